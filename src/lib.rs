@@ -1,0 +1,3 @@
+//! Provably shortest solutions to puzzles.
+
+pub mod tiles;

@@ -1,0 +1,57 @@
+//! The four moves of the blank.
+
+use std::fmt;
+
+/// Where the **blank** goes. The tile that it trades places with goes the
+/// [opposite](Self::opposite) way.
+///
+/// Solvers try moves in the order of [`ALL`](Self::ALL), which is also how directions compare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Direction {
+    /// Towards the first row; `U` in text.
+    Up,
+    /// Towards the first column; `L` in text.
+    Left,
+    /// Towards the last row; `D` in text.
+    Down,
+    /// Towards the last column; `R` in text.
+    Right,
+}
+
+impl Direction {
+    /// Every direction, in move order.
+    pub const ALL: [Self; 4] = [Self::Up, Self::Left, Self::Down, Self::Right];
+
+    /// The move that undoes this one, which is also the way that the tile slides.
+    #[must_use]
+    #[inline]
+    pub const fn opposite(self) -> Self {
+        match self {
+            Self::Up => Self::Down,
+            Self::Left => Self::Right,
+            Self::Down => Self::Up,
+            Self::Right => Self::Left,
+        }
+    }
+
+    #[inline]
+    pub(super) const fn is_vertical(self) -> bool {
+        matches!(self, Self::Up | Self::Down)
+    }
+
+    pub(super) const fn letter(self) -> char {
+        match self {
+            Self::Up => 'U',
+            Self::Left => 'L',
+            Self::Down => 'D',
+            Self::Right => 'R',
+        }
+    }
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.letter().fmt(f)
+    }
+}
