@@ -1,0 +1,106 @@
+//! What a search returns in place of a solution.
+
+use std::fmt;
+
+use crate::Stats;
+
+/// Why a search found no solution.
+///
+/// ```
+/// use fewest::tiles::SlidingPuzzle;
+/// use fewest::{Limit, Search, SearchError};
+///
+/// let puzzle = SlidingPuzzle::new(&"123804765".parse()?)?;
+/// let search = Search::new(&puzzle).max_expanded(10);
+///
+/// let hard = search.bfs(&puzzle.state(&"270683451".parse()?)?);
+/// assert!(matches!(hard, Err(SearchError::Stopped { limit: Limit::Expanded, .. })));
+///
+/// let impossible = search.bfs(&puzzle.state(&"123456780".parse()?)?);
+/// assert!(matches!(impossible, Err(SearchError::Unsolvable { .. })));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SearchError {
+    /// It is proved that no goal can be reached.
+    #[error("there is no solution")]
+    #[non_exhaustive]
+    Unsolvable {
+        /// The work that the proof took.
+        stats: Stats,
+    },
+    /// The search gave up. There may be a solution.
+    #[error("stopped by {limit} after expanding {} nodes", stats.expanded)]
+    #[non_exhaustive]
+    Stopped {
+        /// What stopped it.
+        limit: Limit,
+        /// The work until then.
+        stats: Stats,
+    },
+    /// The cost of the answer does not fit a [`Cost`](crate::Cost). From A\* and IDA\* it means
+    /// that no solution fits.
+    #[error("the cost does not fit 64 bits")]
+    #[non_exhaustive]
+    CostOverflow {
+        /// The work done.
+        stats: Stats,
+    },
+    /// The start is no position of this puzzle; see [`Puzzle::validate`](crate::Puzzle::validate).
+    #[error("invalid start: {reason}")]
+    #[non_exhaustive]
+    InvalidStart {
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// The heuristic was made for another puzzle; see
+    /// [`Heuristic::validate`](crate::Heuristic::validate).
+    #[error("wrong heuristic: {reason}")]
+    #[non_exhaustive]
+    WrongHeuristic {
+        /// What does not match.
+        reason: String,
+    },
+}
+
+/// What made a search give up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`max_expanded`](crate::Search::max_expanded) was reached.
+    Expanded,
+    /// There is no solution within [`max_cost`](crate::Search::max_cost).
+    Cost,
+    /// The [`timeout`](crate::Search::timeout) passed.
+    Time,
+    /// [`max_memory`](crate::Search::max_memory) was reached, or the system had no more to give.
+    Memory,
+    /// The [progress callback](crate::Search::on_progress) asked to stop.
+    Cancelled,
+}
+
+impl SearchError {
+    /// The work done before the search failed.
+    #[must_use]
+    pub fn stats(&self) -> Stats {
+        match self {
+            Self::Unsolvable { stats }
+            | Self::Stopped { stats, .. }
+            | Self::CostOverflow { stats } => *stats,
+            Self::InvalidStart { .. } | Self::WrongHeuristic { .. } => Stats::default(),
+        }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Expanded => "the node limit",
+            Self::Cost => "the cost limit",
+            Self::Time => "the time limit",
+            Self::Memory => "the memory limit",
+            Self::Cancelled => "the progress callback",
+        })
+    }
+}

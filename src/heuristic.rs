@@ -1,0 +1,99 @@
+//! Estimates of the cost that is left.
+
+use crate::{Cost, Puzzle};
+
+/// A lower bound on the cost from a state to the nearest goal, which guides A\* and IDA\*.
+///
+/// Answers are optimal as long as it never overestimates; it need not be consistent.
+/// [`Cost::MAX`] means that no goal can be reached, and prunes the state.
+///
+/// Any `Fn(&State) -> Cost` is a heuristic. Write out the type of a closure's argument, as in
+/// `&|n: &u32| …`. Implement the trait yourself to work *incrementally*: the solver keeps a
+/// [`Memo`](Self::Memo) with each node, and derives a child's from its parent's.
+///
+/// ```
+/// use fewest::{Cost, Heuristic, Puzzle, Search};
+///
+/// /// Switch off eight lamps, one at a time.
+/// struct Lamps;
+/// # impl Puzzle for Lamps {
+/// #     type State = [bool; 8];
+/// #     type Move = usize;
+/// #     fn moves(&self, _: &[bool; 8]) -> impl IntoIterator<Item = usize> { 0..8 }
+/// #     fn apply(&self, lamps: &[bool; 8], lamp: usize) -> [bool; 8] {
+/// #         std::array::from_fn(|i| lamps[i] ^ (i == lamp))
+/// #     }
+/// #     fn is_goal(&self, lamps: &[bool; 8]) -> bool { !lamps.contains(&true) }
+/// # }
+///
+/// struct Lit;
+///
+/// impl Heuristic<Lamps> for Lit {
+///     type Memo = u8;
+///
+///     fn memo(&self, _: &Lamps, lamps: &[bool; 8]) -> u8 {
+///         lamps.iter().map(|&on| u8::from(on)).sum()
+///     }
+///     fn update(&self, _: &Lamps, lit: &u8, _: &[bool; 8], lamp: usize, child: &[bool; 8]) -> u8 {
+///         if child[lamp] { lit + 1 } else { lit - 1 }
+///     }
+///     fn estimate(&self, _: &Lamps, _: &[bool; 8], lit: &u8) -> Cost {
+///         Cost::from(*lit)
+///     }
+/// }
+///
+/// assert_eq!(Search::new(&Lamps).idastar(&[true; 8], &Lit)?.cost(), 8);
+/// # Ok::<(), fewest::SearchError>(())
+/// ```
+#[expect(unused_variables, reason = "the names document the defaulted methods")]
+#[diagnostic::on_unimplemented(
+    note = "a heuristic is passed by reference, and a closure needs its types written out: \
+            `&|state: &YourState| -> fewest::Cost {{ … }}`"
+)]
+pub trait Heuristic<P: Puzzle> {
+    /// What is remembered about a state. It is copied for each node, so keep it small.
+    type Memo: Copy;
+
+    /// The memo of a state, from scratch.
+    fn memo(&self, puzzle: &P, state: &P::State) -> Self::Memo;
+
+    /// The memo of `child`, given the `memo` of the `parent` in which `mv` was played. It must
+    /// lead to the same estimate as one from scratch, which is the default.
+    #[inline]
+    fn update(
+        &self,
+        puzzle: &P,
+        memo: &Self::Memo,
+        parent: &P::State,
+        mv: P::Move,
+        child: &P::State,
+    ) -> Self::Memo {
+        self.memo(puzzle, child)
+    }
+
+    /// The lower bound for a state, given its memo.
+    ///
+    /// IDA\* updates the memos of all of a node's children before it asks for an estimate, so a
+    /// heuristic with large tables can prefetch in [`update`](Self::update) and read here.
+    fn estimate(&self, puzzle: &P, state: &P::State, memo: &Self::Memo) -> Cost;
+
+    /// Refuses a puzzle that the heuristic was not made for. Solvers ask once, before they search.
+    ///
+    /// # Errors
+    /// The reason, which comes back in [`WrongHeuristic`](crate::SearchError::WrongHeuristic).
+    fn validate(&self, puzzle: &P) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+impl<P: Puzzle, F: Fn(&P::State) -> Cost + ?Sized> Heuristic<P> for F {
+    type Memo = ();
+
+    #[inline]
+    fn memo(&self, _: &P, _: &P::State) {}
+
+    #[inline]
+    fn estimate(&self, _: &P, state: &P::State, (): &()) -> Cost {
+        self(state)
+    }
+}

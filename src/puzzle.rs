@@ -1,0 +1,143 @@
+//! The traits that describe a puzzle.
+
+use std::hash::Hash;
+
+/// The price of a move or a solution. Whole numbers keep "optimal" exact, so scale fractions up.
+pub type Cost = u64;
+
+/// The rules of a one-player puzzle.
+///
+/// [`moves`](Self::moves), [`apply`](Self::apply) and [`is_goal`](Self::is_goal) are enough for
+/// every solver. The other methods price moves or buy speed, and [`Check`](crate::Check) tests the
+/// claims that they make. States that are equal must have the same moves, costs and goal status.
+///
+/// ```
+/// use fewest::{Puzzle, Search};
+///
+/// /// Reach a number by adding one or doubling.
+/// struct Reach(u32);
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// enum Step { AddOne, Double }
+///
+/// impl Puzzle for Reach {
+///     type State = u32;
+///     type Move = Step;
+///
+///     fn moves(&self, &n: &u32) -> impl IntoIterator<Item = Step> {
+///         [Step::AddOne, Step::Double].into_iter().filter(move |_| n < self.0)
+///     }
+///     fn apply(&self, &n: &u32, step: Step) -> u32 {
+///         match step { Step::AddOne => n + 1, Step::Double => n * 2 }
+///     }
+///     fn is_goal(&self, &n: &u32) -> bool {
+///         n == self.0
+///     }
+/// }
+///
+/// assert_eq!(Search::new(&Reach(100)).bfs(&1)?.cost(), 8);
+/// # Ok::<(), fewest::SearchError>(())
+/// ```
+#[expect(unused_variables, reason = "the names document the defaulted methods")]
+pub trait Puzzle {
+    /// A position. Solvers clone, hash and compare many, so a small one pays.
+    type State: Clone + Eq + Hash;
+    /// A step from one position to the next.
+    type Move: Copy + Eq;
+
+    /// The legal moves, always in the same order. That is the *move order*, which settles ties
+    /// between solutions.
+    fn moves(&self, state: &Self::State) -> impl IntoIterator<Item = Self::Move>;
+
+    /// The state after `mv`, which is one of [`moves(state)`](Self::moves).
+    fn apply(&self, state: &Self::State, mv: Self::Move) -> Self::State;
+
+    /// Whether the puzzle is solved. A solution ends at the first such state.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// The price of playing `mv` in `state`: 1 by default. Zero is allowed.
+    #[inline]
+    fn cost(&self, state: &Self::State, mv: Self::Move) -> Cost {
+        1
+    }
+
+    /// Refuses a start that is no position of this puzzle. Solvers ask once, before they search.
+    ///
+    /// # Errors
+    /// The reason, which comes back in [`InvalidStart`](crate::SearchError::InvalidStart).
+    fn validate(&self, state: &Self::State) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// `true` if it is certain that no goal can be reached, by a parity argument for instance;
+    /// `false` if in doubt. Solvers ask once, before they search.
+    fn is_unsolvable(&self, state: &Self::State) -> bool {
+        false
+    }
+
+    /// A move that leads straight back to exactly `state` once `mv` has been played there, which
+    /// solvers then skip. Stepping left does not undo a step right that pushed a box.
+    #[inline]
+    fn undo(&self, state: &Self::State, mv: Self::Move) -> Option<Self::Move> {
+        None
+    }
+
+    /// An automaton that spares IDA\* sequences of moves that only repeat the effect of others.
+    ///
+    /// The function returned maps the automaton's state, which is 0 at the start, and a move to
+    /// the next state, or to `None` to drop the move. From every start it must keep the first
+    /// optimal solution in move order. Only IDA\* uses it, and never while it lists all solutions.
+    ///
+    /// IDA\* asks before each iteration, with the number of nodes that the last one `expanded`, so
+    /// a costly automaton can wait for a search that repays it. In parallel, each thread asks.
+    #[inline]
+    fn move_pruning(&self, expanded: u64) -> impl Fn(u32, Self::Move) -> Option<u32> {
+        |_, _| Some(0)
+    }
+
+    /// Whether IDA\* has to watch for a state that is already on its path.
+    ///
+    /// `false` saves a hash a node. It is safe if no cycle is free of cost and
+    /// [`is_unsolvable`](Self::is_unsolvable) recognises every unsolvable start; otherwise IDA\*
+    /// may run until a limit stops it.
+    #[inline]
+    fn needs_cycle_check(&self) -> bool {
+        true
+    }
+
+    /// How many values [`index`](Self::index) takes, if the puzzle has a dense index.
+    fn index_count(&self) -> Option<usize> {
+        None
+    }
+
+    /// A number below [`index_count`](Self::index_count) that no other state has.
+    ///
+    /// It replaces hashing once a search has seen enough of the space to repay an array of four
+    /// bytes an index. States are still compared whole, so a collision costs speed, not answers.
+    #[inline]
+    fn index(&self, state: &Self::State) -> usize {
+        0
+    }
+
+    /// The bytes that a state owns on the heap, such as a `Vec`'s capacity, so that
+    /// [memory limits](crate::Search::max_memory) count them.
+    #[inline]
+    fn heap_bytes(&self, state: &Self::State) -> usize {
+        0
+    }
+}
+
+/// A puzzle that can be played backwards from its goals, as
+/// [`bidirectional_bfs`](crate::Search::bidirectional_bfs) and
+/// [`DistanceTable::from_goals`](crate::DistanceTable::from_goals) do. Its moves may be one-way.
+pub trait Reversible: Puzzle {
+    /// Exactly the states that [`is_goal`](Puzzle::is_goal) accepts.
+    fn goals(&self) -> impl IntoIterator<Item = Self::State>;
+
+    /// Every `(previous, mv)` with `mv` in `moves(&previous)` and
+    /// `apply(&previous, mv) == *state`.
+    fn predecessors(
+        &self,
+        state: &Self::State,
+    ) -> impl IntoIterator<Item = (Self::State, Self::Move)>;
+}

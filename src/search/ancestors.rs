@@ -1,0 +1,78 @@
+//! The states on a depth-first path, with a membership test in constant time.
+//!
+//! It is a chained hash set. Because states leave in the reverse of the order in which they came,
+//! the one that leaves is always at the head of its chain.
+
+use std::mem;
+
+use super::store::{hash, home};
+use super::{Id, Meter, NO_ID};
+use crate::{Limit, Puzzle};
+
+struct Entry<S> {
+    state: S,
+    hash: u32,
+    /// The depth of the next state in its chain.
+    next: Id,
+}
+
+pub(super) struct Ancestors<P: Puzzle> {
+    path: Vec<Entry<P::State>>,
+    heads: Vec<Id>,
+}
+
+impl<P: Puzzle> Ancestors<P> {
+    pub(super) fn new() -> Self {
+        Self {
+            path: Vec::new(),
+            heads: Vec::new(),
+        }
+    }
+
+    /// Makes `state` the one at `depth`, in place of all from there on, unless it is nearer the
+    /// start already. Says whether it did.
+    #[inline]
+    pub(super) fn enter(
+        &mut self,
+        puzzle: &P,
+        state: &P::State,
+        depth: Id,
+        meter: &mut Meter,
+    ) -> Result<bool, Limit> {
+        for entry in self.path.drain(depth as usize..).rev() {
+            let chain = home(entry.hash, self.heads.len());
+            self.heads[chain] = entry.next;
+            meter.refund(puzzle.heap_bytes(&entry.state));
+        }
+        if self.path.len() >= self.heads.len() / 4 {
+            self.grow(meter)?;
+        }
+
+        let hash = hash(state);
+        let chain = home(hash, self.heads.len());
+        let mut at = self.heads[chain];
+        while let Some(entry) = self.path.get(at as usize) {
+            if entry.hash == hash && entry.state == *state {
+                return Ok(false);
+            }
+            at = entry.next;
+        }
+
+        let (state, next) = (state.clone(), self.heads[chain]);
+        meter.charge(puzzle.heap_bytes(&state))?;
+        meter.push(&mut self.path, Entry { state, hash, next })?;
+        self.heads[chain] = depth;
+        Ok(true)
+    }
+
+    #[cold]
+    fn grow(&mut self, meter: &mut Meter) -> Result<(), Limit> {
+        let len = (self.heads.len() * 2).max(128);
+        meter.free(mem::take(&mut self.heads));
+        self.heads = meter.filled(NO_ID, len)?;
+        for (depth, entry) in (0..).zip(&mut self.path) {
+            entry.next = mem::replace(&mut self.heads[home(entry.hash, len)], depth);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! IDA*: depth-first walks under a rising bound on cost plus estimate.
+
+use super::{Meter, Outcome, Walk};
+use crate::{Cost, Heuristic, Limit, Puzzle};
+
+/// What an iteration is told.
+#[derive(Clone, Copy)]
+pub(super) struct Iteration {
+    pub bound: Cost,
+    /// How many nodes the one before expanded.
+    pub last_work: u64,
+}
+
+/// How an iteration ends.
+pub(super) enum Ending<M> {
+    Solved(Vec<M>),
+    /// There is no goal within the bound, and this is the least total cost beyond it.
+    Beyond(Option<Cost>),
+}
+
+/// Raises the bound until `iterate` finds a goal or nothing lies beyond.
+pub(super) fn idastar<'a, P: Puzzle, H: Heuristic<P> + ?Sized>(
+    walk: &mut Walk<'a, P, H>,
+    start: &P::State,
+    meter: &mut Meter,
+    iterate: impl Fn(&mut Walk<'a, P, H>, Iteration, &mut Meter) -> Result<Ending<P::Move>, Limit>,
+) -> Outcome<P> {
+    let mut next_bound = walk.first_bound(start, meter);
+    let mut last_work = 0;
+    meter.stats.iterations = 0;
+    while let Some(bound) = next_bound {
+        meter.stats.iterations += 1;
+        meter.bound = bound;
+        let before = meter.stats.expanded;
+        match iterate(walk, Iteration { bound, last_work }, meter)? {
+            Ending::Solved(moves) => return Ok(Some(moves)),
+            Ending::Beyond(beyond) => next_bound = beyond,
+        }
+        last_work = meter.stats.expanded - before;
+    }
+    Ok(None)
+}
+
+/// An iteration on one thread.
+pub(super) fn iterate<P: Puzzle, H: Heuristic<P> + ?Sized>(
+    walk: &mut Walk<P, H>,
+    start: &P::State,
+    iteration: Iteration,
+    meter: &mut Meter,
+) -> Result<Ending<P::Move>, Limit> {
+    let prune = walk.puzzle.move_pruning(iteration.last_work);
+    walk.begin(start, &[], iteration.bound, &prune, meter)?;
+    next_goal(walk, &prune, meter)
+}
+
+/// Walks on to the next goal, or to the end.
+pub(super) fn next_goal<P: Puzzle, H: Heuristic<P> + ?Sized>(
+    walk: &mut Walk<P, H>,
+    prune: &impl Fn(u32, P::Move) -> Option<u32>,
+    meter: &mut Meter,
+) -> Result<Ending<P::Move>, Limit> {
+    let puzzle = walk.puzzle;
+    let found = walk.advance(|state, _| puzzle.is_goal(state), prune, meter)?;
+    Ok(if found {
+        Ending::Solved(walk.path.clone())
+    } else {
+        Ending::Beyond(walk.next_bound)
+    })
+}

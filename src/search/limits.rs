@@ -1,0 +1,43 @@
+//! What a caller allows a search to spend.
+
+use std::{fmt, ops::ControlFlow, sync::Arc, time::Duration};
+
+use crate::{Cost, Progress};
+
+type Callback<'a> = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'a;
+
+#[derive(Clone)]
+pub(crate) struct Limits<'a> {
+    pub expanded: u64,
+    pub cost: Option<Cost>,
+    pub time: Option<Duration>,
+    pub memory: usize,
+    pub progress: Option<Arc<Callback<'a>>>,
+}
+
+impl Limits<'_> {
+    pub(crate) const NONE: Self = Self {
+        expanded: u64::MAX,
+        cost: None,
+        time: None,
+        memory: usize::MAX,
+        progress: None,
+    };
+
+    /// Whether anything depends on the time. If not, the clock is never read: on some targets
+    /// that panics.
+    pub(crate) fn need_clock(&self) -> bool {
+        self.time.is_some() || self.progress.is_some()
+    }
+}
+
+impl fmt::Debug for Limits<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Limits")
+            .field("expanded", &self.expanded)
+            .field("cost", &self.cost)
+            .field("time", &self.time)
+            .field("memory", &self.memory)
+            .finish_non_exhaustive()
+    }
+}

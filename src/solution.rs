@@ -1,0 +1,117 @@
+//! What a successful search returns.
+
+use std::{fmt, iter};
+
+use crate::{Cost, Puzzle, SearchError, Stats, Weight};
+
+/// The moves from a start to a goal, and what is known about them.
+///
+/// ```
+/// use fewest::tiles::{Direction::*, SlidingPuzzle};
+/// use fewest::{Guarantee, Search};
+///
+/// let puzzle = SlidingPuzzle::new(&"123804765".parse()?)?;
+/// let start = puzzle.state(&"283104765".parse()?)?;
+/// let solution = Search::new(&puzzle).bfs(&start)?;
+///
+/// assert_eq!(solution.moves(), [Up, Left, Down, Right]);
+/// assert_eq!(solution.guarantee(), Guarantee::FewestMoves);
+/// assert_eq!(solution.states(&puzzle, &start).count(), 5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Solution<M> {
+    moves: Vec<M>,
+    cost: Cost,
+    guarantee: Guarantee,
+    pub(crate) stats: Stats,
+}
+
+/// In what sense a [`Solution`] is the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Guarantee {
+    /// No solution has fewer moves. If moves differ in cost, a longer one may be cheaper.
+    FewestMoves,
+    /// No solution costs less, provided that the heuristic never overestimates.
+    LeastCost,
+    /// The cost is at most this factor times the least, provided that the heuristic never
+    /// overestimates.
+    WithinFactor(Weight),
+}
+
+impl<M> Solution<M> {
+    /// Prices `moves`, which solve the puzzle from `start`.
+    pub(crate) fn new<P: Puzzle<Move = M>>(
+        puzzle: &P,
+        start: &P::State,
+        moves: Vec<M>,
+        guarantee: Guarantee,
+        stats: Stats,
+    ) -> Result<Self, SearchError>
+    where
+        M: Copy,
+    {
+        let (mut state, mut cost) = (start.clone(), 0);
+        for &mv in &moves {
+            cost = Cost::checked_add(cost, puzzle.cost(&state, mv))
+                .ok_or(SearchError::CostOverflow { stats })?;
+            state = puzzle.apply(&state, mv);
+        }
+        Ok(Self {
+            moves,
+            cost,
+            guarantee,
+            stats,
+        })
+    }
+
+    /// The moves in the order of play; none if the start is a goal.
+    #[must_use]
+    pub fn moves(&self) -> &[M] {
+        &self.moves
+    }
+
+    /// The sum of the moves' [costs](Puzzle::cost).
+    #[must_use]
+    pub fn cost(&self) -> Cost {
+        self.cost
+    }
+
+    /// In what sense this is the best solution.
+    #[must_use]
+    pub fn guarantee(&self) -> Guarantee {
+        self.guarantee
+    }
+
+    /// The work that it took to find.
+    #[must_use]
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// The states along the way, from `start` to the goal, both included. Pass the puzzle and the
+    /// start that were solved; [`replay`](crate::replay) is for moves that may not fit.
+    pub fn states<P>(&self, puzzle: &P, start: &P::State) -> impl Iterator<Item = P::State>
+    where
+        P: Puzzle<Move = M>,
+        M: Copy,
+    {
+        let mut moves = self.moves.iter();
+        iter::successors(Some(start.clone()), move |state| {
+            Some(puzzle.apply(state, *moves.next()?))
+        })
+    }
+}
+
+impl fmt::Display for Guarantee {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::FewestMoves => f.write_str("fewest moves"),
+            Self::LeastCost => f.write_str("least cost"),
+            Self::WithinFactor(weight) => write!(f, "within a factor of {weight} of optimal"),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The factor by which weighted A* may miss the optimum.
+
+use std::{fmt, str::FromStr};
+
+use crate::Cost;
+
+/// The factor of [weighted A\*](crate::Search::weighted_astar): from 1 to 1,000,000, held exactly
+/// in thousandths.
+///
+/// ```
+/// use fewest::Weight;
+///
+/// assert_eq!("1.25".parse::<Weight>()?, Weight::new(1.25)?);
+/// assert!(Weight::new(0.5).is_err());
+/// # Ok::<(), fewest::WeightError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "f64", into = "f64")
+)]
+pub struct Weight {
+    thousandths: u32,
+}
+
+/// A [`Weight`] was not a number from 1 to 1,000,000.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a weight is a number from 1 to 1000000")]
+#[non_exhaustive]
+pub struct WeightError;
+
+impl Weight {
+    pub(crate) const ONE: Self = Self { thousandths: 1000 };
+
+    /// The weight `factor`, rounded down to a thousandth.
+    ///
+    /// # Errors
+    /// Unless `factor` is from 1 to 1,000,000.
+    pub fn new(factor: f64) -> Result<Self, WeightError> {
+        if !(1.0..=1e6).contains(&factor) {
+            return Err(WeightError);
+        }
+        // Going by the nearest thousandth keeps 1.001, which is 1.000999… in binary, what it says.
+        #[expect(
+            clippy::cast_possible_truncation,
+            clippy::cast_sign_loss,
+            reason = "the range is checked above"
+        )]
+        let nearest = (factor * 1000.0).round() as u32;
+        let thousandths = nearest - u32::from(f64::from(nearest) / 1000.0 > factor);
+        Ok(Self { thousandths })
+    }
+
+    /// `cost` times the weight, rounded down and capped at `Cost::MAX`.
+    #[inline]
+    pub(crate) fn scale(self, cost: Cost) -> Cost {
+        if self == Self::ONE {
+            return cost;
+        }
+        let scaled = u128::from(cost) * u128::from(self.thousandths) / 1000;
+        scaled.try_into().unwrap_or(Cost::MAX)
+    }
+}
+
+impl From<Weight> for f64 {
+    fn from(weight: Weight) -> Self {
+        Self::from(weight.thousandths) / 1000.0
+    }
+}
+
+impl TryFrom<f64> for Weight {
+    type Error = WeightError;
+
+    fn try_from(factor: f64) -> Result<Self, WeightError> {
+        Self::new(factor)
+    }
+}
+
+impl FromStr for Weight {
+    type Err = WeightError;
+
+    fn from_str(text: &str) -> Result<Self, WeightError> {
+        Self::new(text.parse().map_err(|_| WeightError)?)
+    }
+}
+
+impl fmt::Display for Weight {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&f64::from(*self), f)
+    }
+}
+
+impl fmt::Debug for Weight {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Weight({self})")
+    }
+}
