@@ -1,0 +1,114 @@
+//! Choosing groups and building their tables.
+
+use std::sync::{Arc, atomic::AtomicU64};
+use std::{ops::ControlFlow, time::Duration};
+
+use super::fill::{self, Tally};
+use super::{Groups, PatternDb, PatternDbError, layouts};
+use crate::search::{Limits, Meter};
+use crate::tiles::{Board, DEFAULT_MEMORY, threads::Threads};
+use crate::{Limit, Progress};
+
+/// Settings for building a [`PatternDb`]; [`PatternDb::builder`] makes one.
+#[derive(Clone, Debug)]
+#[must_use = "nothing is built until `build` is called"]
+pub struct PatternDbBuilder<'a> {
+    goal: Board,
+    groups: Option<Vec<Vec<u8>>>,
+    limits: Limits<'a>,
+}
+
+impl<'a> PatternDbBuilder<'a> {
+    pub(super) fn new(goal: &Board) -> Self {
+        Self {
+            goal: goal.clone(),
+            groups: None,
+            limits: Limits {
+                memory: DEFAULT_MEMORY,
+                ..Limits::NONE
+            },
+        }
+    }
+
+    /// Uses these groups of tiles, numbered as in the goal, in place of a preset.
+    ///
+    /// A group has at most 8 tiles, and at most 8 groups have more than one. A tile that is alone
+    /// or in no group counts with its Manhattan distance.
+    pub fn groups(mut self, groups: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
+        self.groups = Some(groups.into_iter().map(|g| g.as_ref().to_vec()).collect());
+        self
+    }
+
+    /// The most memory that building may take: 2 GiB by default. The finished tables take about
+    /// half of their peak or more. This picks the preset, which is the strongest that fits.
+    pub fn max_memory(mut self, bytes: usize) -> Self {
+        self.limits.memory = bytes;
+        self
+    }
+
+    /// Gives up after `time`.
+    pub fn timeout(mut self, time: Duration) -> Self {
+        self.limits.time = Some(time);
+        self
+    }
+
+    /// Calls `callback` often, from any of the threads, with the share that is
+    /// [built](Progress::built). It cancels by returning [`ControlFlow::Break`].
+    pub fn on_progress(
+        mut self,
+        callback: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'a,
+    ) -> Self {
+        self.limits.progress = Some(Arc::new(callback));
+        self
+    }
+
+    /// Builds the tables. With the `parallel` feature that uses the current `rayon` pool, which by
+    /// default has a thread for each core.
+    ///
+    /// # Errors
+    /// If the board or the groups are not valid, the tables do not fit the budget, or a limit stops
+    /// the work.
+    pub fn build(&self) -> Result<PatternDb, PatternDbError> {
+        let mut meter = Meter::new(self.limits.clone());
+        let candidates = match &self.groups {
+            Some(groups) => vec![Groups::of_tiles(&self.goal, groups)?],
+            None => Groups::presets(&self.goal)?,
+        };
+        let groups = strongest_within(candidates, self.limits.memory)?;
+        build(groups, &Threads::ALL, &mut meter).map_err(PatternDbError::stopped)
+    }
+}
+
+/// The last of `candidates` that can be built in `budget` bytes.
+pub(crate) fn strongest_within(
+    candidates: Vec<Groups>,
+    budget: usize,
+) -> Result<Groups, PatternDbError> {
+    let (budget, mut needed) = (budget as u64, 0);
+    for groups in candidates.into_iter().rev() {
+        needed = groups.bytes(true, budget);
+        if needed <= budget {
+            return Ok(groups);
+        }
+    }
+    Err(PatternDbError::OverBudget { needed, budget })
+}
+
+pub(in crate::tiles) fn build(
+    groups: Groups,
+    threads: &Threads,
+    meter: &mut Meter,
+) -> Result<PatternDb, Limit> {
+    meter.poll(Some(0.0))?;
+    let layouts = layouts(&groups, meter)?;
+    let tally = Tally {
+        reached: AtomicU64::new(0),
+        total: layouts.iter().map(|layout| fill::entries(layout)).sum(),
+    };
+    let fill =
+        |(layout, &homes)| fill::fill(layout, homes, groups.blank_home, threads, &tally, meter);
+    let tables = layouts.into_iter().zip(&groups.homes).map(fill);
+    let tables = tables.collect::<Result<_, _>>()?;
+    meter.poll(Some(1.0))?;
+    Ok(PatternDb::new(groups, tables))
+}

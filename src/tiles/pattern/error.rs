@@ -1,0 +1,65 @@
+//! What can go wrong with pattern tables.
+
+use std::{io, path::PathBuf};
+
+use crate::{Limit, tiles::Size};
+
+/// Why a [`PatternDb`](super::PatternDb) could not be built, saved or loaded.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PatternDbError {
+    /// The board has more than 25 cells.
+    #[error("pattern tables are for boards of up to 25 cells, and {size} has more")]
+    #[non_exhaustive]
+    TooManyCells {
+        /// The goal's size.
+        size: Size,
+    },
+    /// The groups overlap, name what is no tile, or are too large or too many.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    InvalidGroups {
+        /// What is wrong with them.
+        reason: String,
+    },
+    /// Building the tables takes more memory than was allowed.
+    #[error("building the tables takes at least {needed} bytes, but the budget is {budget}")]
+    #[non_exhaustive]
+    OverBudget {
+        /// The bytes that it takes at least.
+        needed: u64,
+        /// The bytes allowed.
+        budget: u64,
+    },
+    /// The work was cancelled, timed out, or the system had no more memory.
+    #[error("the tables were stopped by {limit}")]
+    #[non_exhaustive]
+    Stopped {
+        /// What stopped it.
+        limit: Limit,
+    },
+    /// A file could not be read or written.
+    #[error("{path:?}: {error}")]
+    #[non_exhaustive]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        error: io::Error,
+    },
+    /// A file is truncated, damaged, of a later format, or holds something else.
+    #[error("{path:?} {reason}")]
+    #[non_exhaustive]
+    BadFile {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it, to follow its name in a sentence.
+        reason: String,
+    },
+}
+
+impl PatternDbError {
+    pub(super) fn stopped(limit: Limit) -> Self {
+        Self::Stopped { limit }
+    }
+}

@@ -1,0 +1,207 @@
+//! How the entries of a table are numbered. The saved format depends on every order here.
+//!
+//! An entry is a *class* and an *order*. The class is the set of cells that the group's tiles
+//! occupy, with the region of free cells that holds the blank. The order is the lexicographic rank
+//! of the group's tiles, read row by row. A horizontal move keeps the order, and a vertical one
+//! takes one tile from one place in it to another.
+
+use super::cells::{Cells, Grid, members, subsets};
+use crate::search::Meter;
+use crate::{Limit, tiles::Size};
+
+/// The orders of this many tiles still fit a `u16`.
+pub(super) const MAX_TILES: usize = 8;
+
+/// A set of cells is looked up in two halves.
+const LOW_BITS: usize = 13;
+const RANK_BYTES: usize = (size_of::<u16>() + size_of::<u32>()) << LOW_BITS;
+/// In a placement, the number of its first class lies above the cells' four bits each.
+const FIRST_CLASS_SHIFT: u32 = 100;
+
+/// The numbering for all groups of one number of tiles on one size of board.
+pub(super) struct Layout {
+    pub size: Size,
+    pub grid: Grid,
+    pub tiles: usize,
+    /// The number of classes of each [colour](Grid::colour). Those of colour 0 come first.
+    pub classes: [usize; 2],
+    /// The length of one class's bit set.
+    pub words: usize,
+    /// A set's place among all sets of its size is the sum of an item from each of these.
+    low_ranks: Box<[u16; 1 << LOW_BITS]>,
+    high_ranks: Box<[u32; 1 << LOW_BITS]>,
+    /// For each set of cells, its first class and which of its regions each free cell is in.
+    placements: Vec<u128>,
+    /// For each place that a tile leaves and each that it takes, where in `shifted` to look.
+    shifts: [[usize; MAX_TILES]; MAX_TILES],
+    /// Runs that map every order to the one after such a move.
+    shifted: Vec<u16>,
+}
+
+pub(super) fn factorial(n: usize) -> usize {
+    (1..=n).product()
+}
+
+/// The number of sets of `tiles` cells.
+pub(super) fn placements(size: Size, tiles: usize) -> usize {
+    (0..tiles).fold(1, |sets, i| sets * (size.cells() - i) / (i + 1))
+}
+
+pub(super) fn words_per_class(tiles: usize) -> usize {
+    factorial(tiles).div_ceil(64)
+}
+
+/// The number of classes of each colour.
+pub(super) fn count_classes(size: Size, tiles: usize) -> [usize; 2] {
+    let (grid, mut classes) = (Grid::new(size), [0; 2]);
+    for cells in subsets(size, tiles) {
+        classes[grid.colour(cells)] += grid.regions(cells).count();
+    }
+    classes
+}
+
+/// The memory that a layout takes.
+pub(super) fn bytes(size: Size, tiles: usize) -> u64 {
+    let shifted = factorial(tiles) * (1 + shifts(size, tiles).count());
+    (RANK_BYTES + placements(size, tiles) * size_of::<u128>() + shifted * size_of::<u16>()) as u64
+}
+
+/// The places that a tile can leave and take in the order, nearest first. It passes fewer others
+/// than the board is wide.
+fn shifts(size: Size, tiles: usize) -> impl Iterator<Item = (usize, usize)> {
+    (1..size.width())
+        .flat_map(move |passed| (passed..tiles).map(move |i| (i - passed, i)))
+        .flat_map(|(i, j)| [(i, j), (j, i)])
+}
+
+/// How many of `cells` come before `cell`.
+#[inline]
+pub(super) fn place(cells: Cells, cell: u8) -> usize {
+    (cells & ((1 << cell) - 1)).count_ones() as usize
+}
+
+/// The lexicographic rank of a sequence of distinct items among its permutations.
+#[expect(clippy::cast_possible_truncation, reason = "8! fits")]
+pub(super) fn rank(items: &[u8]) -> u16 {
+    let smaller_later = |i: usize| items[i..].iter().filter(|&&item| item < items[i]).count();
+    (0..items.len()).fold(0, |rank, i| rank * (items.len() - i) + smaller_later(i)) as u16
+}
+
+impl Layout {
+    #[expect(clippy::cast_possible_truncation, reason = "ranks are below C(25, 8)")]
+    pub(super) fn new(size: Size, tiles: usize, meter: &mut Meter) -> Result<Self, Limit> {
+        meter.charge(RANK_BYTES)?;
+        let (grid, classes) = (Grid::new(size), count_classes(size, tiles));
+        let mut layout = Self {
+            size,
+            grid,
+            tiles,
+            classes,
+            words: words_per_class(tiles),
+            low_ranks: Box::new([0; _]),
+            high_ranks: Box::new([u32::MAX; _]),
+            placements: meter.table(placements(size, tiles))?,
+            shifts: [[0; _]; _],
+            shifted: Vec::new(),
+        };
+        let mut next_class = [0, classes[0] as u128];
+        for (cells, rank) in subsets(size, tiles).zip(0..) {
+            let (high, low) = halves(cells);
+            layout.high_ranks[high] = layout.high_ranks[high].min(rank);
+            layout.low_ranks[low] = (rank - layout.high_ranks[high]) as u16;
+
+            let class = &mut next_class[grid.colour(cells)];
+            let mut placement = *class << FIRST_CLASS_SHIFT;
+            for (region, number) in grid.regions(cells).zip(0_u128..) {
+                placement |= members(region)
+                    .map(|cell| number << (4 * cell))
+                    .sum::<u128>();
+                *class += 1;
+            }
+            layout.placements.push(placement);
+        }
+        layout.tabulate_shifts(meter)?;
+        Ok(layout)
+    }
+
+    /// A tile passes others one at a time, so long shifts are composed of shorter ones.
+    #[expect(clippy::cast_possible_truncation, reason = "8! fits")]
+    fn tabulate_shifts(&mut self, meter: &mut Meter) -> Result<(), Limit> {
+        let (tiles, orders) = (self.tiles, factorial(self.tiles));
+        self.shifted = meter.table(orders * (1 + shifts(self.size, tiles).count()))?;
+        self.shifted.extend((0..orders).map(|order| order as u16));
+        for (from, to) in shifts(self.size, tiles) {
+            let via = if from < to { to - 1 } else { to + 1 };
+            self.shifts[from][to] = self.shifted.len();
+            for order in 0..orders {
+                let shifted = if via == from {
+                    swap_neighbours(order, from.min(to), tiles) as u16
+                } else {
+                    self.shift(via, to)[usize::from(self.shift(from, via)[order])]
+                };
+                self.shifted.push(shifted);
+            }
+        }
+        Ok(())
+    }
+
+    /// The length of a table.
+    pub(super) fn table_words(&self) -> usize {
+        // Past the address space, the allocation fails.
+        (self.classes[0] + self.classes[1]).saturating_mul(self.words)
+    }
+
+    /// The class in which the group occupies `cells` and the blank is in `blank`.
+    #[inline]
+    pub(super) fn class(&self, cells: Cells, blank: u8) -> usize {
+        let (high, low) = halves(cells);
+        let rank = self.high_ranks[high] as usize + usize::from(self.low_ranks[low]);
+        let placement = self.placements[rank];
+        (placement >> FIRST_CLASS_SHIFT) as usize + (placement >> (4 * blank) & 15) as usize
+    }
+
+    /// What each order becomes when the tile in place `from` goes to place `to`. The slice runs on
+    /// past the last order.
+    #[inline]
+    pub(super) fn shift(&self, from: usize, to: usize) -> &[u16] {
+        &self.shifted[self.shifts[from % MAX_TILES][to % MAX_TILES]..]
+    }
+
+    /// The cells and the order after the tile in cell `from` has moved to cell `to`.
+    #[inline]
+    pub(super) fn slide(&self, cells: Cells, order: u16, from: u8, to: u8) -> (Cells, u16) {
+        let after = cells ^ (1 << from) ^ (1 << to);
+        let shift = self.shift(place(cells, from), place(after, to));
+        (after, shift[usize::from(order)])
+    }
+
+    /// Each move `(from, to)` of a tile in `cells` into the blank's `region`.
+    pub(super) fn moves(&self, cells: Cells, region: Cells) -> impl Iterator<Item = (u8, u8)> {
+        members(cells & self.grid.around(region)).flat_map(move |from| {
+            members(self.grid.around(1 << from) & region).map(move |to| (from, to))
+        })
+    }
+}
+
+#[inline]
+fn halves(cells: Cells) -> (usize, usize) {
+    let cells = cells as usize;
+    (
+        (cells >> LOW_BITS) % (1 << LOW_BITS),
+        cells % (1 << LOW_BITS),
+    )
+}
+
+/// The order after the tiles in `place` and the next have traded places. That changes only their
+/// two digits of the rank, each of which counts the smaller tiles that come later.
+fn swap_neighbours(order: usize, place: usize, tiles: usize) -> usize {
+    let (radix, unit) = (tiles - place - 1, factorial(tiles - place - 2));
+    let digits = order / unit % (radix * (radix + 1));
+    let (first, second) = (digits / radix, digits % radix);
+    let swapped = if first > second {
+        second * radix + first - 1
+    } else {
+        (second + 1) * radix + first
+    };
+    order - digits * unit + swapped * unit
+}

@@ -1,0 +1,137 @@
+//! Additive pattern tables (Korf and Felner, 2002), zero-aware and at one bit an entry (Clausecker
+//! and Reinefeld, 2019).
+
+mod builder;
+mod cells;
+mod error;
+mod file;
+mod fill;
+mod groups;
+mod layout;
+mod lookup;
+mod table;
+
+use std::{fmt, path::Path, sync::Arc};
+
+pub use builder::PatternDbBuilder;
+pub(super) use builder::{build, strongest_within};
+pub use error::PatternDbError;
+pub(super) use file::load;
+pub(super) use groups::Groups;
+use layout::Layout;
+use lookup::View;
+use table::Table;
+
+use super::Board;
+use crate::Limit;
+use crate::search::{Limits, Meter};
+
+/// A pattern database: the strongest [`Heuristic`](crate::Heuristic) for boards of up to 25 cells.
+///
+/// The tiles are split into groups, and a table for each says how many moves *of its own tiles*
+/// bring them home. The estimate is the sum of those, for the board or for its mirror image,
+/// whichever is larger. The tables serve every goal of one size with the blank in one place, and
+/// any other puzzle is refused.
+///
+/// ```
+/// use fewest::Search;
+/// use fewest::tiles::{Goal, PatternDb, Size, SlidingPuzzle};
+///
+/// let goal = Goal::BlankFirst.board(Size::new(4, 4)?);
+/// let tables = PatternDb::builder(&goal).max_memory(10 << 20).build()?;
+///
+/// let puzzle = SlidingPuzzle::new(&goal)?;
+/// let start = puzzle.state(&"0 1 9 7 11 13 5 3 14 12 4 2 8 6 10 15".parse()?)?;
+/// assert_eq!(Search::new(&puzzle).idastar(&start, &tables)?.cost(), 42);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct PatternDb {
+    groups: Groups,
+    tables: Vec<Table>,
+    /// The board itself, then its mirror image if it has one.
+    views: Vec<View>,
+}
+
+impl PatternDb {
+    /// Begins to set up tables for `goal`. Left as it is, the builder makes the strongest preset
+    /// that fits 2 GiB, which takes some seconds on 4×4 and 5×5.
+    pub fn builder<'a>(goal: &Board) -> PatternDbBuilder<'a> {
+        PatternDbBuilder::new(goal)
+    }
+
+    /// Reads what [`save`](Self::save) wrote, in this or any earlier release.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is truncated, damaged or of another kind. No more memory is
+    /// taken than the file's length warrants.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, PatternDbError> {
+        file::load(path.as_ref(), &mut Meter::new(Limits::NONE))
+    }
+
+    /// Writes the tables to a file, atomically: `path` holds its old contents or all of the new
+    /// ones, even if the process is killed or another saves there too. A killed save may leave a
+    /// file `fewest-*.partial` beside it, which can be deleted.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), PatternDbError> {
+        let path = path.as_ref();
+        file::save(self, path).map_err(|error| {
+            let path = path.to_owned();
+            PatternDbError::Io { path, error }
+        })
+    }
+
+    /// The memory that the tables take.
+    #[must_use]
+    pub fn bytes(&self) -> u64 {
+        let alike = self
+            .tables
+            .chunk_by(|a, b| Arc::ptr_eq(&a.layout, &b.layout));
+        let layouts = alike.map(|alike| layout::bytes(self.groups.size, alike[0].layout.tiles));
+        let tables = self.tables.iter().map(|t| size_of_val(&*t.bits) as u64);
+        layouts.chain(tables).sum()
+    }
+
+    fn new(groups: Groups, tables: Vec<Table>) -> Self {
+        let unchanged = groups::symmetry(groups.size, false, false, false);
+        let images = [unchanged].into_iter().chain(groups.mirror());
+        Self {
+            views: images
+                .map(|image| View::new(image, &groups.homes))
+                .collect(),
+            groups,
+            tables,
+        }
+    }
+
+    pub(super) fn groups(&self) -> &Groups {
+        &self.groups
+    }
+}
+
+/// The layout of each group. Groups of equally many tiles share one.
+fn layouts(groups: &Groups, meter: &mut Meter) -> Result<Vec<Arc<Layout>>, Limit> {
+    let mut layouts: Vec<Arc<Layout>> = Vec::new();
+    for tiles in groups.tile_counts() {
+        let layout = match layouts.last() {
+            Some(last) if last.tiles == tiles => Arc::clone(last),
+            _ => Arc::new(Layout::new(groups.size, tiles, meter)?),
+        };
+        layouts.push(layout);
+    }
+    Ok(layouts)
+}
+
+impl fmt::Debug for PatternDb {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PatternDb")
+            .field("size", &self.groups.size)
+            .field("blank_home", &self.groups.blank_home)
+            .field(
+                "group_sizes",
+                &self.groups.tile_counts().collect::<Vec<_>>(),
+            )
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,195 @@
+//! Duplicate-move pruning (Taylor and Korf, 1993).
+//!
+//! A string of moves is *redundant* if an earlier one, by length and then by move order, has the
+//! same effect and keeps the blank inside the same bounding box. The substitute is then legal
+//! wherever the string is, on any rectangle, so the first optimal solution holds no redundant
+//! string. An Aho-Corasick automaton recognises them.
+//!
+//! Automata are the same for all puzzles, and each is built once in a process. Which one a search
+//! gets depends on its own work alone, so its statistics do not depend on earlier searches.
+
+use std::{collections::VecDeque, sync::OnceLock};
+
+use super::Direction;
+
+/// For each state, the next one in each direction, or `REDUNDANT`.
+type Automaton = [[u32; 4]];
+
+const REDUNDANT: u32 = u32::MAX;
+
+/// The longest strings to examine, and how many expansions in the last iteration repay that.
+const TIERS: [(usize, u64); 4] = [(8, 1 << 12), (10, 1 << 15), (12, 1 << 18), (14, 1 << 21)];
+
+/// Only strings whose bounding box has sides up to this are examined. Few others are redundant.
+const MAX_SPAN: u8 = 4;
+/// The side of an open board that holds any such string from its middle.
+const SIDE: u8 = 8;
+const MIDDLE: u8 = (MAX_SPAN - 1) * (SIDE + 1);
+
+pub(super) fn worth_building_after(expanded: u64) -> &'static Automaton {
+    static BUILT: [OnceLock<Box<Automaton>>; TIERS.len()] = [const { OnceLock::new() }; _];
+    match TIERS.iter().rposition(|&(_, work)| expanded >= work) {
+        Some(tier) => BUILT[tier].get_or_init(|| build(TIERS[tier].0)),
+        None => &[[0; 4]],
+    }
+}
+
+#[inline]
+pub(super) fn step(automaton: &Automaton, state: u32, direction: Direction) -> Option<u32> {
+    let next = automaton[state as usize][direction as usize];
+    (next != REDUNDANT).then_some(next)
+}
+
+/// A string of up to 16 moves. Strings of equal effect sort together, the earliest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct MoveString {
+    effect_hash: u32,
+    length: u8,
+    /// Two bits a move, the first highest.
+    moves: u32,
+    /// The rows (low byte) and columns (high byte) that the blank visits.
+    bounds: u16,
+}
+
+impl MoveString {
+    fn directions(self) -> impl Iterator<Item = Direction> {
+        let direction = move |i| Direction::ALL[(self.moves >> (2 * i)) as usize % 4];
+        (0..self.length).rev().map(direction)
+    }
+
+    fn effect(self) -> OpenBoard {
+        self.directions().fold(OpenBoard::new(), OpenBoard::after)
+    }
+
+    fn can_replace(self, later: Self) -> bool {
+        self.bounds & !later.bounds == 0 && self.effect() == later.effect()
+    }
+}
+
+/// A board on which each tile is named after the cell that it began in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct OpenBoard {
+    tiles: [u8; (SIDE * SIDE) as usize],
+    blank: u8,
+    hash: u32,
+}
+
+impl OpenBoard {
+    fn new() -> Self {
+        let mut cells = 0..;
+        Self {
+            tiles: [(); _].map(|()| cells.next().unwrap_or(0)),
+            blank: MIDDLE,
+            hash: 0,
+        }
+    }
+
+    fn after(mut self, direction: Direction) -> Self {
+        let steps = [SIDE.wrapping_neg(), u8::MAX, SIDE, 1];
+        let to = self.blank;
+        let from = to.wrapping_add(steps[direction as usize]);
+        let tile = self.tiles[usize::from(from)];
+        self.tiles.swap(from.into(), to.into());
+        self.blank = from;
+        self.hash ^= crate::search::hash(&[tile, from]) ^ crate::search::hash(&[tile, to]);
+        self
+    }
+}
+
+fn build(longest: usize) -> Box<Automaton> {
+    let empty = MoveString {
+        effect_hash: 0,
+        length: 0,
+        moves: 0,
+        bounds: bounds_of(MIDDLE),
+    };
+    // Strings of equal effect are both even or both odd in length.
+    let mut kept = [vec![empty], Vec::new()];
+    let mut redundant = Vec::new();
+    let mut automaton = recognise(&redundant);
+    for length in 1..=longest {
+        let strings = &mut kept[length % 2];
+        extend(empty, &OpenBoard::new(), 0, length, &automaton, strings);
+        strings.sort_unstable();
+        for alike in strings.chunk_by(|a, b| a.effect_hash == b.effect_hash) {
+            let new = (0..alike.len()).filter(|&i| usize::from(alike[i].length) == length);
+            let replaced = new.filter(|&i| alike[..i].iter().any(|s| s.can_replace(alike[i])));
+            redundant.extend(replaced.map(|i| alike[i]));
+        }
+        automaton = recognise(&redundant);
+    }
+    automaton
+}
+
+fn bounds_of(cell: u8) -> u16 {
+    1 << (cell / SIDE) | 0x100 << (cell % SIDE)
+}
+
+/// Lists the ways to go on from `string` for `more` moves that hold no known redundant string.
+fn extend(
+    string: MoveString,
+    board: &OpenBoard,
+    state: u32,
+    more: usize,
+    automaton: &Automaton,
+    found: &mut Vec<MoveString>,
+) {
+    if more == 0 {
+        return found.push(string);
+    }
+    for direction in Direction::ALL {
+        let [rows, columns] = string.bounds.to_le_bytes();
+        let (visited, line) = match direction {
+            Direction::Up | Direction::Down => (rows, board.blank / SIDE),
+            Direction::Left | Direction::Right => (columns, board.blank % SIDE),
+        };
+        let entered = match direction {
+            Direction::Up | Direction::Left => 1 << line >> 1,
+            Direction::Down | Direction::Right => 1 << line << 1,
+        };
+        let fits = visited & entered != 0 || visited.count_ones() < MAX_SPAN.into();
+        if let (true, Some(state)) = (fits, step(automaton, state, direction)) {
+            let board = board.after(direction);
+            let longer = MoveString {
+                effect_hash: board.hash,
+                length: string.length + 1,
+                moves: string.moves << 2 | direction as u32,
+                bounds: string.bounds | bounds_of(board.blank),
+            };
+            extend(longer, &board, state, more - 1, automaton, found);
+        }
+    }
+}
+
+/// The Aho-Corasick automaton of `strings`, none of which holds another.
+fn recognise(strings: &[MoveString]) -> Box<Automaton> {
+    // First a trie, in which 0 marks a missing edge.
+    let mut next = vec![[0_u32; 4]];
+    for string in strings {
+        let mut state = 0;
+        for (direction, count) in string.directions().zip(1..) {
+            if count == string.length {
+                next[state][direction as usize] = REDUNDANT;
+                break;
+            }
+            if next[state][direction as usize] == 0 {
+                next[state][direction as usize] = u32::try_from(next.len()).unwrap_or(REDUNDANT);
+                next.push([0; 4]);
+            }
+            state = next[state][direction as usize] as usize;
+        }
+    }
+    // Then each missing edge goes where that of the state's longest proper suffix does.
+    let mut queue = VecDeque::from([(0, 0)]);
+    while let Some((state, suffix)) = queue.pop_front() {
+        let fallbacks = if state == 0 { [0; 4] } else { next[suffix] };
+        for (edge, fallback) in next[state].iter_mut().zip(fallbacks) {
+            match *edge {
+                0 => *edge = fallback,
+                REDUNDANT => {}
+                child => queue.push_back((child as usize, fallback as usize)),
+            }
+        }
+    }
+    next.into()
+}

@@ -1,0 +1,320 @@
+//! The rules of sliding tiles, over any packing, with every hook for speed.
+
+use std::{fmt, iter};
+
+use super::board::parity;
+use super::packing::Stamp;
+use super::{Board, Direction, Packed16, Packing, Size, pruning};
+use crate::{Puzzle, Reversible};
+
+/// Boards of more cells have too many states for a dense index to be of use.
+const MAX_INDEXED_CELLS: usize = 12;
+
+/// Sliding tiles with a given goal, as a [`Puzzle`] for [`Search`](crate::Search).
+///
+/// [`Solver`](super::Solver) is the easier road if you only want answers.
+///
+/// ```
+/// use fewest::Search;
+/// use fewest::tiles::{Board, Manhattan, SlidingPuzzle};
+///
+/// let goal: Board = "123804765".parse()?;
+/// let puzzle = SlidingPuzzle::new(&goal)?;
+/// let start = puzzle.state(&"283104765".parse()?)?;
+///
+/// assert_eq!(Search::new(&puzzle).astar(&start, &Manhattan)?.cost(), 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct SlidingPuzzle<S: Packing = Packed16> {
+    goal: Board,
+    goal_state: S,
+    goal_parity: bool,
+    stamp: Stamp,
+    // These tables span every `u8`, so that reading them needs no bounds check.
+    /// For each cell, a bit for each direction in which the blank can leave it.
+    exits: [u8; 256],
+    /// The row and the column of each cell.
+    places: [[u8; 2]; 256],
+    /// The cell of each tile in the goal, and its row and column.
+    homes: [u8; 256],
+    home_places: [[u8; 2]; 256],
+    /// What a move in each direction adds to the blank's cell, modulo 256.
+    steps: [u8; 4],
+}
+
+/// A board or a state does not suit a [`SlidingPuzzle`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PuzzleError {
+    /// The goal has more cells than the packing holds.
+    #[error(
+        "a {size} board has more than the {max_cells} cells that this packing holds; \
+         use `Solver`, or `SlidingPuzzle::with_packing` with a larger one"
+    )]
+    #[non_exhaustive]
+    TooLarge {
+        /// The goal's size.
+        size: Size,
+        /// The most cells that the packing holds.
+        max_cells: usize,
+    },
+    /// The board and the goal differ in size.
+    #[error("the board is {board}, but the goal is {goal}")]
+    #[non_exhaustive]
+    WrongSize {
+        /// The board's size.
+        board: Size,
+        /// The goal's size.
+        goal: Size,
+    },
+    /// The state comes from a puzzle of another size.
+    #[error("the state comes from a puzzle of another size than {goal}")]
+    #[non_exhaustive]
+    ForeignState {
+        /// The goal's size.
+        goal: Size,
+    },
+}
+
+/// What a move does: `tile` slides `from` a cell `to` the one that the blank leaves.
+#[derive(Clone, Copy)]
+pub(super) struct Slide {
+    pub tile: u8,
+    pub from: u8,
+    pub to: u8,
+}
+
+impl SlidingPuzzle {
+    /// The puzzle of reaching `goal`, for boards of up to 16 cells.
+    ///
+    /// # Errors
+    /// If the goal has more cells; [`with_packing`](Self::with_packing) takes those.
+    pub fn new(goal: &Board) -> Result<Self, PuzzleError> {
+        Self::with_packing(goal)
+    }
+}
+
+impl<S: Packing> SlidingPuzzle<S> {
+    /// The puzzle of reaching `goal`, with states of the type `S`.
+    ///
+    /// ```
+    /// use fewest::tiles::{Goal, Packed25, Size, SlidingPuzzle};
+    ///
+    /// let goal = Goal::BlankLast.board(Size::new(5, 5)?);
+    /// let puzzle = SlidingPuzzle::<Packed25>::with_packing(&goal)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the goal has more cells than `S` holds.
+    #[expect(clippy::cast_possible_truncation, reason = "a side is at most 16")]
+    pub fn with_packing(goal: &Board) -> Result<Self, PuzzleError> {
+        let size = goal.size();
+        let width = size.width() as u8;
+        let stamp = Stamp(width - 1);
+        let max_cells = S::capacity(stamp);
+        if size.cells() > max_cells {
+            return Err(PuzzleError::TooLarge { size, max_cells });
+        }
+        let mut puzzle = Self {
+            goal: goal.clone(),
+            goal_state: S::pack(goal.tiles(), stamp),
+            goal_parity: parity(size, goal.tiles()),
+            stamp,
+            exits: [0; 256],
+            places: [[0; 2]; 256],
+            homes: [0; 256],
+            home_places: [[0; 2]; 256],
+            steps: [width.wrapping_neg(), u8::MAX, width, 1],
+        };
+        for (cell, &tile) in goal.tiles().iter().enumerate() {
+            let (row, column) = size.place(cell);
+            puzzle.places[cell] = [row as u8, column as u8];
+            puzzle.homes[usize::from(tile)] = cell as u8;
+            puzzle.home_places[usize::from(tile)] = puzzle.places[cell];
+            for direction in Direction::ALL {
+                let is_open = size.neighbour(cell, direction).is_some();
+                puzzle.exits[cell] |= u8::from(is_open) << direction as u8;
+            }
+        }
+        Ok(puzzle)
+    }
+
+    /// The solved board.
+    #[must_use]
+    pub fn goal(&self) -> &Board {
+        &self.goal
+    }
+
+    /// Packs a board for searching. The state means the same in every puzzle of this size, and is
+    /// refused as a start by those of other sizes.
+    ///
+    /// # Errors
+    /// If the board and the goal differ in size.
+    pub fn state(&self, board: &Board) -> Result<S, PuzzleError> {
+        let (goal, size) = (self.size(), board.size());
+        if size != goal {
+            return Err(PuzzleError::WrongSize { board: size, goal });
+        }
+        Ok(S::pack(board.tiles(), self.stamp))
+    }
+
+    /// Unpacks a state.
+    ///
+    /// # Errors
+    /// If the state comes from a puzzle of another size.
+    pub fn board(&self, state: &S) -> Result<Board, PuzzleError> {
+        let goal = self.size();
+        let tiles: Vec<_> = self.tiles(state).collect();
+        Board::new(goal, &tiles)
+            .ok()
+            .filter(|_| S::pack(&tiles, self.stamp) == *state)
+            .ok_or(PuzzleError::ForeignState { goal })
+    }
+
+    #[inline]
+    pub(super) fn size(&self) -> Size {
+        self.goal.size()
+    }
+
+    /// The tiles of a state, row by row.
+    #[inline]
+    pub(super) fn tiles(&self, state: &S) -> impl Iterator<Item = u8> {
+        #[expect(clippy::cast_possible_truncation, reason = "there are 256 at most")]
+        (0..self.size().cells()).map(move |cell| self.tile(state, cell as u8))
+    }
+
+    #[inline]
+    pub(super) fn tile(&self, state: &S, cell: u8) -> u8 {
+        state.tile(cell, self.stamp)
+    }
+
+    /// The row and the column of a cell.
+    #[inline]
+    pub(super) fn place(&self, cell: u8) -> [u8; 2] {
+        self.places[usize::from(cell)]
+    }
+
+    /// The cell where a tile belongs.
+    #[inline]
+    pub(super) fn home(&self, tile: u8) -> u8 {
+        self.homes[usize::from(tile)]
+    }
+
+    /// The row and the column where a tile belongs.
+    #[inline]
+    pub(super) fn home_place(&self, tile: u8) -> [u8; 2] {
+        self.home_places[usize::from(tile)]
+    }
+
+    /// What a move in `direction` adds to a cell's number, modulo 256.
+    #[inline]
+    pub(super) fn step(&self, direction: Direction) -> u8 {
+        self.steps[direction as usize]
+    }
+
+    #[inline]
+    pub(super) fn slide(&self, state: &S, direction: Direction) -> Slide {
+        let to = state.blank(self.stamp);
+        let from = to.wrapping_add(self.step(direction));
+        let tile = self.tile(state, from);
+        Slide { tile, from, to }
+    }
+}
+
+impl<S: Packing> Puzzle for SlidingPuzzle<S> {
+    type State = S;
+    type Move = Direction;
+
+    #[inline]
+    fn moves(&self, state: &S) -> impl IntoIterator<Item = Direction> {
+        let mut exits = self.exits[usize::from(state.blank(self.stamp))];
+        iter::from_fn(move || {
+            let first = (exits != 0).then(|| exits.trailing_zeros())?;
+            exits &= exits - 1;
+            Some(Direction::ALL[first as usize % 4])
+        })
+    }
+
+    #[inline]
+    fn apply(&self, state: &S, direction: Direction) -> S {
+        let Slide { from, to, .. } = self.slide(state, direction);
+        state.slide(from, to, self.stamp)
+    }
+
+    #[inline]
+    fn is_goal(&self, state: &S) -> bool {
+        *state == self.goal_state
+    }
+
+    fn validate(&self, state: &S) -> Result<(), String> {
+        self.board(state).map(drop).map_err(|why| why.to_string())
+    }
+
+    fn is_unsolvable(&self, state: &S) -> bool {
+        self.board(state)
+            .is_ok_and(|board| parity(board.size(), board.tiles()) != self.goal_parity)
+    }
+
+    #[inline]
+    fn undo(&self, _: &S, direction: Direction) -> Option<Direction> {
+        Some(direction.opposite())
+    }
+
+    #[inline]
+    fn move_pruning(&self, expanded: u64) -> impl Fn(u32, Direction) -> Option<u32> {
+        let automaton = pruning::worth_building_after(expanded);
+        move |history, direction| pruning::step(automaton, history, direction)
+    }
+
+    #[inline]
+    fn needs_cycle_check(&self) -> bool {
+        false
+    }
+
+    fn index_count(&self) -> Option<usize> {
+        let cells = self.size().cells();
+        (cells <= MAX_INDEXED_CELLS).then(|| (1..=cells).product())
+    }
+
+    /// The rank of the board among all permutations, solvable or not.
+    #[inline]
+    fn index(&self, state: &S) -> usize {
+        let cells = self.size().cells().min(MAX_INDEXED_CELLS);
+        // Four bits for each tile: how many smaller ones are still to come.
+        let mut smaller = 0xFEDC_BA98_7654_3210_u64;
+        let mut rank = 0;
+        for (cell, left) in (0..).zip((2..=cells).rev()) {
+            let shift = 4 * (self.tile(state, cell) % 16);
+            rank = rank * left + (smaller >> shift & 15) as usize;
+            smaller = smaller.wrapping_sub(0x1111_1111_1111_1110 << shift);
+        }
+        rank
+    }
+
+    #[inline]
+    fn heap_bytes(&self, state: &S) -> usize {
+        state.heap_bytes(self.stamp)
+    }
+}
+
+impl<S: Packing> Reversible for SlidingPuzzle<S> {
+    fn goals(&self) -> impl IntoIterator<Item = S> {
+        [self.goal_state.clone()]
+    }
+
+    #[inline]
+    fn predecessors(&self, state: &S) -> impl IntoIterator<Item = (S, Direction)> {
+        let moves = self.moves(state).into_iter();
+        moves.map(move |direction| (self.apply(state, direction), direction.opposite()))
+    }
+}
+
+impl<S: Packing> fmt::Debug for SlidingPuzzle<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SlidingPuzzle")
+            .field("goal", &self.goal)
+            .finish_non_exhaustive()
+    }
+}
