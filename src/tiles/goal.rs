@@ -1,8 +1,21 @@
 //! The goals that have names.
 
-use super::{Board, Direction, Size};
+use std::{fmt, str::FromStr};
+
+use super::{Board, Direction, ParseBoardError, Size};
 
 /// What a solved board looks like: a layout that exists in every size, or one given board.
+///
+/// As text it is a name, in any case, or a board.
+///
+/// ```
+/// use fewest::tiles::{Goal, Size};
+///
+/// let goal: Goal = "spiral".parse()?;
+/// assert_eq!(goal.board(Size::new(3, 3)?).to_string(), "1 2 3/8 0 4/7 6 5");
+/// assert_eq!("3210".parse::<Goal>()?.to_string(), "3 2/1 0");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Goal {
@@ -18,6 +31,9 @@ pub enum Goal {
 }
 
 impl Goal {
+    /// The goals that have names: `last`, `first` and `spiral`.
+    pub const NAMED: [Self; 3] = [Self::BlankLast, Self::BlankFirst, Self::Spiral];
+
     /// The solved board of a size. A custom goal has only its own size, and returns its board
     /// whatever is asked for.
     #[must_use]
@@ -58,5 +74,30 @@ impl From<Board> for Goal {
 impl From<&Board> for Goal {
     fn from(board: &Board) -> Self {
         Self::Custom(board.clone())
+    }
+}
+
+impl fmt::Display for Goal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BlankLast => f.pad("last"),
+            Self::BlankFirst => f.pad("first"),
+            Self::Spiral => f.pad("spiral"),
+            Self::Custom(board) => board.fmt(f),
+        }
+    }
+}
+
+impl FromStr for Goal {
+    type Err = ParseBoardError;
+
+    fn from_str(text: &str) -> Result<Self, ParseBoardError> {
+        let name = text.trim();
+        let is_named = |goal: &Self| goal.to_string().eq_ignore_ascii_case(name);
+        match Self::NAMED.into_iter().find(is_named) {
+            Some(goal) => Ok(goal),
+            None if name.contains(char::is_numeric) => text.parse().map(Self::Custom),
+            None => Err(ParseBoardError::unknown_goal(name)),
+        }
     }
 }

@@ -3,11 +3,15 @@
 mod board;
 mod direction;
 mod goal;
+mod notation;
+mod random;
 mod size;
+mod text;
 
 pub use board::{Board, BoardError};
 pub use direction::Direction;
 pub use goal::Goal;
+pub use notation::{Notation, ParseMovesError};
 pub use size::{Size, SizeError};
 
 mod heuristics;
@@ -24,3 +28,4 @@ pub use pattern::{PatternDb, PatternDbBuilder, PatternDbError};
 
 /// The memory limit of table builders and solvers, unless they are given another.
 const DEFAULT_MEMORY: usize = 2 << 30;
+pub use text::{ParseBoardError, ReadError, Reader};

@@ -43,6 +43,9 @@ impl Size {
     /// The longest side.
     pub(super) const MAX_SIDE: usize = 16;
 
+    /// The number of cells in the largest board.
+    pub(super) const MAX_CELLS: usize = Self::MAX_SIDE * Self::MAX_SIDE;
+
     /// A rectangle of `width` columns and `height` rows.
     ///
     /// # Errors
@@ -79,6 +82,21 @@ impl Size {
     #[inline]
     pub const fn cells(self) -> usize {
         self.width() * self.height()
+    }
+
+    /// Every size with this many cells, the widest first.
+    pub(super) fn with_cells(cells: usize) -> impl Iterator<Item = Self> {
+        (2..=Self::MAX_SIDE)
+            .filter(move |&height| cells.is_multiple_of(height))
+            .filter_map(move |height| Self::new(cells / height, height).ok())
+    }
+
+    /// The square with this many cells, if there is one.
+    pub(super) fn square(cells: usize) -> Option<Self> {
+        let side = cells.isqrt();
+        Self::new(side, side)
+            .ok()
+            .filter(|size| size.cells() == cells)
     }
 
     /// The row and column of a cell. Cells are numbered row by row, from 0.
