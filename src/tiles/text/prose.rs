@@ -8,7 +8,8 @@ use crate::tiles::Size;
 /// The most digits in an index or an ordinary count. Any more are tiles.
 pub(super) const NUMBER_DIGITS: usize = 6;
 
-/// The length of `line` without its comment. The `#` of `Case #3: ...` starts none.
+/// The length of `line` without its comment. The `#` of `Case #3: ...` starts none, nor does
+/// that of `#N/A`.
 pub(super) fn before_comment(line: &[char]) -> usize {
     let is_number_sign = |offset: usize| {
         let (before, after) = (&line[..offset], &line[offset + 1..]);
@@ -17,8 +18,26 @@ pub(super) fn before_comment(line: &[char]) -> usize {
             && words(before).any(is_word)
     };
     (0..line.len())
-        .find(|&offset| line[offset] == '#' && !is_number_sign(offset))
+        .find(|&offset| {
+            line[offset] == '#' && !is_number_sign(offset) && !is_failed_cell(&line[offset..])
+        })
         .unwrap_or(line.len())
+}
+
+/// Whether `text` begins with what a spreadsheet shows in place of a value.
+fn is_failed_cell(text: &[char]) -> bool {
+    [
+        "#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!",
+    ]
+    .iter()
+    .any(|name| name.chars().eq(text.iter().copied().take(name.len())))
+}
+
+/// Whether `word` stands where a program or a spreadsheet had no number to write.
+fn is_missing_value(word: &[char]) -> bool {
+    let lower_case = || word.iter().map(char::to_ascii_lowercase);
+    let names = ["nan", "na", "n/a", "null", "inf", "infinity"];
+    is_failed_cell(word) || names.iter().any(|name| name.chars().eq(lower_case()))
 }
 
 /// Whether the line is only drawn: a rule, a border, a Markdown fence, brackets or separators.
@@ -69,7 +88,7 @@ pub(super) fn is_title(line: &[char]) -> bool {
     for word in words(line) {
         let is_tile = word[0].is_ascii_digit() && tile(word).is_some_and(|n| n < Size::MAX_CELLS);
         in_a_row = if is_tile { in_a_row + 1 } else { 0 };
-        if in_a_row > 3 || is_board_like(word) {
+        if in_a_row > 3 || is_board_like(word) || is_missing_value(word) {
             return false;
         }
         prose += usize::from(is_word(word));

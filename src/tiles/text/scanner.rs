@@ -36,6 +36,9 @@ impl Scanner {
     /// Reads a line into `record`. Returns false if the record needs the next line as well.
     pub(super) fn scan(&mut self, text: &str, number: usize, record: &mut Record) -> bool {
         self.number = number;
+        if self.read_digits(text, record) {
+            return true;
+        }
         self.line.clear();
         if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
             self.line.extend(text.bytes().map(char::from));
@@ -72,6 +75,24 @@ impl Scanner {
             0 => Ok(()),
             _ => Err(self.opened.error(Problem::Unclosed)),
         }
+    }
+
+    /// A short cut for the commonest line of large files, nine digits and nothing else.
+    fn read_digits(&self, text: &str, record: &mut Record) -> bool {
+        let applies = self.brackets.depth == 0
+            && text.len() == 9
+            && text.bytes().all(|byte| byte.is_ascii_digit());
+        if applies {
+            record.clear();
+            (record.kind, record.spelling) = (Kind::Tiles, Spelling::RunTogether);
+            record
+                .cells
+                .extend(text.bytes().enumerate().map(|(offset, digit)| Cell {
+                    tile: usize::from(digit - b'0'),
+                    place: self.place(offset),
+                }));
+        }
+        applies
     }
 
     fn classify(&mut self, record: &mut Record) {
@@ -234,7 +255,7 @@ impl Scanner {
         (2..=5).contains(&list.len())
             && list.iter().all(|token| {
                 let text = self.text(token);
-                let is_decimal = text.contains(&'.') && tokens::tile(text).is_some();
+                let is_decimal = tokens::integer(text).is_none() && tokens::tile(text).is_some();
                 text.len() >= 3 && text.len() == list[0].span.len() && !is_decimal
             })
             && list

@@ -56,15 +56,15 @@ pub(super) fn tile(text: &[char]) -> Option<usize> {
 
 /// A whole number as spreadsheets and numerical libraries print it.
 fn whole_decimal(text: &[char]) -> Option<usize> {
-    let point = text.iter().position(|&character| character == '.')?;
-    let mut parts = text[point + 1..].splitn(2, |character| matches!(character, 'e' | 'E'));
-    let fraction = parts.next()?;
-    let exponent = match parts.next() {
-        Some(['+', digits @ ..] | digits) => integer(digits).filter(|&exponent| exponent < 3)?,
-        None => 0,
+    let (mantissa, exponent) = match text {
+        [mantissa @ .., 'e' | 'E', '+', '0', digit] | [mantissa @ .., 'e' | 'E', '+', digit] => {
+            (mantissa, digit.to_digit(10)?)
+        }
+        _ => (text, 0),
     };
-    let mut fraction = fraction.iter();
-    let mut value = integer(&text[..point])?;
+    let mut parts = mantissa.splitn(2, |&character| character == '.');
+    let mut value = integer(parts.next()?)?;
+    let mut fraction = parts.next().unwrap_or_default().iter();
     for _ in 0..exponent {
         let digit = fraction.next().unwrap_or(&'0').to_digit(10)?;
         value = value.checked_mul(10)?.checked_add(digit as usize)?;
