@@ -92,11 +92,10 @@ impl Size {
     }
 
     /// The square with this many cells, if there is one.
+    #[inline]
     pub(super) fn square(cells: usize) -> Option<Self> {
-        let side = cells.isqrt();
-        Self::new(side, side)
-            .ok()
-            .filter(|size| size.cells() == cells)
+        let side = (2..=Self::MAX_SIDE).find(|side| side * side == cells)?;
+        Self::new(side, side).ok()
     }
 
     /// The row and column of a cell. Cells are numbered row by row, from 0.

@@ -80,6 +80,7 @@ impl<R: BufRead> Ahead<R> {
             .filter(|record| record.is_row())
         {
             let fits = grid.height() < Size::MAX_SIDE
+                && record.cells.len() <= cells
                 && record
                     .tiles()
                     .all(|tile| tile < cells && !grid.contains(tile));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     error::{ParseBoardError, Place, Problem},
-    record::{Cell, Margins, Record, Spelling},
+    record::{Cell, Margins, RUN_CELLS, Record, Spelling},
 };
 use crate::tiles::{Board, BoardError, Size, board::is_permutation};
 
@@ -98,7 +98,7 @@ impl Grid {
     /// Whether no further row is possible.
     pub(super) fn is_closed(&self) -> bool {
         let most = match self.spelling {
-            Spelling::RunTogether => 16,
+            Spelling::RunTogether => RUN_CELLS,
             _ => Size::MAX_CELLS,
         };
         self.closed

@@ -201,6 +201,7 @@ impl<R: BufRead> Lines<R> {
 
 /// A line end or a sign of binary data: any control character but tab, vertical tab, form feed
 /// and the end-of-file mark of DOS.
+#[inline]
 fn stops(byte: u8) -> bool {
     byte < b' ' && !matches!(byte, b'\t' | 0x0b | 0x0c | 0x1a)
 }

@@ -99,19 +99,17 @@ impl<R: BufRead> Reader<R> {
             return Ok(None);
         }
         let had_index = self.drop_index()?;
-        self.grid.clear();
-        self.take_record()?;
-        let mut is_spaced = false;
-        while !self.is_complete() && self.continues(is_spaced)? {
-            if self.ahead.front().kind == Kind::Gap {
-                is_spaced = true;
-                self.ahead.advance();
-            }
-            self.take_record()?;
-        }
+        let place = self.ahead.front().place();
+        let flat = self.size.or(self.headings.flat_size());
+        let (board, row_length) = if let Some(board) = self.ahead.front().run_board(flat) {
+            self.ahead.advance();
+            (board, None)
+        } else {
+            self.gather()?;
+            let row_length = (!self.grid.is_closed()).then(|| self.grid.width());
+            (self.grid.board(flat)?, row_length)
+        };
 
-        let place = self.grid.place();
-        let board = self.grid.board(self.size.or(self.headings.flat_size()))?;
         let size = board.size();
         if let Some(expected) = self.size.filter(|&expected| expected != size) {
             return Err(place
@@ -122,7 +120,6 @@ impl<R: BufRead> Reader<R> {
                 .into());
         }
         self.headings.count(size, place)?;
-        let row_length = (!self.grid.is_closed()).then(|| self.grid.width());
         self.last = Some(Last {
             size,
             line: place.line,
@@ -130,6 +127,21 @@ impl<R: BufRead> Reader<R> {
             had_index,
         });
         Ok(Some(board))
+    }
+
+    /// Fills the grid with the rows of the next board.
+    fn gather(&mut self) -> Result<(), ReadError> {
+        self.grid.clear();
+        self.take_record()?;
+        let mut is_spaced = false;
+        while !self.is_complete() && self.continues(is_spaced)? {
+            if self.ahead.front().kind == Kind::Gap {
+                is_spaced = true;
+                self.ahead.advance();
+            }
+            self.take_record()?;
+        }
+        Ok(())
     }
 
     fn take_record(&mut self) -> Result<(), ReadError> {
@@ -213,11 +225,14 @@ impl<R: BufRead> Reader<R> {
         let had_index = self.last.is_some_and(|last| last.had_index);
         let record = self.ahead.front();
         let length = record.cells.len();
+        if !record.is_row() || record.spelling == Spelling::RunTogether {
+            return Ok(false);
+        }
         let fits = match expected {
             Some(size) => size.cells() + 1 == length,
             None => Size::square(length - 1).is_some(),
         };
-        if !fits || !record.is_row() || record.spelling == Spelling::RunTogether {
+        if !fits {
             return Ok(false);
         }
         let is_settled = expected.is_some() || had_index;

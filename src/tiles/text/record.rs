@@ -1,7 +1,10 @@
 //! What one line holds, before it is known which board it belongs to.
 
 use super::error::{ParseBoardError, Place};
-use crate::tiles::{Size, board::is_permutation};
+use crate::tiles::{Board, Size, board::is_permutation};
+
+/// The most cells in a board with one character a tile.
+pub(super) const RUN_CELLS: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -51,7 +54,7 @@ pub(super) enum Spelling {
     Separated,
     /// Padded into columns, as a printed grid is.
     Aligned,
-    /// One character a tile, which is enough for 16.
+    /// One character a tile.
     RunTogether,
 }
 
@@ -76,6 +79,7 @@ pub(super) struct Record {
 
 impl Record {
     /// Empties the record and keeps its buffers.
+    #[inline]
     pub(super) fn clear(&mut self) {
         self.cells.clear();
         self.breaks.clear();
@@ -84,6 +88,7 @@ impl Record {
         (self.labelled, self.closed) = (false, false);
     }
 
+    #[inline]
     pub(super) fn place(&self) -> Place {
         self.cells.first().map_or(Place::START, |cell| cell.place)
     }
@@ -101,7 +106,20 @@ impl Record {
         self.cells.len() >= 4 && self.is_permutation()
     }
 
+    /// The board, if this is a sound one in a run too long to be a row. Such lines fill large
+    /// files, and need no grid.
+    #[inline]
+    pub(super) fn run_board(&self, size: Option<Size>) -> Option<Board> {
+        let is_whole = self.spelling == Spelling::RunTogether
+            && 2 * self.cells.len() > RUN_CELLS
+            && self.breaks.is_empty()
+            && self.fault.is_none();
+        let size = is_whole.then(|| size.or_else(|| Size::square(self.cells.len())))??;
+        Board::from_numbers(size, self.tiles()).ok()
+    }
+
     /// Whether it could be a later row of some grid.
+    #[inline]
     pub(super) fn is_row(&self) -> bool {
         self.kind == Kind::Tiles && !self.labelled && self.breaks.is_empty()
     }
