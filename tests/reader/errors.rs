@@ -94,6 +94,8 @@ fn a_mistyped_board_is_no_title() {
         ("#REF!,7,8\n0,1,2\n3,4,5", 1, 1, "'#REF!' is no tile"),
         ("#VALUE!\n123450786", 1, 1, "'#' is no tile"),
         ("NaN,5\n0,1\n2,3", 1, 1, "'NaN' is no tile"),
+        ("the start is 6 7 8\n0 1 2\n3 4 5", 1, 1, "'the' is no tile"),
+        ("1230: 1\n123450786", 1, 7, "has 1 tile"),
         ("G78\n012\n345", 1, 1, "'G' is no tile"),
         ("abc\n012\n345", 1, 1, "too large"),
         ("Board 1: 4137O5826\n123450786", 1, 14, "'O' is no tile"),
@@ -159,6 +161,10 @@ fn an_unknown_shape_can_be_told_from_other_errors() {
         ["3x2".parse().unwrap(), "2x3".parse().unwrap()]
     );
     assert_eq!(error(b"3 2\n1 2 3 4 5 0").possible_sizes().len(), 2);
+    assert_eq!(
+        error(b"9 4 1 3 7 0 5 8 2 6").to_string(),
+        "line 1, column 1: the shape is unknown (5x2 or 2x5 or 3x3 after an index)"
+    );
     assert_eq!(error(b"1 2 3 4 5 5").possible_sizes(), []);
 }
 

@@ -33,7 +33,7 @@ impl ParseBoardError {
     #[must_use]
     pub fn possible_sizes(&self) -> &[Size] {
         match &*self.problem {
-            Problem::ShapeUnknown(sizes) => sizes,
+            Problem::ShapeUnknown(sizes) | Problem::ShapeOrIndex(sizes) => sizes,
             _ => &[],
         }
     }
@@ -168,6 +168,8 @@ pub(super) enum Problem {
     NoShape(usize),
     #[error("the shape is unknown ({})", list(.0, " or "))]
     ShapeUnknown(Vec<Size>),
+    #[error("the shape is unknown ({} after an index)", list(.0, " or "))]
+    ShapeOrIndex(Vec<Size>),
     #[error("the board is {found}, not {expected}")]
     WrongSize { found: Size, expected: Size },
     #[error("the size {0} has no board after it")]

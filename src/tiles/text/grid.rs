@@ -140,13 +140,19 @@ impl Grid {
         if size_of(count + 1).is_some() && is_permutation(self.tiles().map(|t| t.wrapping_sub(1))) {
             return Err(self.place().error(Problem::NoBlank(count)));
         }
-        let sizes: Vec<_> = Size::with_cells(count).collect();
+        let mut sizes: Vec<_> = Size::with_cells(count).collect();
         // A size that is returned here fails the check of the tiles, which says why.
         match (given, sizes.first()) {
             (Some(size), _) => Ok(size),
             (None, None) => Err(self.place().error(Problem::NoShape(count))),
             (None, Some(&size)) if !is_permutation(self.tiles()) => Ok(size),
-            (None, Some(_)) => Err(self.place().error(Problem::ShapeUnknown(sizes))),
+            (None, Some(_)) => Err(self.place().error(match Size::square(count - 1) {
+                Some(square) if self.cells[0].tile == square.cells() => {
+                    sizes.push(square);
+                    Problem::ShapeOrIndex(sizes)
+                }
+                _ => Problem::ShapeUnknown(sizes),
+            })),
         }
     }
 

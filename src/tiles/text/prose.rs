@@ -88,7 +88,7 @@ pub(super) fn is_title(line: &[char]) -> bool {
     for word in words(line) {
         let is_tile = word[0].is_ascii_digit() && tile(word).is_some_and(|n| n < Size::MAX_CELLS);
         in_a_row = if is_tile { in_a_row + 1 } else { 0 };
-        if in_a_row > 3 || is_board_like(word) || is_missing_value(word) {
+        if in_a_row > 2 || is_board_like(word) || is_missing_value(word) {
             return false;
         }
         prose += usize::from(is_word(word));

@@ -107,6 +107,10 @@ impl Scanner {
         if let Some(start) = prose::label(&self.line) {
             self.read_from(start, record);
             record.labelled = true;
+            // `Size: 3x2` is a heading, but `1230: 4` is no count.
+            record
+                .heading
+                .take_if(|heading| matches!(heading, Heading::Number(_) | Heading::Index));
             if record.kind == Kind::Gap {
                 // The brackets of `start = [` count, but nothing above continues below it.
                 record.kind = if self.tokens.first_bracket.is_some() {
