@@ -34,8 +34,8 @@ use crate::{Cost, Puzzle};
 ///     fn memo(&self, _: &Lamps, lamps: &[bool; 8]) -> u8 {
 ///         lamps.iter().map(|&on| u8::from(on)).sum()
 ///     }
-///     fn update(&self, _: &Lamps, lit: &u8, _: &[bool; 8], lamp: usize, child: &[bool; 8]) -> u8 {
-///         if child[lamp] { lit + 1 } else { lit - 1 }
+///     fn update(&self, _: &Lamps, lit: &mut u8, _: &[bool; 8], lamp: usize, now: &[bool; 8]) {
+///         if now[lamp] { *lit += 1 } else { *lit -= 1 }
 ///     }
 ///     fn estimate(&self, _: &Lamps, _: &[bool; 8], lit: &u8) -> Cost {
 ///         Cost::from(*lit)
@@ -57,23 +57,16 @@ pub trait Heuristic<P: Puzzle> {
     /// The memo of a state, from scratch.
     fn memo(&self, puzzle: &P, state: &P::State) -> Self::Memo;
 
-    /// The memo of `child`, given the `memo` of the `parent` in which `mv` was played. It must
-    /// lead to the same estimate as one from scratch, which is the default.
+    /// Turns a copy of the memo of `parent` into that of `child`, which `mv` leads to. It must give
+    /// the same estimate as a memo from scratch, which is the default.
     #[inline]
-    fn update(
-        &self,
-        puzzle: &P,
-        memo: &Self::Memo,
-        parent: &P::State,
-        mv: P::Move,
-        child: &P::State,
-    ) -> Self::Memo {
-        self.memo(puzzle, child)
+    fn update(&self, puzzle: &P, memo: &mut Self::Memo, parent: &P::State, mv: P::Move, child: &P::State) {
+        *memo = self.memo(puzzle, child);
     }
 
     /// The lower bound for a state, given its memo.
     ///
-    /// IDA\* updates the memos of all of a node's children before it asks for an estimate, so a
+    /// IDA\* updates the memos of many nodes before it asks for an estimate, so a
     /// heuristic with large tables can prefetch in [`update`](Self::update) and read here.
     fn estimate(&self, puzzle: &P, state: &P::State, memo: &Self::Memo) -> Cost;
 

@@ -2,18 +2,19 @@
 //! change no value, and do nothing where they are not supported. All of the crate's unsafe code is
 //! here.
 
-/// Starts to bring `item` into the cache, so that a later read need not wait for it.
+/// Starts to bring `items[index]` into the cache, so that a later read need not wait for it.
 #[inline]
-pub(crate) fn prefetch<T>(item: &T) {
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(target_arch = "x86_64")]
     #[expect(unsafe_code, reason = "there is no safe prefetch on stable Rust")]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads a value nor faults.
+    // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads a value nor faults,
+    // whatever the address.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
+    let _ = (items, index);
 }
 
 /// Asks for the unused capacity of `vec` to be backed by huge pages, which saves most page faults

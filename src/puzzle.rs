@@ -82,17 +82,24 @@ pub trait Puzzle {
         None
     }
 
-    /// An automaton that spares IDA\* sequences of moves that only repeat the effect of others.
+    /// The moves that IDA\* tries, each with the *history* of the state that it leads to. By default
+    /// they are all the [`moves`](Self::moves).
     ///
-    /// The function returned maps the automaton's state, which is 0 at the start, and a move to
-    /// the next state, or to `None` to drop the move. From every start it must keep the first
-    /// optimal solution in move order. Only IDA\* uses it, and never while it lists all solutions.
+    /// A history is the state of an automaton over the moves so far, with which a puzzle can drop
+    /// sequences that only repeat the effect of others. The moves must stay in move order, and from
+    /// every start the first optimal solution in that order must survive. Other solvers ignore
+    /// this, and so does [listing all solutions](crate::Search::optimal_solutions).
+    #[inline]
+    fn pruned_moves(&self, state: &Self::State, history: u32) -> impl IntoIterator<Item = (Self::Move, u32)> {
+        self.moves(state).into_iter().map(|mv| (mv, 0))
+    }
+
+    /// The history of `start`, for [`pruned_moves`](Self::pruned_moves).
     ///
     /// IDA\* asks before each iteration, with the number of nodes that the last one `expanded`, so
-    /// a costly automaton can wait for a search that repays it. In parallel, each thread asks.
-    #[inline]
-    fn move_pruning(&self, expanded: u64) -> impl Fn(u32, Self::Move) -> Option<u32> {
-        |_, _| Some(0)
+    /// that a costly automaton can wait for a search that repays it.
+    fn start_pruning(&self, start: &Self::State, expanded: u64) -> u32 {
+        0
     }
 
     /// Whether IDA\* has to watch for a state that is already on its path.

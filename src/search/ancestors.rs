@@ -36,10 +36,10 @@ impl<P: Puzzle> Ancestors<P> {
         &mut self,
         puzzle: &P,
         state: &P::State,
-        depth: Id,
+        depth: usize,
         meter: &mut Meter,
     ) -> Result<bool, Limit> {
-        for entry in self.path.drain(depth as usize..).rev() {
+        for entry in self.path.drain(depth..).rev() {
             let chain = home(entry.hash, self.heads.len());
             self.heads[chain] = entry.next;
             meter.refund(puzzle.heap_bytes(&entry.state));
@@ -61,7 +61,7 @@ impl<P: Puzzle> Ancestors<P> {
         let (state, next) = (state.clone(), self.heads[chain]);
         meter.charge(puzzle.heap_bytes(&state))?;
         meter.push(&mut self.path, Entry { state, hash, next })?;
-        self.heads[chain] = depth;
+        self.heads[chain] = Id::try_from(depth).map_err(|_| Limit::Memory)?;
         Ok(true)
     }
 

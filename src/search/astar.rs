@@ -63,7 +63,7 @@ pub(super) fn astar<P: Puzzle, H: Heuristic<P> + ?Sized>(
             let id = match tree.add(child, meter)? {
                 Seen::New(id) => {
                     let (from, to) = (&tree.states[parent], &tree.states[id]);
-                    let memo = heuristic.update(puzzle, &node.memo, from, mv, to);
+                    let mut memo = node.memo; heuristic.update(puzzle, &mut memo, from, mv, to);
                     let is_open = true;
                     meter.push(
                         &mut nodes,

@@ -1,5 +1,6 @@
 //! IDA*: depth-first walks under a rising bound on cost plus estimate.
 
+use super::level::{Branching, Pruned};
 use super::{Meter, Outcome, Walk};
 use crate::{Cost, Heuristic, Limit, Puzzle};
 
@@ -9,6 +10,13 @@ pub(super) struct Iteration {
     pub bound: Cost,
     /// How many nodes the one before expanded.
     pub last_work: u64,
+}
+
+impl Iteration {
+    pub(super) fn batch(self, meter: &Meter) -> usize {
+        static P: std::sync::LazyLock<Vec<u64>> = std::sync::LazyLock::new(|| std::env::var("B").unwrap().split(',').map(|x| x.parse().unwrap()).collect());
+        (self.last_work / P[0]).clamp(P[1], P[2]) as usize
+    }
 }
 
 /// How an iteration ends.
@@ -25,7 +33,7 @@ pub(super) fn idastar<'a, P: Puzzle, H: Heuristic<P> + ?Sized>(
     meter: &mut Meter,
     iterate: impl Fn(&mut Walk<'a, P, H>, Iteration, &mut Meter) -> Result<Ending<P::Move>, Limit>,
 ) -> Outcome<P> {
-    let mut next_bound = walk.first_bound(start, meter);
+    let mut next_bound = walk.plant(start, meter)?;
     let mut last_work = 0;
     meter.stats.iterations = 0;
     while let Some(bound) = next_bound {
@@ -34,7 +42,7 @@ pub(super) fn idastar<'a, P: Puzzle, H: Heuristic<P> + ?Sized>(
         let before = meter.stats.expanded;
         match iterate(walk, Iteration { bound, last_work }, meter)? {
             Ending::Solved(moves) => return Ok(Some(moves)),
-            Ending::Beyond(beyond) => next_bound = beyond,
+            Ending::Beyond(beyond) => next_bound = beyond.and_then(|cost| meter.allow(cost)),
         }
         last_work = meter.stats.expanded - before;
     }
@@ -44,26 +52,21 @@ pub(super) fn idastar<'a, P: Puzzle, H: Heuristic<P> + ?Sized>(
 /// An iteration on one thread.
 pub(super) fn iterate<P: Puzzle, H: Heuristic<P> + ?Sized>(
     walk: &mut Walk<P, H>,
-    start: &P::State,
     iteration: Iteration,
     meter: &mut Meter,
 ) -> Result<Ending<P::Move>, Limit> {
-    let prune = walk.puzzle.move_pruning(iteration.last_work);
-    walk.begin(start, &[], iteration.bound, &prune, meter)?;
-    next_goal(walk, &prune, meter)
+    
+    walk.begin(iteration, meter)?;
+    next_goal(walk, &Pruned, meter)
 }
 
 /// Walks on to the next goal, or to the end.
 pub(super) fn next_goal<P: Puzzle, H: Heuristic<P> + ?Sized>(
     walk: &mut Walk<P, H>,
-    prune: &impl Fn(u32, P::Move) -> Option<u32>,
+    branching: &impl Branching<P>,
     meter: &mut Meter,
 ) -> Result<Ending<P::Move>, Limit> {
     let puzzle = walk.puzzle;
-    let found = walk.advance(|state, _| puzzle.is_goal(state), prune, meter)?;
-    Ok(if found {
-        Ending::Solved(walk.path.clone())
-    } else {
-        Ending::Beyond(walk.next_bound)
-    })
+    let found = walk.advance(|state, _| puzzle.is_goal(state), branching, meter)?;
+    Ok(found.map_or(Ending::Beyond(walk.next_bound()), Ending::Solved))
 }

@@ -47,11 +47,19 @@ impl<'a> Meter<'a> {
     /// Counts an expansion that is about to happen, unless a limit forbids it.
     #[inline]
     pub(crate) fn expand(&mut self) -> Result<(), Limit> {
-        if self.stats.expanded >= self.next_poll {
+        self.expand_up_to(1).map(drop)
+    }
+
+    /// Counts as many of `wanted` expansions as may happen now, which is at least one.
+    #[inline]
+    pub(crate) fn expand_up_to(&mut self, wanted: usize) -> Result<usize, Limit> {
+        let mut granted = wanted as u64;
+        if self.stats.expanded + granted > self.next_poll {
             self.next_poll = self.stats.expanded + self.allowance()?;
+            granted = granted.min(self.limits.expanded - self.stats.expanded);
         }
-        self.stats.expanded += 1;
-        Ok(())
+        self.stats.expanded += granted;
+        Ok(usize::try_from(granted).unwrap_or(wanted))
     }
 
     /// Looks at the limits, and says how many expansions may pass before the next look.
@@ -113,9 +121,15 @@ impl<'a> Meter<'a> {
     #[inline]
     pub(crate) fn add_cost(&mut self, a: Cost, b: Cost) -> Option<Cost> {
         match a.checked_add(b) {
-            Some(sum) if sum <= self.ceiling => Some(sum),
-            _ => self.drop_path(),
+            Some(sum) => self.allow(sum),
+            None => self.drop_path(),
         }
+    }
+
+    /// `cost`, unless it is past the cost limit.
+    #[inline]
+    pub(crate) fn allow(&mut self, cost: Cost) -> Option<Cost> {
+        if cost <= self.ceiling { Some(cost) } else { self.drop_path() }
     }
 
     /// The least that a solution through a node can cost, unless none is possible or allowed.
@@ -134,7 +148,8 @@ impl<'a> Meter<'a> {
     }
 
     #[cold]
-    fn drop_path(&mut self) -> Option<Cost> {
+#[inline]
+pub(crate) fn drop_path(&mut self) -> Option<Cost> {
         self.dropped_path = true;
         None
     }
@@ -157,6 +172,24 @@ impl<'a> Meter<'a> {
         self.bytes = self.bytes.saturating_sub(bytes);
     }
 
+    /// Counts `new` bytes in place of `old` ones, in a loop that calls
+    /// [`check_memory`](Self::check_memory) when it is done.
+    #[inline]
+    pub(crate) fn exchange(&mut self, old: usize, new: usize) {
+        if old != new {
+            self.bytes = self.bytes.saturating_sub(old).saturating_add(new);
+            self.stats.peak_bytes = self.stats.peak_bytes.max(self.bytes as u64);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn check_memory(&self) -> Result<(), Limit> {
+        if self.bytes > self.limits.memory {
+            return Err(Limit::Memory);
+        }
+        Ok(())
+    }
+
     pub(crate) fn bytes_left(&self) -> usize {
         self.limits.memory.saturating_sub(self.bytes)
     }
@@ -175,7 +208,7 @@ impl<'a> Meter<'a> {
     #[cold]
     pub(crate) fn grow<T>(&mut self, vec: &mut Vec<T>) -> Result<(), Limit> {
         let item = size_of::<T>().max(1);
-        let doubling = vec.capacity().max(512 / item).max(1);
+        let doubling = vec.capacity().max(2048 / item).max(1);
         if doubling <= self.bytes_left() / 4 / item {
             self.reserve(vec, doubling)
         } else {

@@ -5,6 +5,7 @@ mod astar;
 mod bfs;
 mod bidirectional;
 mod idastar;
+mod level;
 mod limits;
 mod meter;
 #[cfg(feature = "parallel")]
@@ -187,9 +188,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
     ) -> Result<Solution<P::Move>, SearchError> {
         let mut meter = self.begin_with(start, heuristic)?;
         let mut walk = Walk::new(self.puzzle, heuristic);
-        let outcome = idastar::idastar(&mut walk, start, &mut meter, |walk, iteration, meter| {
-            idastar::iterate(walk, start, iteration, meter)
-        });
+        let outcome = idastar::idastar(&mut walk, start, &mut meter, idastar::iterate);
         self.conclude(start, outcome, Guarantee::LeastCost, &meter)
     }
 

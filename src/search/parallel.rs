@@ -10,6 +10,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rayon::prelude::*;
 
 use super::idastar::{Ending, Iteration, iterate, next_goal};
+use super::level::Pruned;
+use super::walk::least;
 use super::{Limits, Meter, Walk};
 use crate::{Cost, Heuristic, Limit, Puzzle};
 
@@ -18,7 +20,7 @@ const MIN_WORK: u64 = 1 << 11;
 /// Subtrees differ widely in size, so each thread needs many for all to finish together.
 const SUBTREES_PER_THREAD: usize = 1 << 11;
 /// The cut goes no deeper, which bounds the cost of reaching a subtree.
-const MAX_CUT_DEPTH: u32 = 64;
+const MAX_CUT_DEPTH: usize = 64;
 
 /// What the threads share.
 struct Team<'m, 'a, M> {
@@ -44,12 +46,12 @@ where
     H: Heuristic<P> + Sync + ?Sized,
 {
     if iteration.last_work < MIN_WORK || rayon::current_num_threads() == 1 {
-        return iterate(walk, start, iteration, meter);
+        return iterate(walk, iteration, meter);
     }
     let threads = rayon::current_num_threads();
     let wanted = usize::try_from(iteration.last_work / 32).unwrap_or(usize::MAX);
     let wanted = (wanted.min(threads * SUBTREES_PER_THREAD)).min(meter.bytes_left() >> 12);
-    let subtrees = cut(walk, start, iteration, wanted, meter)?;
+    let subtrees = cut(walk, iteration, wanted, meter)?;
 
     let limits = Limits {
         cost: meter.limits.cost,
@@ -63,7 +65,7 @@ where
         next_subtree: 0,
         end: subtrees.len(),
         result: None,
-        next_bound: walk.next_bound,
+        next_bound: walk.next_bound(),
     });
     let (puzzle, heuristic) = (walk.puzzle, walk.heuristic);
     let work = |_| {
@@ -86,25 +88,21 @@ where
 
 /// The moves to each node at the first depth that has `wanted` nodes, and to each goal above it.
 fn cut<P: Puzzle, H: Heuristic<P> + ?Sized>(
-    walk: &mut Walk<P, H>,
-    start: &P::State,
-    iteration: Iteration,
-    wanted: usize,
+    walk: &mut Walk<P, H>, iteration: Iteration, wanted: usize,
     meter: &mut Meter,
 ) -> Result<Vec<Vec<P::Move>>, Limit> {
     let puzzle = walk.puzzle;
-    let prune = puzzle.move_pruning(iteration.last_work);
+    
     let mut subtrees = Vec::new();
     for cut in 0..=MAX_CUT_DEPTH {
         free(std::mem::take(&mut subtrees), meter);
-        walk.begin(start, &[], iteration.bound, &prune, meter)?;
+        walk.begin(iteration, meter)?;
         let is_end = |state: &P::State, depth| depth == cut || puzzle.is_goal(state);
-        while walk.advance(is_end, &prune, meter)? {
-            let mut prefix = meter.table(walk.path.len())?;
-            prefix.extend_from_slice(&walk.path);
+        while let Some(prefix) = walk.advance(is_end, &Pruned, meter)? {
+            meter.charge(prefix.capacity() * size_of::<P::Move>())?;
             meter.push(&mut subtrees, prefix)?;
         }
-        let reached_cut = subtrees.iter().any(|prefix| prefix.len() == cut as usize);
+        let reached_cut = subtrees.iter().any(|prefix| prefix.len() == cut);
         if subtrees.len() >= wanted || !reached_cut {
             break;
         }
@@ -128,24 +126,24 @@ fn work<P: Puzzle, H: Heuristic<P> + ?Sized>(
     team: &Mutex<Team<P::Move>>,
     own: &mut Meter,
 ) {
-    let prune = walk.puzzle.move_pruning(iteration.last_work);
-    loop {
-        let Some(subtree) = lock(team).take_subtree() else {
+    
+    if let Err(limit) = walk.plant(start, own) { return lock(team).finish(0, Err(limit)); }
+ loop { let Some(subtree) = lock(team).take_subtree() else {
             return;
         };
         let mut ending = walk
-            .begin(start, &subtrees[subtree], iteration.bound, &prune, own)
-            .and_then(|()| next_goal(walk, &prune, own));
+            .begin(iteration, own).and_then(|()| walk.follow(&subtrees[subtree], own))
+            .and_then(|()| next_goal(walk, &Pruned, own));
         while matches!(ending, Err(Limit::Expanded)) {
             if !lock(team).grant(subtree, own) {
                 return;
             }
-            ending = next_goal(walk, &prune, own);
+            ending = next_goal(walk, &Pruned, own);
         }
         let mut team = lock(team);
         match ending {
             Ok(Ending::Beyond(bound)) => {
-                team.next_bound = team.next_bound.into_iter().chain(bound).min();
+                team.next_bound = least(team.next_bound, bound);
             }
             Ok(Ending::Solved(moves)) => team.finish(subtree, Ok(moves)),
             Err(limit) => team.finish(subtree, Err(limit)),

@@ -3,6 +3,7 @@
 use std::{fmt, iter::FusedIterator};
 
 use super::idastar::{Ending, Iteration, idastar, next_goal};
+use super::level::Unpruned;
 use super::{Meter, Outcome, Search, Walk};
 use crate::{Guarantee, Heuristic, Puzzle, SearchError, Solution};
 
@@ -21,12 +22,6 @@ enum Phase<'a> {
     Done,
 }
 
-/// A pruning automaton drops solutions of equal cost, so none is used here.
-#[expect(clippy::unnecessary_wraps, reason = "it stands in for an automaton")]
-fn keep_all<M>(_: u32, _: M) -> Option<u32> {
-    Some(0)
-}
-
 impl<'a, P: Puzzle, H: Heuristic<P> + ?Sized> OptimalSolutions<'a, P, H> {
     pub(super) fn new(search: Search<'a, P>, start: P::State, heuristic: &'a H) -> Self {
         Self {
@@ -40,8 +35,9 @@ impl<'a, P: Puzzle, H: Heuristic<P> + ?Sized> OptimalSolutions<'a, P, H> {
     fn first(&mut self, meter: &mut Meter) -> Outcome<P> {
         let start = &self.start;
         let iterate = |walk: &mut Walk<P, H>, iteration: Iteration, meter: &mut Meter| {
-            walk.begin(start, &[], iteration.bound, &keep_all, meter)?;
-            next_goal(walk, &keep_all, meter)
+            // A pruning automaton would drop solutions of equal cost.
+walk.begin(iteration, meter)?;
+            next_goal(walk, &Unpruned, meter)
         };
         idastar(&mut self.walk, start, meter, iterate)
     }
@@ -56,7 +52,7 @@ impl<P: Puzzle, H: Heuristic<P> + ?Sized> Iterator for OptimalSolutions<'_, P, H
                 Ok(mut meter) => (self.first(&mut meter), meter),
                 Err(error) => return Some(Err(error)),
             },
-            Phase::Listing(mut meter) => match next_goal(&mut self.walk, &keep_all, &mut meter) {
+            Phase::Listing(mut meter) => match next_goal(&mut self.walk, &Unpruned, &mut meter) {
                 Ok(Ending::Solved(moves)) => (Ok(Some(moves)), meter),
                 Ok(Ending::Beyond(_)) => return None,
                 Err(limit) => (Err(limit), meter),

@@ -85,10 +85,10 @@ impl<S: Eq + Hash> Store<S> {
 
     #[inline]
     pub(crate) fn prefetch(&self, puzzle: &impl Puzzle<State = S>, state: &S) {
-        if let Some(slot) = self.slots.get(home(hash(state), self.slots.len())) {
-            hints::prefetch(slot);
-        } else if let Some(id) = self.dense.get(puzzle.index(state)) {
-            hints::prefetch(id);
+        if self.dense.is_empty() {
+            hints::prefetch(&self.slots, home(hash(state), self.slots.len()));
+        } else {
+            hints::prefetch(&self.dense, puzzle.index(state));
         }
     }
 

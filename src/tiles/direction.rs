@@ -27,12 +27,28 @@ impl Direction {
     #[must_use]
     #[inline]
     pub const fn opposite(self) -> Self {
-        match self {
-            Self::Up => Self::Down,
-            Self::Left => Self::Right,
-            Self::Down => Self::Up,
-            Self::Right => Self::Left,
+        Self::numbered(self as u32 ^ 2)
+    }
+
+    /// The direction in a place of the move order, modulo 4. Unlike indexing, it compiles to nothing.
+    #[inline]
+    pub(super) const fn numbered(place: u32) -> Self {
+        match place % 4 {
+            0 => Self::Up,
+            1 => Self::Left,
+            2 => Self::Down,
+            _ => Self::Right,
         }
+    }
+
+    /// The directions whose bits are clear, in move order.
+    #[inline]
+    pub(super) fn all_but(bits: u32) -> impl Iterator<Item = Self> { let mut bits = !bits & 0b1111;
+        std::iter::from_fn(move || {
+            let first = (bits != 0).then(|| bits.trailing_zeros())?;
+            bits &= bits - 1;
+            Some(Self::numbered(first))
+        })
     }
 
     #[inline]

@@ -50,13 +50,8 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for Manhattan {
     fn update(
         &self,
         puzzle: &SlidingPuzzle<S>,
-        memo: &Moves,
-        parent: &S,
-        direction: Direction,
-        _: &S,
-    ) -> Moves {
-        let Slide { tile, from, to } = puzzle.slide(parent, direction);
-        Moves(memo.0 + distance(puzzle, tile, to) - distance(puzzle, tile, from))
+        memo: &mut Moves, parent: &S, direction: Direction, _: &S) {
+        memo.0 = memo.0.wrapping_add_signed(puzzle.change_in_distance(puzzle.slide(parent, direction), direction));
     }
 
     #[inline]
@@ -81,20 +76,15 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for LinearConflict {
     fn update(
         &self,
         puzzle: &SlidingPuzzle<S>,
-        memo: &Moves,
-        parent: &S,
-        direction: Direction,
-        child: &S,
-    ) -> Moves {
-        let Moves(moves) = Manhattan.update(puzzle, memo, parent, direction, child);
+        memo: &mut Moves, parent: &S, direction: Direction, child: &S) { Manhattan.update(puzzle, memo, parent, direction, child);
         // The tile keeps its order along its way. Across it, only its home line can change.
         let Slide { tile, from, to } = puzzle.slide(parent, direction);
         let axis = axis(direction);
         let line = puzzle.home_place(tile)[axis];
-        if line != puzzle.place(from)[axis] && line != puzzle.place(to)[axis] {
-            return Moves(moves);
+        if line == puzzle.place(from)[axis] || line == puzzle.place(to)[axis] {
+            memo.0 += detours(puzzle, child, axis, line);
+            memo.0 -= detours(puzzle, parent, axis, line);
         }
-        Moves(moves + detours(puzzle, child, axis, line) - detours(puzzle, parent, axis, line))
     }
 
     #[inline]

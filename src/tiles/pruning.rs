@@ -11,6 +11,7 @@
 use std::{collections::VecDeque, sync::OnceLock};
 
 use super::Direction;
+use crate::search::hash;
 
 /// For each state, the next one in each direction, or `REDUNDANT`.
 type Automaton = [[u32; 4]];
@@ -18,7 +19,14 @@ type Automaton = [[u32; 4]];
 const REDUNDANT: u32 = u32::MAX;
 
 /// The longest strings to examine, and how many expansions in the last iteration repay that.
-const TIERS: [(usize, u64); 4] = [(8, 1 << 12), (10, 1 << 15), (12, 1 << 18), (14, 1 << 21)];
+const TIERS: [(usize, u64); 5] = [(2, 0), (8, 1 << 11), (10, 1 << 13), (12, 1 << 16), (14, 1 << 22)];
+
+/// The automaton of each tier, with *histories* for states. From the lowest bit up, a history holds
+/// the four directions that are ruled out next (the puzzle adds its walls), the tier, and the state.
+/// So the number of a node's moves, which no processor predicts, is known without a look-up.
+static BUILT: [OnceLock<Box<Automaton>>; 8] = [const { OnceLock::new() }; _];
+const TIER_SHIFT: u32 = 4;
+const STATE_SHIFT: u32 = 7;
 
 /// Only strings whose bounding box has sides up to this are examined. Few others are redundant.
 const MAX_SPAN: u8 = 4;
@@ -26,18 +34,33 @@ const MAX_SPAN: u8 = 4;
 const SIDE: u8 = 8;
 const MIDDLE: u8 = (MAX_SPAN - 1) * (SIDE + 1);
 
-pub(super) fn worth_building_after(expanded: u64) -> &'static Automaton {
-    static BUILT: [OnceLock<Box<Automaton>>; TIERS.len()] = [const { OnceLock::new() }; _];
-    match TIERS.iter().rposition(|&(_, work)| expanded >= work) {
-        Some(tier) => BUILT[tier].get_or_init(|| build(TIERS[tier].0)),
-        None => &[[0; 4]],
-    }
+/// The first history of the best automaton that `expanded` nodes have paid for.
+pub(super) fn start(expanded: u64) -> u32 {
+    let tiers = TIERS.iter().zip(0..).zip(&BUILT);
+    let paid_for = tiers.filter(|&((&(_, work), _), _)| expanded >= work).last();
+    paid_for.map_or(0, |((&(longest, _), tier), built)| {
+        built.get_or_init(|| with_histories(&build(longest), tier));
+        tier << TIER_SHIFT
+    })
 }
 
+/// The moves that `history` does not rule out, with the histories that they lead to.
 #[inline]
-pub(super) fn step(automaton: &Automaton, state: u32, direction: Direction) -> Option<u32> {
-    let next = automaton[state as usize][direction as usize];
-    (next != REDUNDANT).then_some(next)
+pub(super) fn moves( history: u32) -> impl Iterator<Item = (Direction, u32)> {
+    let automaton = BUILT[(history >> TIER_SHIFT) as usize % BUILT.len()].get();
+    let next = automaton.and_then(|a| a.get((history >> STATE_SHIFT) as usize));
+    let next = next.unwrap_or(&[0; 4]);
+    Direction::all_but(history).map(|d| (d, next[d as usize]))
+}
+
+fn with_histories(automaton: &Automaton, tier: u32) -> Box<Automaton> {
+    let history = |state: u32| {
+        automaton.get(state as usize).map_or(REDUNDANT, |next| {
+            let redundant = (0..4).filter(|&d| next[d] == REDUNDANT).map(|d| 1 << d);
+            state << STATE_SHIFT | tier << TIER_SHIFT | redundant.sum::<u32>()
+        })
+    };
+    automaton.iter().map(|next| next.map(history)).collect()
 }
 
 /// A string of up to 16 moves. Strings of equal effect sort together, the earliest first.
@@ -53,7 +76,7 @@ struct MoveString {
 
 impl MoveString {
     fn directions(self) -> impl Iterator<Item = Direction> {
-        let direction = move |i| Direction::ALL[(self.moves >> (2 * i)) as usize % 4];
+        let direction = move |i| Direction::numbered(self.moves >> (2 * i));
         (0..self.length).rev().map(direction)
     }
 
@@ -91,7 +114,8 @@ impl OpenBoard {
         let tile = self.tiles[usize::from(from)];
         self.tiles.swap(from.into(), to.into());
         self.blank = from;
-        self.hash ^= crate::search::hash(&[tile, from]) ^ crate::search::hash(&[tile, to]);
+        let key = |cell| hash(&u16::from_le_bytes([tile, cell]));
+self.hash ^= key(from) ^ key(to);
         self
     }
 }
@@ -148,7 +172,8 @@ fn extend(
             Direction::Down | Direction::Right => 1 << line << 1,
         };
         let fits = visited & entered != 0 || visited.count_ones() < MAX_SPAN.into();
-        if let (true, Some(state)) = (fits, step(automaton, state, direction)) {
+        let state = automaton[state as usize][direction as usize];
+if fits && state != REDUNDANT {
             let board = board.after(direction);
             let longer = MoveString {
                 effect_hash: board.hash,

@@ -1,6 +1,6 @@
 //! The rules of sliding tiles, over any packing, with every hook for speed.
 
-use std::{fmt, iter};
+use std::fmt;
 
 use super::board::parity;
 use super::packing::Stamp;
@@ -32,13 +32,16 @@ pub struct SlidingPuzzle<S: Packing = Packed16> {
     goal_parity: bool,
     stamp: Stamp,
     // These tables span every `u8`, so that reading them needs no bounds check.
-    /// For each cell, a bit for each direction in which the blank can leave it.
-    exits: [u8; 256],
+    /// For each cell, a bit for each direction in which the board ends there.
+ walls: [u8; 256],
     /// The row and the column of each cell.
     places: [[u8; 2]; 256],
     /// The cell of each tile in the goal, and its row and column.
     homes: [u8; 256],
     home_places: [[u8; 2]; 256],
+    /// How far along in each direction each cell lies, and each tile's home.
+    cell_ranks: [[u8; 4]; 256],
+    home_ranks: [[u8; 4]; 256],
     /// What a move in each direction adds to the blank's cell, modulo 256.
     steps: [u8; 4],
 }
@@ -122,20 +125,22 @@ impl<S: Packing> SlidingPuzzle<S> {
             goal_state: S::pack(goal.tiles(), stamp),
             goal_parity: parity(size, goal.tiles()),
             stamp,
-            exits: [0; 256],
+            walls: [0; 256],
             places: [[0; 2]; 256],
             homes: [0; 256],
             home_places: [[0; 2]; 256],
-            steps: [width.wrapping_neg(), u8::MAX, width, 1],
+            cell_ranks: [[0; 4]; 256], home_ranks: [[0; 4]; 256], steps: [width.wrapping_neg(), u8::MAX, width, 1],
         };
         for (cell, &tile) in goal.tiles().iter().enumerate() {
             let (row, column) = size.place(cell);
-            puzzle.places[cell] = [row as u8, column as u8];
+            let (row, column) = (row as u8, column as u8);
+            puzzle.places[cell] = [row, column];
+            puzzle.cell_ranks[cell] = [!row, !column, row, column];
+            puzzle.home_ranks[usize::from(tile)] = puzzle.cell_ranks[cell];
             puzzle.homes[usize::from(tile)] = cell as u8;
             puzzle.home_places[usize::from(tile)] = puzzle.places[cell];
             for direction in Direction::ALL {
-                let is_open = size.neighbour(cell, direction).is_some();
-                puzzle.exits[cell] |= u8::from(is_open) << direction as u8;
+                let is_wall = size.neighbour(cell, direction).is_none(); puzzle.walls[cell] |= u8::from(is_wall) << direction as u8;
             }
         }
         Ok(puzzle)
@@ -190,7 +195,10 @@ impl<S: Packing> SlidingPuzzle<S> {
         state.tile(cell, self.stamp)
     }
 
-    /// The row and the column of a cell.
+    #[inline]
+    fn walls(&self, cell: u8) -> u32 { self.walls[usize::from(cell)].into() }
+
+/// The row and the column of a cell.
     #[inline]
     pub(super) fn place(&self, cell: u8) -> [u8; 2] {
         self.places[usize::from(cell)]
@@ -221,6 +229,13 @@ impl<S: Packing> SlidingPuzzle<S> {
         let tile = self.tile(state, from);
         Slide { tile, from, to }
     }
+
+    /// 1 if a move takes its tile away from home, and -1 if towards it.
+    #[inline]
+    pub(super) fn change_in_distance(&self, slide: Slide, direction: Direction) -> i16 {
+        let home = self.home_ranks[usize::from(slide.tile)][direction as usize];
+        2 * i16::from(home > self.cell_ranks[usize::from(slide.to)][direction as usize]) - 1
+    }
 }
 
 impl<S: Packing> Puzzle for SlidingPuzzle<S> {
@@ -229,15 +244,10 @@ impl<S: Packing> Puzzle for SlidingPuzzle<S> {
 
     #[inline]
     fn moves(&self, state: &S) -> impl IntoIterator<Item = Direction> {
-        let mut exits = self.exits[usize::from(state.blank(self.stamp))];
-        iter::from_fn(move || {
-            let first = (exits != 0).then(|| exits.trailing_zeros())?;
-            exits &= exits - 1;
-            Some(Direction::ALL[first as usize % 4])
-        })
-    }
+        Direction::all_but(self.walls(state.blank(self.stamp)))
+}
 
-    #[inline]
+#[inline]
     fn apply(&self, state: &S, direction: Direction) -> S {
         let Slide { from, to, .. } = self.slide(state, direction);
         state.slide(from, to, self.stamp)
@@ -263,9 +273,16 @@ impl<S: Packing> Puzzle for SlidingPuzzle<S> {
     }
 
     #[inline]
-    fn move_pruning(&self, expanded: u64) -> impl Fn(u32, Direction) -> Option<u32> {
-        let automaton = pruning::worth_building_after(expanded);
-        move |history, direction| pruning::step(automaton, history, direction)
+    fn pruned_moves(&self, state: &S, history: u32) -> impl IntoIterator<Item = (Direction, u32)> {
+        let blank = state.blank(self.stamp);
+        pruning::moves(history).map(move |(direction, history)| {
+            let next_blank = blank.wrapping_add(self.step(direction));
+            (direction, history | self.walls(next_blank))
+        })
+    }
+
+    fn start_pruning(&self, start: &S, expanded: u64) -> u32 {
+        pruning::start(expanded) | self.walls(start.blank(self.stamp))
     }
 
     #[inline]

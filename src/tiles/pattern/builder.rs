@@ -1,10 +1,10 @@
 //! Choosing groups and building their tables.
 
-use std::sync::{Arc, atomic::AtomicU64};
+use std::sync::Arc;
 use std::{ops::ControlFlow, time::Duration};
 
 use super::fill::{self, Tally};
-use super::{Groups, PatternDb, PatternDbError, layouts};
+use super::{Groups, PatternDb, PatternDbError, plan};
 use crate::search::{Limits, Meter};
 use crate::tiles::{Board, DEFAULT_MEMORY, threads::Threads};
 use crate::{Limit, Progress};
@@ -86,7 +86,7 @@ pub(crate) fn strongest_within(
 ) -> Result<Groups, PatternDbError> {
     let (budget, mut needed) = (budget as u64, 0);
     for groups in candidates.into_iter().rev() {
-        needed = groups.bytes(true, budget);
+        needed = groups.peak_bytes(budget);
         if needed <= budget {
             return Ok(groups);
         }
@@ -100,15 +100,15 @@ pub(in crate::tiles) fn build(
     meter: &mut Meter,
 ) -> Result<PatternDb, Limit> {
     meter.poll(Some(0.0))?;
-    let layouts = layouts(&groups, meter)?;
-    let tally = Tally {
-        reached: AtomicU64::new(0),
-        total: layouts.iter().map(|layout| fill::entries(layout)).sum(),
-    };
-    let fill =
-        |(layout, &homes)| fill::fill(layout, homes, groups.blank_home, threads, &tally, meter);
-    let tables = layouts.into_iter().zip(&groups.homes).map(fill);
-    let tables = tables.collect::<Result<_, _>>()?;
+    let (tables, words) = plan(&groups, meter)?;
+    let tally = Tally::new(tables.iter().map(|t| fill::entries(&t.layout)).sum());
+    let mut bits = meter.table(words)?;
+    for table in &tables {
+        
+        bits.resize(table.first_word + table.layout.table_words(), 0);
+        let part = &mut bits[table.first_word..];
+        fill::fill(table, groups.blank_home, part, threads, &tally, meter)?;
+    }
     meter.poll(Some(1.0))?;
-    Ok(PatternDb::new(groups, tables))
+    Ok(PatternDb::new(groups, tables, bits))
 }

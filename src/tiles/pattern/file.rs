@@ -3,14 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32,  Ordering::Relaxed};
 
 use super::cells::{Cells, MAX_CELLS};
 use super::fill::Tally;
 use super::groups::MAX_GROUPS;
-use super::layout::MAX_TILES;
-use super::table::Table;
-use super::{Groups, PatternDb, PatternDbError, layouts};
+use super::order::MAX_TILES;
+
+use super::{Groups, PatternDb, PatternDbError, plan};
 use crate::search::Meter;
 use crate::{Limit, tiles::Size};
 
@@ -135,9 +135,8 @@ fn read(path: &Path, meter: &mut Meter) -> Result<PatternDb, Fault> {
     if length < groups.arrangements() / 8 {
         return bad(format!("is truncated: it has only {length} bytes"));
     }
-    let layouts = layouts(&groups, meter)?;
-    let words = layouts.iter().map(|l| l.table_words() as u64).sum::<u64>();
-    let expected = HEADER_BYTES as u64 + 8 * words + 4;
+    let (tables, words) = plan(&groups, meter)?;
+let expected = HEADER_BYTES as u64 + 8 * words as u64 + 4;
     if length != expected {
         let fault = if length < expected {
             "truncated"
@@ -149,34 +148,22 @@ fn read(path: &Path, meter: &mut Meter) -> Result<PatternDb, Fault> {
         ));
     }
 
-    let tally = Tally {
-        reached: AtomicU64::new(0),
-        total: words,
-    };
-    let (mut checksum, mut tables) = (crc32fast::Hasher::new(), Vec::new());
+    let (tally, mut checksum) = (Tally::new(words as u64), crc32fast::Hasher::new());
     checksum.update(&header);
-    let mut buffer = vec![[0; 8]; CHUNK_WORDS];
-    for (layout, &homes) in layouts.into_iter().zip(&groups.homes) {
-        let mut bits = meter.table(layout.table_words())?;
-        while bits.len() < layout.table_words() {
-            let chunk = &mut buffer[..CHUNK_WORDS.min(layout.table_words() - bits.len())];
-            file.read_exact(chunk.as_flattened_mut())?;
-            checksum.update(chunk.as_flattened());
-            bits.extend(chunk.iter().map(|&bytes| u64::from_le_bytes(bytes)));
-            tally.add(chunk.len() as u64, meter)?;
-        }
-        tables.push(Table {
-            homes,
-            layout,
-            bits,
-        });
+    let (mut bits, mut buffer) = (meter.table(words)?, vec![[0; 8]; CHUNK_WORDS]);
+    while bits.len() < words {
+        let chunk = &mut buffer[..CHUNK_WORDS.min(words - bits.len())];
+        file.read_exact(chunk.as_flattened_mut())?;
+        checksum.update(chunk.as_flattened());
+        bits.extend(chunk.iter().map(|&bytes| u64::from_le_bytes(bytes)));
+        tally.add(chunk.len() as u64, meter)?;
     }
     let mut stored = [0; 4];
     file.read_exact(&mut stored)?;
     if stored != checksum.finalize().to_le_bytes() {
         return bad("is damaged: its checksum does not match");
     }
-    Ok(PatternDb::new(groups, tables))
+    Ok(PatternDb::new(groups, tables, bits))
 }
 
 /// Writes a file of its own beside `path`, and renames it once it is whole and on the disk.
@@ -209,7 +196,7 @@ fn write(db: &PatternDb, mut file: File) -> io::Result<()> {
         file.write_all(bytes)
     };
     put(&db.groups.header())?;
-    for chunk in db.tables.iter().flat_map(|t| t.bits.chunks(CHUNK_WORDS)) {
+    for chunk in db.bits.chunks(CHUNK_WORDS) {
         let words: Vec<_> = chunk.iter().map(|word| word.to_le_bytes()).collect();
         put(words.as_flattened())?;
     }

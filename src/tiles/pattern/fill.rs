@@ -5,11 +5,12 @@
 //! of a level lie in the next one or the one before, which is what that half still holds, so no set
 //! of visited entries is needed.
 
-use std::sync::Arc;
+
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::cells::{Cells, subsets};
-use super::layout::{Layout, factorial, place};
+use super::cells::subsets;
+use super::layout::{Layout, place};
+use super::order::factorial;
 use super::table::Table;
 use crate::Limit;
 use crate::search::Meter;
@@ -41,11 +42,13 @@ struct Frontier {
 
 /// Counts the entries that have been reached in all tables, for the progress callback.
 pub(super) struct Tally {
-    pub reached: AtomicU64,
-    pub total: u64,
+    reached: AtomicU64, total: u64,
 }
 
 impl Tally {
+ pub(super) fn new(total: u64) -> Self { Self { reached: AtomicU64::new(0), total } }
+
+
     pub(super) fn add(&self, amount: u64, meter: &Meter) -> Result<(), Limit> {
         let reached = self.reached.fetch_add(amount, Relaxed) + amount;
         #[expect(clippy::cast_precision_loss, reason = "it is only shown")]
@@ -64,19 +67,15 @@ pub(super) fn scratch_bytes(classes: u64, words: u64, tiles: u64) -> u64 {
     classes * (8 * words + 5 + edges)
 }
 
-pub(super) fn fill(
-    layout: Arc<Layout>,
-    homes: Cells,
-    blank_home: u8,
+/// Fills `bits`, which are all 0, with the table.
+pub(super) fn fill(table: &Table, blank_home: u8, bits: &mut [u64],
     threads: &Threads,
     tally: &Tally,
     meter: &mut Meter,
-) -> Result<Table, Limit> {
-    let words = layout.words;
-    let mut bits = meter.filled(0, layout.table_words())?;
+) -> Result<(), Limit> { let (layout, homes, words) = (&*table.layout, table.homes, table.layout.words);
     let edges = [
-        Edges::new(&layout, 0, meter)?,
-        Edges::new(&layout, 1, meter)?,
+        Edges::new(layout, 0, meter)?,
+        Edges::new(layout, 1, meter)?,
     ];
     let mut colour = layout.grid.colour(homes);
     let mut last = Frontier::new(layout.classes[colour], words, meter)?;
@@ -97,7 +96,7 @@ pub(super) fn fill(
             let (mut reached, mut count) = (vec![0; words], 0);
             for (i, is_empty) in is_empty.iter_mut().enumerate() {
                 let edges = edges[colour].of(first + i);
-                if !pull(&layout, edges, &last, &mut reached) && *is_empty {
+                if !pull(layout, edges, &last, &mut reached) && *is_empty {
                     continue;
                 }
                 let frontier = &mut frontiers[i * words..][..words];
@@ -122,11 +121,7 @@ pub(super) fn fill(
         meter.free(edges.ends);
         meter.free(edges.edges);
     }
-    Ok(Table {
-        homes,
-        layout,
-        bits,
-    })
+    Ok(())
 }
 
 /// Marks the orders that `edges` lead to from the `last` frontier, and says whether there are any.
@@ -141,7 +136,7 @@ fn pull(layout: &Layout, edges: &[Edge], last: &Frontier, reached: &mut [u64]) -
             scatter(
                 reached,
                 source,
-                layout.shift(edge.from.into(), edge.to.into()),
+                layout.shifts.shift(edge.from.into(), edge.to.into()),
             );
         }
     }
@@ -154,11 +149,12 @@ fn unite(target: &mut [u64], source: &[u64]) {
     }
 }
 
-fn scatter(target: &mut [u64], source: &[u64], shift: &[u16]) {
-    for (&word, i) in source.iter().zip(0..) {
+fn scatter(target: &mut [u64], source: &[u64], shift: impl Fn(u16) -> u16) {
+    for (&word, first) in source.iter().zip((0_u16..).step_by(64)) {
         let mut word = word;
         while word != 0 {
-            let order = shift[64 * i + word.trailing_zeros() as usize];
+            #[expect(clippy::cast_possible_truncation, reason = "it is below 64")]
+let order = shift(first + word.trailing_zeros() as u16);
             target[usize::from(order / 64)] |= 1 << (order % 64);
             word &= word - 1;
         }

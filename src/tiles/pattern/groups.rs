@@ -4,7 +4,8 @@
 use std::cmp::Reverse;
 
 use super::cells::{Cells, MAX_CELLS, members};
-use super::layout::{self, MAX_TILES};
+use super::layout;
+use super::order::{MAX_TILES, factorial};
 use super::{PatternDbError, fill};
 use crate::tiles::{Board, Size};
 
@@ -124,18 +125,18 @@ impl Groups {
     /// entries.
     pub(crate) fn arrangements(&self) -> u64 {
         let ways =
-            |tiles| layout::placements(self.size, tiles) as u64 * layout::factorial(tiles) as u64;
+            |tiles| layout::placements(self.size, tiles) as u64 * factorial(tiles) as u64;
         self.tile_counts().map(ways).sum()
     }
 
-    /// The memory that the tables take, or that building them takes at its peak, if it is within
-    /// `budget`; otherwise a figure above the budget that it takes at least.
-    pub(super) fn bytes(&self, building: bool, budget: u64) -> u64 {
+    /// The memory that building the tables takes, if that is within `budget`; otherwise a figure
+    /// above the budget that it takes at least.
+    pub(super) fn peak_bytes(&self,  budget: u64) -> u64 {
         // Counting the classes takes a while, and tables that are far too large need no count.
         if self.arrangements() / 8 > budget {
             return self.arrangements() / 8;
         }
-        let (mut held, mut peak) = (0, 0);
+        let (mut held, mut scratch) = (0, 0);
         let counts: Vec<_> = self.tile_counts().collect();
         for alike in counts.chunk_by(PartialEq::eq) {
             let tiles = alike[0];
@@ -144,9 +145,9 @@ impl Groups {
                 .sum::<usize>() as u64;
             let words = layout::words_per_class(tiles) as u64;
             held += layout::bytes(self.size, tiles) + alike.len() as u64 * classes * words * 8;
-            peak = peak.max(held + fill::scratch_bytes(classes, words, tiles as u64));
+            scratch = scratch.max(fill::scratch_bytes(classes, words, tiles as u64));
         }
-        if building { peak } else { held }
+        held + scratch
     }
 
     /// A reflection of the board that keeps the blank's home and does not merely swap the groups,

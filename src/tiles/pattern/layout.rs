@@ -6,11 +6,9 @@
 //! takes one tile from one place in it to another.
 
 use super::cells::{Cells, Grid, members, subsets};
+use super::order::{Shifts, factorial};
 use crate::search::Meter;
 use crate::{Limit, tiles::Size};
-
-/// The orders of this many tiles still fit a `u16`.
-pub(super) const MAX_TILES: usize = 8;
 
 /// A set of cells is looked up in two halves.
 const LOW_BITS: usize = 13;
@@ -32,14 +30,7 @@ pub(super) struct Layout {
     high_ranks: Box<[u32; 1 << LOW_BITS]>,
     /// For each set of cells, its first class and which of its regions each free cell is in.
     placements: Vec<u128>,
-    /// For each place that a tile leaves and each that it takes, where in `shifted` to look.
-    shifts: [[usize; MAX_TILES]; MAX_TILES],
-    /// Runs that map every order to the one after such a move.
-    shifted: Vec<u16>,
-}
-
-pub(super) fn factorial(n: usize) -> usize {
-    (1..=n).product()
+    pub shifts: Shifts,
 }
 
 /// The number of sets of `tiles` cells.
@@ -62,29 +53,14 @@ pub(super) fn count_classes(size: Size, tiles: usize) -> [usize; 2] {
 
 /// The memory that a layout takes.
 pub(super) fn bytes(size: Size, tiles: usize) -> u64 {
-    let shifted = factorial(tiles) * (1 + shifts(size, tiles).count());
-    (RANK_BYTES + placements(size, tiles) * size_of::<u128>() + shifted * size_of::<u16>()) as u64
-}
-
-/// The places that a tile can leave and take in the order, nearest first. It passes fewer others
-/// than the board is wide.
-fn shifts(size: Size, tiles: usize) -> impl Iterator<Item = (usize, usize)> {
-    (1..size.width())
-        .flat_map(move |passed| (passed..tiles).map(move |i| (i - passed, i)))
-        .flat_map(|(i, j)| [(i, j), (j, i)])
+    let shifts = Shifts::len(size, tiles) * size_of::<u16>();
+    (RANK_BYTES + placements(size, tiles) * size_of::<u128>() + shifts) as u64
 }
 
 /// How many of `cells` come before `cell`.
 #[inline]
 pub(super) fn place(cells: Cells, cell: u8) -> usize {
     (cells & ((1 << cell) - 1)).count_ones() as usize
-}
-
-/// The lexicographic rank of a sequence of distinct items among its permutations.
-#[expect(clippy::cast_possible_truncation, reason = "8! fits")]
-pub(super) fn rank(items: &[u8]) -> u16 {
-    let smaller_later = |i: usize| items[i..].iter().filter(|&&item| item < items[i]).count();
-    (0..items.len()).fold(0, |rank, i| rank * (items.len() - i) + smaller_later(i)) as u16
 }
 
 impl Layout {
@@ -101,8 +77,7 @@ impl Layout {
             low_ranks: Box::new([0; _]),
             high_ranks: Box::new([u32::MAX; _]),
             placements: meter.table(placements(size, tiles))?,
-            shifts: [[0; _]; _],
-            shifted: Vec::new(),
+            shifts: Shifts::new(size, tiles, meter)?,
         };
         let mut next_class = [0, classes[0] as u128];
         for (cells, rank) in subsets(size, tiles).zip(0..) {
@@ -120,29 +95,8 @@ impl Layout {
             }
             layout.placements.push(placement);
         }
-        layout.tabulate_shifts(meter)?;
+        
         Ok(layout)
-    }
-
-    /// A tile passes others one at a time, so long shifts are composed of shorter ones.
-    #[expect(clippy::cast_possible_truncation, reason = "8! fits")]
-    fn tabulate_shifts(&mut self, meter: &mut Meter) -> Result<(), Limit> {
-        let (tiles, orders) = (self.tiles, factorial(self.tiles));
-        self.shifted = meter.table(orders * (1 + shifts(self.size, tiles).count()))?;
-        self.shifted.extend((0..orders).map(|order| order as u16));
-        for (from, to) in shifts(self.size, tiles) {
-            let via = if from < to { to - 1 } else { to + 1 };
-            self.shifts[from][to] = self.shifted.len();
-            for order in 0..orders {
-                let shifted = if via == from {
-                    swap_neighbours(order, from.min(to), tiles) as u16
-                } else {
-                    self.shift(via, to)[usize::from(self.shift(from, via)[order])]
-                };
-                self.shifted.push(shifted);
-            }
-        }
-        Ok(())
     }
 
     /// The length of a table.
@@ -160,19 +114,11 @@ impl Layout {
         (placement >> FIRST_CLASS_SHIFT) as usize + (placement >> (4 * blank) & 15) as usize
     }
 
-    /// What each order becomes when the tile in place `from` goes to place `to`. The slice runs on
-    /// past the last order.
+    /// The order after the tile in cell `from`, one of `cells`, has moved to cell `to`.
     #[inline]
-    pub(super) fn shift(&self, from: usize, to: usize) -> &[u16] {
-        &self.shifted[self.shifts[from % MAX_TILES][to % MAX_TILES]..]
-    }
-
-    /// The cells and the order after the tile in cell `from` has moved to cell `to`.
-    #[inline]
-    pub(super) fn slide(&self, cells: Cells, order: u16, from: u8, to: u8) -> (Cells, u16) {
-        let after = cells ^ (1 << from) ^ (1 << to);
-        let shift = self.shift(place(cells, from), place(after, to));
-        (after, shift[usize::from(order)])
+    pub(super) fn reorder(&self, order: u16, cells: Cells, from: u8, to: u8) -> u16 {
+        let (from, to) = (place(cells, from), place(cells ^ (1 << from), to));
+        self.shifts.shift(from, to)(order)
     }
 
     /// Each move `(from, to)` of a tile in `cells` into the blank's `region`.
@@ -192,16 +138,3 @@ fn halves(cells: Cells) -> (usize, usize) {
     )
 }
 
-/// The order after the tiles in `place` and the next have traded places. That changes only their
-/// two digits of the rank, each of which counts the smaller tiles that come later.
-fn swap_neighbours(order: usize, place: usize, tiles: usize) -> usize {
-    let (radix, unit) = (tiles - place - 1, factorial(tiles - place - 2));
-    let digits = order / unit % (radix * (radix + 1));
-    let (first, second) = (digits / radix, digits % radix);
-    let swapped = if first > second {
-        second * radix + first - 1
-    } else {
-        (second + 1) * radix + first
-    };
-    order - digits * unit + swapped * unit
-}

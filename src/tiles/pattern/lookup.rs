@@ -1,17 +1,22 @@
 //! The tables as an incremental heuristic.
 //!
-//! A move changes one group of each view. `update` finds that group's new entry and prefetches it,
-//! and the bit is read only when the estimate is asked for.
+//! A move changes one group in each view of the board. `update` finds that group's new entry and
+//! prefetches it, and the bit is read only when the estimate is asked for.
 
 use super::cells::{Cells, members};
 use super::groups::MAX_GROUPS;
-use super::{PatternDb, layout};
+use super::table::{Entry, bit_if_farther};
+use super::{PatternDb, order};
 use crate::tiles::puzzle::Slide;
-use crate::tiles::{Direction, Packing, SlidingPuzzle, heuristics};
-use crate::{Cost, Heuristic};
+use crate::tiles::{Direction, Packing, Size, SlidingPuzzle, heuristics};
+use crate::{Cost, Heuristic, hints};
 
 /// Stands for the table of a tile that has none.
 const NO_GROUP: u8 = u8::MAX;
+
+/// The distance of a group that has no way home. What later moves add to it means nothing, but on
+/// an unsolvable board no estimate is too high.
+const LOST: u16 = 1 << 12;
 
 /// The board as it is, or its mirror image.
 pub(super) struct View {
@@ -19,13 +24,18 @@ pub(super) struct View {
     image: [u8; 32],
     /// The group of the tile that belongs in each cell.
     group: [u8; 32],
+    /// Whether rows appear as columns.
+    is_transposed: bool,
 }
 
 impl View {
     pub(super) fn new(image: [u8; 32], homes: &[Cells]) -> Self {
         let group_at = |cell| (0..).zip(homes).find(|&(_, homes)| homes >> cell & 1 == 1);
-        let group = image.map(|cell| group_at(cell).map_or(NO_GROUP, |(group, _)| group));
-        Self { image, group }
+        Self {
+            image,
+            group: image.map(|cell| group_at(cell).map_or(NO_GROUP, |(group, _)| group)),
+            is_transposed: image[0].abs_diff(image[1]) > 1,
+        }
     }
 
     #[inline]
@@ -44,12 +54,14 @@ impl View {
 struct Standing {
     cells: [Cells; MAX_GROUPS],
     orders: [u16; MAX_GROUPS],
-    /// Modulo 4, at two bits a group.
-    distances: u16,
+    /// Only their last two bits matter.
+    distances: [u8; MAX_GROUPS],
     sum: u16,
-    /// The group that moved last and its entry, which `distances` and `sum` do not reflect yet.
+    /// The group that moved last, and its [`Entry`]. The distances and the sum do not reflect that
+    /// move yet.
     moved: u8,
-    entry: u64,
+    word: u32,
+    bit: u8,
 }
 
 /// The memo of a [`PatternDb`].
@@ -76,35 +88,60 @@ impl PatternDb {
         for (group, table) in self.tables.iter().enumerate() {
             let cells = standing.cells[group];
             let tiles: Vec<_> = members(cells).map(|c| homes[usize::from(c)]).collect();
-            let order = layout::rank(&tiles);
-            // With no way home, all changes that follow are noise, which this height drowns.
-            let distance = table.distance(cells, order, blank, self.groups.blank_home);
+            let order = order::rank(&tiles);
+            let distance = table.distance(&self.bits, (cells, order, blank), self.groups.blank_home);
             let distance = distance.unwrap_or(LOST);
             standing.orders[group] = order;
-            standing.distances |= (distance % 4) << (2 * group);
-            standing.sum = standing.sum.wrapping_add(distance);
+            standing.distances[group] = distance.to_le_bytes()[0];
+            standing.sum += distance;
         }
         standing
     }
 
-    /// The sum and the distances, with the last move counted.
+    /// What the last move did to the distance of its group.
     #[inline]
-    fn settle(&self, standing: &Standing) -> (u16, u16) {
-        let Standing { sum, distances, .. } = *standing;
-        let Some(table) = self.tables.get(usize::from(standing.moved)) else {
-            return (sum, distances);
+    fn change(&self, standing: &Standing) -> i8 {
+        let Standing { word, bit, .. } = *standing;
+        let before = standing.distances.get(usize::from(standing.moved));
+        before.map_or(0, |&before| {
+            2 * i8::from(Entry { word, bit }.read(&self.bits) == bit_if_farther(before)) - 1
+        })
+    }
+
+    /// Plays a move in one view. `may_reorder` is false if the move is known to be horizontal
+    /// there, and `change` gives its effect on a tile that is in no group.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "each call has a constant `may_reorder`")]
+    fn play(
+        &self,
+        view: &View,
+        standing: &mut Standing,
+        (home, from, to): (u8, u8, u8),
+        may_reorder: bool,
+        change: impl Fn() -> i16,
+    ) {
+        let last = self.change(standing);
+        let distance = &mut standing.distances[usize::from(standing.moved) % MAX_GROUPS];
+        *distance = distance.wrapping_add_signed(last);
+        standing.sum = standing.sum.wrapping_add_signed(last.into());
+
+        standing.moved = view.group(home);
+        let group = usize::from(standing.moved);
+        let Some(table) = self.tables.get(group) else {
+            standing.sum = standing.sum.wrapping_add_signed(change());
+            return;
         };
-        let shift = 2 * standing.moved;
-        let before = (distances >> shift).to_le_bytes()[0];
-        let is_farther = table.is_farther(standing.entry, before);
-        // Up from an even distance or down from an odd one changes the low bit alone.
-        let changed = 1 | u16::from(is_farther == (before % 2 == 1)) << 1;
-        let sum = sum.wrapping_add(2 * u16::from(is_farther)).wrapping_sub(1);
-        (sum, distances ^ changed << shift)
+        let (from, to, group) = (view.image(from), view.image(to), group % MAX_GROUPS);
+        let (cells, order) = (&mut standing.cells[group], &mut standing.orders[group]);
+        if may_reorder {
+            *order = table.layout.reorder(*order, *cells, from, to);
+        }
+        *cells ^= (1 << from) ^ (1 << to);
+        let entry = table.entry(*cells, *order, from);
+        (standing.word, standing.bit) = (entry.word, entry.bit);
+        hints::prefetch(&self.bits, entry.word as usize);
     }
 }
-
-const LOST: u16 = 1 << 12;
 
 impl<S: Packing> Heuristic<SlidingPuzzle<S>> for PatternDb {
     type Memo = Standings;
@@ -116,65 +153,44 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for PatternDb {
     }
 
     #[inline]
-    fn update(
-        &self,
-        puzzle: &SlidingPuzzle<S>,
-        memo: &Standings,
-        parent: &S,
-        direction: Direction,
-        _: &S,
-    ) -> Standings {
-        let Slide { tile, from, to } = puzzle.slide(parent, direction);
-        let mut memo = *memo;
-        for (view, standing) in self.views.iter().zip(&mut memo.0) {
-            (standing.sum, standing.distances) = self.settle(standing);
-            standing.moved = view.group(puzzle.home(tile));
-            let group = usize::from(standing.moved);
-            let Some(table) = self.tables.get(group) else {
-                let distance = |cell| heuristics::distance(puzzle, tile, cell);
-                standing.sum = standing
-                    .sum
-                    .wrapping_add(distance(to))
-                    .wrapping_sub(distance(from));
-                continue;
-            };
-            let (from, to, group) = (view.image(from), view.image(to), group % MAX_GROUPS);
-            let (cells, order) = (standing.cells[group], standing.orders[group]);
-            let (cells, order) = table.layout.slide(cells, order, from, to);
-            (standing.cells[group], standing.orders[group]) = (cells, order);
-            standing.entry = table.entry(cells, order, from);
-            table.prefetch(standing.entry);
+    fn update(&self, puzzle: &SlidingPuzzle<S>, memo: &mut Standings, parent: &S, direction: Direction, _: &S) {
+        let slide @ Slide { tile, from, to } = puzzle.slide(parent, direction);
+        let step = (puzzle.home(tile), from, to);
+        let change = || puzzle.change_in_distance(slide, direction);
+        match &self.views[..] {
+            // Reordering is the costly part, and the move is vertical in only one of these views.
+            views @ [_, mirror] if mirror.is_transposed => {
+                let (vertical, other) = (!direction.is_vertical(), direction.is_vertical());
+                let (vertical, other) = (usize::from(vertical), usize::from(other));
+                self.play(&views[vertical], &mut memo.0[vertical], step, true, change);
+                self.play(&views[other], &mut memo.0[other], step, false, change);
+            }
+            views => {
+                for (view, standing) in views.iter().zip(&mut memo.0) {
+                    self.play(view, standing, step, true, change);
+                }
+            }
         }
-        memo
     }
 
     #[inline]
     fn estimate(&self, _: &SlidingPuzzle<S>, _: &S, memo: &Standings) -> Cost {
-        let sums = self
-            .views
-            .iter()
-            .zip(&memo.0)
-            .map(|(_, s)| self.settle(s).0);
-        sums.fold(0, u16::max).into()
+        let sum = |s: &Standing| s.sum.wrapping_add_signed(self.change(s).into());
+        let mirrored = if self.views.len() > 1 { sum(&memo.0[1]) } else { 0 };
+        sum(&memo.0[0]).max(mirrored).into()
     }
 
     fn validate(&self, puzzle: &SlidingPuzzle<S>) -> Result<(), String> {
         let made_for = (self.groups.size, self.groups.blank_home);
         let given = (puzzle.size(), puzzle.home(0));
-        let describe = |(size, home): (crate::tiles::Size, u8)| {
-            let (row, column) = size.place(home.into());
-            format!(
-                "{size} with the blank's home in row {}, column {}",
-                row + 1,
-                column + 1
-            )
-        };
         if made_for == given {
             return Ok(());
         }
+        let describe = |(size, home): (Size, u8)| {
+            let (row, column) = size.place(home.into());
+            format!("{size} with the blank's home in row {}, column {}", row + 1, column + 1)
+        };
         let (made_for, given) = (describe(made_for), describe(given));
-        Err(format!(
-            "the pattern tables are for {made_for}, but the puzzle is {given}"
-        ))
+        Err(format!("the pattern tables are for {made_for}, but the puzzle is {given}"))
     }
 }

@@ -9,6 +9,7 @@ mod fill;
 mod groups;
 mod layout;
 mod lookup;
+mod order;
 mod table;
 
 use std::{fmt, path::Path, sync::Arc};
@@ -48,6 +49,8 @@ use crate::search::{Limits, Meter};
 pub struct PatternDb {
     groups: Groups,
     tables: Vec<Table>,
+/// The bits of all the tables, end to end.
+bits: Vec<u64>,
     /// The board itself, then its mirror image if it has one.
     views: Vec<View>,
 }
@@ -89,20 +92,17 @@ impl PatternDb {
             .tables
             .chunk_by(|a, b| Arc::ptr_eq(&a.layout, &b.layout));
         let layouts = alike.map(|alike| layout::bytes(self.groups.size, alike[0].layout.tiles));
-        let tables = self.tables.iter().map(|t| size_of_val(&*t.bits) as u64);
-        layouts.chain(tables).sum()
+        layouts.sum::<u64>() + size_of_val(&*self.bits) as u64
     }
 
-    fn new(groups: Groups, tables: Vec<Table>) -> Self {
+    fn new(groups: Groups, tables: Vec<Table>, bits: Vec<u64>) -> Self {
         let unchanged = groups::symmetry(groups.size, false, false, false);
         let images = [unchanged].into_iter().chain(groups.mirror());
         Self {
             views: images
                 .map(|image| View::new(image, &groups.homes))
                 .collect(),
-            groups,
-            tables,
-        }
+            groups, tables, bits }
     }
 
     pub(super) fn groups(&self) -> &Groups {
@@ -110,17 +110,21 @@ impl PatternDb {
     }
 }
 
-/// The layout of each group. Groups of equally many tiles share one.
-fn layouts(groups: &Groups, meter: &mut Meter) -> Result<Vec<Arc<Layout>>, Limit> {
-    let mut layouts: Vec<Arc<Layout>> = Vec::new();
-    for tiles in groups.tile_counts() {
-        let layout = match layouts.last() {
-            Some(last) if last.tiles == tiles => Arc::clone(last),
+/// Where each group's table lies, and how many words they take together. Groups of equally many
+/// tiles share a layout.
+fn plan(groups: &Groups, meter: &mut Meter) -> Result<(Vec<Table>, usize), Limit> {
+    let (mut tables, mut words) = (Vec::<Table>::new(), 0_usize);
+    for (&homes, tiles) in groups.homes.iter().zip(groups.tile_counts()) {
+        let layout = match tables.last() {
+            Some(last) if last.layout.tiles == tiles => Arc::clone(&last.layout),
             _ => Arc::new(Layout::new(groups.size, tiles, meter)?),
         };
-        layouts.push(layout);
+        let first_word = words;
+        words = words.saturating_add(layout.table_words());
+        tables.push(Table { homes, layout, first_word });
     }
-    Ok(layouts)
+    u32::try_from(words).map_err(|_| Limit::Memory)?;
+    Ok((tables, words))
 }
 
 impl fmt::Debug for PatternDb {
