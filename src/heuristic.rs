@@ -60,7 +60,14 @@ pub trait Heuristic<P: Puzzle> {
     /// Turns a copy of the memo of `parent` into that of `child`, which `mv` leads to. It must give
     /// the same estimate as a memo from scratch, which is the default.
     #[inline]
-    fn update(&self, puzzle: &P, memo: &mut Self::Memo, parent: &P::State, mv: P::Move, child: &P::State) {
+    fn update(
+        &self,
+        puzzle: &P,
+        memo: &mut Self::Memo,
+        parent: &P::State,
+        mv: P::Move,
+        child: &P::State,
+    ) {
         *memo = self.memo(puzzle, child);
     }
 

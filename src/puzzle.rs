@@ -90,7 +90,11 @@ pub trait Puzzle {
     /// every start the first optimal solution in that order must survive. Other solvers ignore
     /// this, and so does [listing all solutions](crate::Search::optimal_solutions).
     #[inline]
-    fn pruned_moves(&self, state: &Self::State, history: u32) -> impl IntoIterator<Item = (Self::Move, u32)> {
+    fn pruned_moves(
+        &self,
+        state: &Self::State,
+        history: u32,
+    ) -> impl IntoIterator<Item = (Self::Move, u32)> {
         self.moves(state).into_iter().map(|mv| (mv, 0))
     }
 
@@ -119,8 +123,9 @@ pub trait Puzzle {
 
     /// A number below [`index_count`](Self::index_count) that no other state has.
     ///
-    /// It replaces hashing once a search has seen enough of the space to repay an array of four
-    /// bytes an index. States are still compared whole, so a collision costs speed, not answers.
+    /// It replaces hashing once a search has seen enough of the space to repay an array over all
+    /// indices: one bit each for BFS, and four bytes for the rest. Two states that share an index
+    /// can make BFS miss a solution, so test it with [`Check`](crate::Check).
     #[inline]
     fn index(&self, state: &Self::State) -> usize {
         0

@@ -85,8 +85,8 @@ impl Progress {
         self.elapsed
     }
 
-    /// How far the search has got: the depth of BFS, the bound of IDA\*, the priority of the node
-    /// that A\* is at, or the distance that a table has reached.
+    /// How far the search has got: the depth of BFS, the bound of IDA\*, the highest cost from the
+    /// start that A\* has expanded, or the distance that a table has reached.
     #[must_use]
     pub fn bound(&self) -> Cost {
         self.bound

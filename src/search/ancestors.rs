@@ -5,7 +5,7 @@
 
 use std::mem;
 
-use super::store::{hash, home};
+use super::slots::{hash, home};
 use super::{Id, Meter, NO_ID};
 use crate::{Limit, Puzzle};
 

@@ -2,16 +2,39 @@
 //!
 //! A state that is reached more cheaply is opened again, so the heuristic need not be consistent.
 
-use super::{Meter, Outcome, Queue, Seen, Tree};
-use crate::{Cost, Heuristic, Puzzle, Weight};
+use std::mem;
 
+use super::{Id, Meter, Outcome, Queue, Recall, Seen, Tree};
+use crate::{Cost, Heuristic, Limit, Puzzle, Weight};
+
+/// Packed, because padding would add a third to the memory of a search over word-sized states.
 #[derive(Clone, Copy)]
+#[repr(Rust, packed)]
 struct Node<Memo> {
     /// The cost of the best way known from the start.
     cost: Cost,
     memo: Memo,
     /// Whether it waits to be expanded. The queue keeps outdated entries, and this exposes them.
     is_open: bool,
+}
+
+/// The nodes that wait, by cost plus weighted estimate.
+struct Open {
+    queue: Queue,
+    weight: Weight,
+}
+
+impl Open {
+    /// Leaves out a node through which no solution is possible or allowed.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it is in the inner loop")]
+    fn push(&mut self, id: Id, cost: Cost, estimate: Cost, meter: &mut Meter) -> Result<(), Limit> {
+        if meter.add_estimate(cost, estimate).is_none() {
+            return Ok(());
+        }
+        let priority = cost.saturating_add(self.weight.scale(estimate));
+        self.queue.push(priority, estimate, id, meter)
+    }
 }
 
 pub(super) fn astar<P: Puzzle, H: Heuristic<P> + ?Sized>(
@@ -21,71 +44,75 @@ pub(super) fn astar<P: Puzzle, H: Heuristic<P> + ?Sized>(
     weight: Weight,
     meter: &mut Meter,
 ) -> Outcome<P> {
-    let mut tree = Tree::new(puzzle);
-    let mut nodes = Vec::new();
-    let mut open = Queue::default();
-    let priority = |state: &P::State, node: &Node<H::Memo>, meter: &mut Meter| {
-        let estimate = heuristic.estimate(puzzle, state, &node.memo);
-        meter.add_estimate(node.cost, estimate)?;
-        Some(node.cost.saturating_add(weight.scale(estimate)))
+    let mut tree = Tree::new(puzzle, Recall::Number);
+    let mut open = Open {
+        queue: Queue::new(),
+        weight,
     };
 
-    let root = Node {
-        cost: 0,
-        memo: heuristic.memo(puzzle, start),
-        is_open: true,
-    };
-    tree.add_root(start.clone(), meter)?;
-    meter.push(&mut nodes, root)?;
-    if let Some(priority) = priority(start, &root, meter) {
-        open.push(priority, 0, meter)?;
-    }
+    let (cost, memo, is_open) = (0, heuristic.memo(puzzle, start), true);
+    tree.add_root(
+        start.clone(),
+        Node {
+            cost,
+            memo,
+            is_open,
+        },
+        meter,
+    )?;
+    open.push(0, cost, heuristic.estimate(puzzle, start, &memo), meter)?;
 
     let mut children = Vec::new();
-    while let Some((bound, parent)) = open.pop() {
-        let node = nodes[parent as usize];
-        if !node.is_open {
-            continue;
+    while let Some(lowest) = open.queue.lowest() {
+        // In a large search a few equally good nodes go together, so that their look-ups overlap.
+        for _ in 0..(tree.len() >> 14).clamp(1, 16) {
+            let Some(id) = open.queue.pop_at(lowest) else {
+                break;
+            };
+            if let Some(upcoming) = open.queue.upcoming() {
+                tree.prefetch(upcoming);
+            }
+            if !mem::take(&mut tree.label(id).is_open) {
+                continue;
+            }
+            if puzzle.is_goal(tree.state(id)) {
+                return Ok(Some(tree.moves_from_root(id)));
+            }
+            meter.bound = meter.bound.max(tree.label(id).cost);
+            tree.expand(id, &mut children, meter)?;
         }
-        if puzzle.is_goal(&tree.states[parent]) {
-            return Ok(Some(tree.moves_from_root(parent)));
-        }
-        nodes[parent as usize].is_open = false;
-        meter.bound = bound;
 
-        tree.expand(parent, &mut children, meter)?;
-        for child in children.drain(..) {
-            let mv = child.mv;
-            let step = puzzle.cost(&tree.states[parent], mv);
-            let Some(cost) = meter.add_cost(node.cost, step) else {
+        for child in tree.ready(&mut children, meter) {
+            let (parent, mv) = (child.parent, child.mv);
+            let node = *tree.label(parent);
+            let Some(cost) = meter.add_cost(node.cost, puzzle.cost(tree.state(parent), mv)) else {
                 continue;
             };
-            let id = match tree.add(child, meter)? {
-                Seen::New(id) => {
-                    let (from, to) = (&tree.states[parent], &tree.states[id]);
-                    let mut memo = node.memo; heuristic.update(puzzle, &mut memo, from, mv, to);
-                    let is_open = true;
-                    meter.push(
-                        &mut nodes,
-                        Node {
-                            cost,
-                            memo,
-                            is_open,
-                        },
-                    )?;
-                    id
+            let mut memo = node.memo;
+            let new_node = |from: &_, to: &_| {
+                heuristic.update(puzzle, &mut memo, from, mv, to);
+                Node {
+                    cost,
+                    memo,
+                    is_open,
                 }
-                Seen::Before(id) if cost < nodes[id as usize].cost => {
+            };
+            let id = match tree.add(child, new_node, meter)? {
+                Seen::New(id) => id,
+                Seen::Before(id) if cost < tree.label(id).cost => {
                     tree.relink(id, parent, mv);
-                    nodes[id as usize].cost = cost;
-                    nodes[id as usize].is_open = true;
+                    memo = tree.label(id).memo;
+                    *tree.label(id) = Node {
+                        cost,
+                        memo,
+                        is_open,
+                    };
                     id
                 }
                 Seen::Before(_) => continue,
             };
-            if let Some(priority) = priority(&tree.states[id], &nodes[id as usize], meter) {
-                open.push(priority, id, meter)?;
-            }
+            let estimate = heuristic.estimate(puzzle, tree.state(id), &memo);
+            open.push(id, cost, estimate, meter)?;
         }
     }
     Ok(None)

@@ -1,12 +1,12 @@
 //! Breadth-first search. The tree numbers states as they come, so a layer is a range of numbers and
 //! no queue is needed.
 
-use super::{Meter, Outcome, Seen, Tree};
+use super::{Meter, Outcome, Recall, Seen, Tree};
 use crate::Puzzle;
 
 pub(super) fn bfs<P: Puzzle>(puzzle: &P, start: &P::State, meter: &mut Meter) -> Outcome<P> {
-    let mut tree = Tree::new(puzzle);
-    tree.add_root(start.clone(), meter)?;
+    let mut tree = Tree::new(puzzle, Recall::Presence);
+    tree.add_root(start.clone(), (), meter)?;
     if puzzle.is_goal(start) {
         return Ok(Some(Vec::new()));
     }
@@ -18,15 +18,15 @@ pub(super) fn bfs<P: Puzzle>(puzzle: &P, start: &P::State, meter: &mut Meter) ->
             for parent in tree.batch(&mut layer) {
                 tree.expand(parent, &mut children, meter)?;
             }
-            for child in children.drain(..) {
-                if let Seen::New(id) = tree.add(child, meter)?
-                    && puzzle.is_goal(&tree.states[id])
+            for child in tree.ready(&mut children, meter) {
+                if let Seen::New(id) = tree.add(child, |_, _| (), meter)?
+                    && puzzle.is_goal(tree.state(id))
                 {
                     return Ok(Some(tree.moves_from_root(id)));
                 }
             }
         }
-        layer.end = tree.states.len();
+        layer.end = tree.len();
     }
     Ok(None)
 }

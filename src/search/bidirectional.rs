@@ -4,7 +4,7 @@
 //! met, every solution is longer than their depths together, so a meeting in the next layer is a
 //! shortest one. Both sides share a tree, so one look-up finds duplicates and meetings alike.
 
-use super::{Meter, Outcome, Seen, Tree};
+use super::{Meter, Outcome, Recall, Seen, Tree};
 use crate::Reversible;
 
 pub(super) fn bidirectional_bfs<P: Reversible>(
@@ -12,17 +12,17 @@ pub(super) fn bidirectional_bfs<P: Reversible>(
     start: &P::State,
     meter: &mut Meter,
 ) -> Outcome<P> {
-    let mut tree = Tree::new(puzzle);
-    tree.add_root(start.clone(), meter)?;
+    let mut tree = Tree::new(puzzle, Recall::Number);
+    tree.add_root(start.clone(), (), meter)?;
     if puzzle.is_goal(start) {
         return Ok(Some(Vec::new()));
     }
     for (count, goal) in puzzle.goals().into_iter().enumerate() {
         meter.idle(count)?;
-        tree.add_root(goal, meter)?;
+        tree.add_root(goal, (), meter)?;
     }
 
-    let (mut forward, mut backward) = (0..1, 1..tree.states.len());
+    let (mut forward, mut backward) = (0..1, 1..tree.len());
     let mut children = Vec::new();
     while !forward.is_empty() && !backward.is_empty() && meter.deepen() {
         let is_forward = forward.len() <= backward.len();
@@ -32,7 +32,7 @@ pub(super) fn bidirectional_bfs<P: Reversible>(
             (&mut backward, &forward)
         };
 
-        let next_layer = tree.states.len();
+        let next_layer = tree.len();
         while layer.start < layer.end {
             for parent in tree.batch(layer) {
                 if is_forward {
@@ -41,11 +41,11 @@ pub(super) fn bidirectional_bfs<P: Reversible>(
                     tree.expand_backward(parent, &mut children, meter)?;
                 }
             }
-            for child in children.drain(..) {
+            for child in tree.ready(&mut children, meter) {
                 let (parent, mv) = (child.parent, child.mv);
                 // Only the other side's frontier can be met: its inner layers have been expanded,
                 // and would have found this side then.
-                if let Seen::Before(met) = tree.add(child, meter)?
+                if let Seen::Before(met) = tree.add(child, |_, _| (), meter)?
                     && other_side.contains(&met)
                 {
                     let (before, after) = if is_forward {
@@ -60,7 +60,7 @@ pub(super) fn bidirectional_bfs<P: Reversible>(
                 }
             }
         }
-        *layer = next_layer..tree.states.len();
+        *layer = next_layer..tree.len();
     }
     Ok(None)
 }

@@ -13,9 +13,11 @@ pub(super) struct Iteration {
 }
 
 impl Iteration {
+    /// How many nodes to expand together. Those that come after the first goal are wasted, so a
+    /// batch stays small beside the work that is to be expected, and beside the memory allowed.
     pub(super) fn batch(self, meter: &Meter) -> usize {
-        static P: std::sync::LazyLock<Vec<u64>> = std::sync::LazyLock::new(|| std::env::var("B").unwrap().split(',').map(|x| x.parse().unwrap()).collect());
-        (self.last_work / P[0]).clamp(P[1], P[2]) as usize
+        let affordable = (meter.limits.memory >> 16).max(1);
+        ((self.last_work / 64).clamp(4, 64) as usize).min(affordable)
     }
 }
 
@@ -55,7 +57,6 @@ pub(super) fn iterate<P: Puzzle, H: Heuristic<P> + ?Sized>(
     iteration: Iteration,
     meter: &mut Meter,
 ) -> Result<Ending<P::Move>, Limit> {
-    
     walk.begin(iteration, meter)?;
     next_goal(walk, &Pruned, meter)
 }

@@ -16,11 +16,17 @@ pub(super) struct Node<S, M, Memo> {
     pub undo: Option<M>,
 }
 
-pub(super) type NodeOf<P, H> = Node<<P as Puzzle>::State, <P as Puzzle>::Move, <H as Heuristic<P>>::Memo>;
+pub(super) type NodeOf<P, H> =
+    Node<<P as Puzzle>::State, <P as Puzzle>::Move, <H as Heuristic<P>>::Memo>;
 
 /// Which moves a walk tries.
 pub(super) trait Branching<P: Puzzle> {
-    fn moves(&self, puzzle: &P, state: &P::State, history: u32) -> impl Iterator<Item = (P::Move, u32)>;
+    fn moves(
+        &self,
+        puzzle: &P,
+        state: &P::State,
+        history: u32,
+    ) -> impl Iterator<Item = (P::Move, u32)>;
 }
 
 /// The moves that the puzzle's automaton keeps.
@@ -35,7 +41,12 @@ pub(super) struct Only<M>(pub M);
 
 impl<P: Puzzle> Branching<P> for Pruned {
     #[inline]
-    fn moves(&self, puzzle: &P, state: &P::State, history: u32) -> impl Iterator<Item = (P::Move, u32)> {
+    fn moves(
+        &self,
+        puzzle: &P,
+        state: &P::State,
+        history: u32,
+    ) -> impl Iterator<Item = (P::Move, u32)> {
         puzzle.pruned_moves(state, history).into_iter()
     }
 }
@@ -49,7 +60,12 @@ impl<P: Puzzle> Branching<P> for Unpruned {
 
 #[cfg(feature = "parallel")]
 impl<P: Puzzle> Branching<P> for Only<P::Move> {
-    fn moves(&self, puzzle: &P, state: &P::State, history: u32) -> impl Iterator<Item = (P::Move, u32)> {
+    fn moves(
+        &self,
+        puzzle: &P,
+        state: &P::State,
+        history: u32,
+    ) -> impl Iterator<Item = (P::Move, u32)> {
         let moves = puzzle.pruned_moves(state, history).into_iter();
         moves.filter(|&(mv, _)| mv == self.0).take(1)
     }

@@ -129,7 +129,11 @@ impl<'a> Meter<'a> {
     /// `cost`, unless it is past the cost limit.
     #[inline]
     pub(crate) fn allow(&mut self, cost: Cost) -> Option<Cost> {
-        if cost <= self.ceiling { Some(cost) } else { self.drop_path() }
+        if cost <= self.ceiling {
+            Some(cost)
+        } else {
+            self.drop_path()
+        }
     }
 
     /// The least that a solution through a node can cost, unless none is possible or allowed.
@@ -148,8 +152,8 @@ impl<'a> Meter<'a> {
     }
 
     #[cold]
-#[inline]
-pub(crate) fn drop_path(&mut self) -> Option<Cost> {
+    #[inline]
+    pub(crate) fn drop_path(&mut self) -> Option<Cost> {
         self.dropped_path = true;
         None
     }

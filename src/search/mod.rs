@@ -11,6 +11,7 @@ mod meter;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod queue;
+mod slots;
 mod solutions;
 mod store;
 mod tree;
@@ -21,8 +22,9 @@ use std::{fmt, ops::ControlFlow, sync::Arc, time::Duration};
 pub(crate) use limits::Limits;
 pub(crate) use meter::Meter;
 pub(crate) use queue::Queue;
+pub(crate) use slots::hash;
 pub use solutions::OptimalSolutions;
-pub(crate) use store::{Id, NO_ID, Seen, Store, hash};
+pub(crate) use store::{Entry, Id, Key, NO_ID, Recall, Seen, Store};
 use tree::Tree;
 use walk::Walk;
 

@@ -88,11 +88,13 @@ where
 
 /// The moves to each node at the first depth that has `wanted` nodes, and to each goal above it.
 fn cut<P: Puzzle, H: Heuristic<P> + ?Sized>(
-    walk: &mut Walk<P, H>, iteration: Iteration, wanted: usize,
+    walk: &mut Walk<P, H>,
+    iteration: Iteration,
+    wanted: usize,
     meter: &mut Meter,
 ) -> Result<Vec<Vec<P::Move>>, Limit> {
     let puzzle = walk.puzzle;
-    
+
     let mut subtrees = Vec::new();
     for cut in 0..=MAX_CUT_DEPTH {
         free(std::mem::take(&mut subtrees), meter);
@@ -126,13 +128,16 @@ fn work<P: Puzzle, H: Heuristic<P> + ?Sized>(
     team: &Mutex<Team<P::Move>>,
     own: &mut Meter,
 ) {
-    
-    if let Err(limit) = walk.plant(start, own) { return lock(team).finish(0, Err(limit)); }
- loop { let Some(subtree) = lock(team).take_subtree() else {
+    if let Err(limit) = walk.plant(start, own) {
+        return lock(team).finish(0, Err(limit));
+    }
+    loop {
+        let Some(subtree) = lock(team).take_subtree() else {
             return;
         };
         let mut ending = walk
-            .begin(iteration, own).and_then(|()| walk.follow(&subtrees[subtree], own))
+            .begin(iteration, own)
+            .and_then(|()| walk.follow(&subtrees[subtree], own))
             .and_then(|()| next_goal(walk, &Pruned, own));
         while matches!(ending, Err(Limit::Expanded)) {
             if !lock(team).grant(subtree, own) {

@@ -36,7 +36,7 @@ impl<'a, P: Puzzle, H: Heuristic<P> + ?Sized> OptimalSolutions<'a, P, H> {
         let start = &self.start;
         let iterate = |walk: &mut Walk<P, H>, iteration: Iteration, meter: &mut Meter| {
             // A pruning automaton would drop solutions of equal cost.
-walk.begin(iteration, meter)?;
+            walk.begin(iteration, meter)?;
             next_goal(walk, &Unpruned, meter)
         };
         idastar(&mut self.walk, start, meter, iterate)

@@ -1,14 +1,12 @@
-//! The set of states that a search has seen, numbered in the order in which they came.
+//! The states that a search has seen, numbered in the order in which they came, each with some data.
 //!
-//! States lie in one vector. They are found through an open-addressed table whose slots hold 32
-//! bits of hash beside the number. Unlike a general hash map, it can be prefetched, it reads a
-//! state only on a near-certain match, and it grows in one sequential pass with no hashing.
-//! A puzzle's dense index takes over once its array is no longer much larger than that table.
+//! They lie in one vector, and are found by hashing at first. A puzzle's dense index takes over
+//! once its array is no longer much larger than the hash table, so a short search never clears it.
 
-use std::hash::{BuildHasher, Hash};
-use std::{mem, ops};
+use std::{hash::Hash, mem, ops};
 
 use super::Meter;
+use super::slots::{Slot, Slots, hash};
 use crate::{Limit, Puzzle, hints};
 
 /// A state's number in a [`Store`].
@@ -17,56 +15,55 @@ pub(crate) type Id = u32;
 /// The number that no state has.
 pub(crate) const NO_ID: Id = Id::MAX;
 
-/// A table of fewer bytes than this stays in the cache without help.
-const CACHED_BYTES: usize = 1 << 20;
-
 pub(crate) enum Seen {
     New(Id),
     Before(Id),
 }
 
-#[derive(Clone, Copy)]
-struct Slot {
-    hash: u32,
-    id: Id,
+/// What a store must tell about a state that it has seen before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Recall {
+    Number,
+    /// Only that it has, so a dense index takes one bit a state. The number may be [`NO_ID`].
+    Presence,
 }
 
-const EMPTY: Slot = Slot { hash: 0, id: NO_ID };
+#[derive(Clone)]
+pub(crate) struct Entry<S, T> {
+    pub state: S,
+    pub data: T,
+}
 
-pub(crate) struct Store<S> {
-    states: Vec<S>,
-    /// The hash table: a power of two of slots, or none while `dense` is in use.
-    slots: Vec<Slot>,
+enum Finder {
+    Hashed(Slots),
     /// The number of the state at each dense index.
-    dense: Vec<Id>,
-    /// The number of states at which the hash table is full.
-    room: usize,
+    Numbers(Vec<Id>),
+    /// A bit for each dense index.
+    Marks(Vec<u64>),
+}
+
+/// A state's hash or dense index, worked out ahead of its look-up.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Key {
+    value: u32,
+    is_index: bool,
+}
+
+pub(crate) struct Store<S, T> {
+    entries: Vec<Entry<S, T>>,
+    finder: Finder,
+    recall: Recall,
     /// The size of the puzzle's dense index, until that has been tried.
     index_count: Option<usize>,
 }
 
-/// The same on every run. Only speed depends on it: no order comes from a hash.
-#[inline]
-pub(crate) fn hash(state: &impl Hash) -> u32 {
-    (foldhash::fast::FixedState::default().hash_one(state) >> 32) as u32
-}
-
-/// The first slot to try. It rises with the hash, which keeps a move to a larger table sequential.
-#[inline]
-pub(super) fn home(hash: u32, slots: usize) -> usize {
-    #[expect(clippy::cast_possible_truncation, reason = "it is below `slots`")]
-    let slot = ((u64::from(hash) * slots as u64) >> 32) as usize;
-    slot
-}
-
-impl<S: Eq + Hash> Store<S> {
-    pub(crate) fn new(index_count: Option<usize>) -> Self {
+impl<S: Eq + Hash, T> Store<S, T> {
+    pub(crate) fn new(puzzle: &impl Puzzle<State = S>, recall: Recall) -> Self {
         Self {
-            states: Vec::new(),
-            slots: Vec::new(),
-            dense: Vec::new(),
-            room: 0,
-            index_count,
+            entries: Vec::new(),
+            finder: Finder::Hashed(Slots::default()),
+            recall,
+            index_count: (puzzle.index_count()).filter(|&count| count < u32::MAX as usize - 64),
         }
     }
 
@@ -74,169 +71,235 @@ impl<S: Eq + Hash> Store<S> {
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "growth stops before that")]
     pub(crate) fn len(&self) -> Id {
-        self.states.len() as Id
+        self.entries.len() as Id
     }
 
-    /// Whether look-ups wait for memory, so that [`prefetch`](Self::prefetch) pays.
+    /// How many states to expand before looking up their children, so that the look-ups overlap.
+    /// Small searches go one by one.
     #[inline]
-    pub(crate) fn is_large(&self) -> bool {
-        size_of_val(&*self.slots) + size_of_val(&*self.dense) / 2 >= CACHED_BYTES
+    pub(crate) fn batch(&self) -> Id {
+        (self.len() / 64).clamp(1, 16)
     }
 
-    #[inline]
-    pub(crate) fn prefetch(&self, puzzle: &impl Puzzle<State = S>, state: &S) {
-        if self.dense.is_empty() {
-            hints::prefetch(&self.slots, home(hash(state), self.slots.len()));
-        } else {
-            hints::prefetch(&self.dense, puzzle.index(state));
+    /// Also starts to fetch the memory that the look-up will need.
+    #[inline(always)]
+    #[expect(
+        clippy::inline_always,
+        reason = "it is in the inner loop of its callers"
+    )]
+    pub(crate) fn key(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Key {
+        if let Finder::Hashed(slots) = &self.finder {
+            let (value, is_index) = (hash(state), false);
+            slots.prefetch(value);
+            return Key { value, is_index };
         }
+        let (value, is_index) = (puzzle.index(state).try_into().unwrap_or(u32::MAX), true);
+        if let Finder::Numbers(ids) = &self.finder {
+            hints::prefetch(ids, value as usize);
+        }
+        Key { value, is_index }
     }
 
+    #[inline]
+    pub(crate) fn prefetch(&self, id: Id) {
+        hints::prefetch(&self.entries, id as usize);
+    }
+
+    /// For a store that recalls numbers.
     #[inline]
     pub(crate) fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Option<Id> {
-        if !self.dense.is_empty() {
-            let id = *self.dense.get(puzzle.index(state))?;
-            (self.states.get(id as usize)? == state).then_some(id)
-        } else if self.slots.is_empty() {
-            None
-        } else {
-            self.probe(hash(state), state).ok()
+        let is_match = |id| (self.entries.get(id as usize)).is_some_and(|e| e.state == *state);
+        match &self.finder {
+            Finder::Hashed(slots) => slots.probe(hash(state), is_match).ok(),
+            Finder::Numbers(ids) => ids
+                .get(puzzle.index(state))
+                .copied()
+                .filter(|&id| is_match(id)),
+            Finder::Marks(_) => None,
         }
     }
 
+    /// Adds a state with the `data` made for it, unless it has been seen.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "it is the inner loop of its callers")]
+    #[expect(
+        clippy::inline_always,
+        reason = "it is in the inner loop of its callers"
+    )]
     pub(crate) fn insert(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
-        state: S,
+        (state, mut key): (S, Key),
+        data: impl FnOnce(&[Entry<S, T>], &S) -> T,
         meter: &mut Meter,
     ) -> Result<Seen, Limit> {
-        let id = self.len();
         loop {
-            if !self.dense.is_empty() {
-                match self.dense.get_mut(puzzle.index(&state)) {
-                    Some(place @ &mut NO_ID) => break *place = id,
-                    Some(&mut old) if self.states[old as usize] == state => {
-                        return Ok(Seen::Before(old));
-                    }
-                    _ => self.rehash(meter)?,
+            match self.claim(&state, key) {
+                Some(Seen::New(id)) => {
+                    let data = data(&self.entries, &state);
+                    meter.charge(puzzle.heap_bytes(&state))?;
+                    meter.push(&mut self.entries, Entry { state, data })?;
+                    meter.stats.peak_stored = self.entries.len() as u64;
+                    return Ok(Seen::New(id));
                 }
-            } else if self.states.len() < self.room {
-                let hash = hash(&state);
-                match self.probe(hash, &state) {
-                    Ok(old) => return Ok(Seen::Before(old)),
-                    Err(free) => break self.slots[free] = Slot { hash, id },
-                }
-            } else {
-                self.grow(puzzle, meter)?;
+                Some(before) => return Ok(before),
+                None => key = self.rebuild(puzzle, &state, key, meter)?,
             }
-        }
-        meter.charge(puzzle.heap_bytes(&state))?;
-        meter.push(&mut self.states, state)?;
-        meter.hold(self.states.len());
-        Ok(Seen::New(id))
-    }
-
-    /// The state's number, or else the free slot where it belongs.
-    #[inline]
-    fn probe(&self, hash: u32, state: &S) -> Result<Id, usize> {
-        let mut at = home(hash, self.slots.len());
-        loop {
-            let slot = self.slots[at];
-            if slot.id == NO_ID {
-                return Err(at);
-            }
-            if slot.hash == hash && self[slot.id] == *state {
-                return Ok(slot.id);
-            }
-            at = (at + 1) & (self.slots.len() - 1);
         }
     }
 
+    /// Finds the state, or enters it in the finder as the next one. `None` if the finder cannot.
+    #[inline(always)]
+    #[expect(
+        clippy::inline_always,
+        reason = "it is in the inner loop of its callers"
+    )]
+    fn claim(&mut self, state: &S, key: Key) -> Option<Seen> {
+        let (id, hash, index) = (self.len(), key.value, key.value as usize);
+        let is_match = |id| self.entries[id as usize].state == *state;
+        match (&mut self.finder, key.is_index) {
+            (Finder::Hashed(slots), false) => match slots.probe(hash, is_match) {
+                Ok(old) => Some(Seen::Before(old)),
+                Err(free) => (self.entries.len() < slots.room).then(|| {
+                    slots.put(free, Slot { hash, id });
+                    Seen::New(id)
+                }),
+            },
+            (Finder::Numbers(ids), true) => match ids.get_mut(index)? {
+                place @ &mut NO_ID => {
+                    *place = id;
+                    Some(Seen::New(id))
+                }
+                &mut old => is_match(old).then_some(Seen::Before(old)),
+            },
+            (Finder::Marks(words), true) => {
+                let is_new = mark(words, index)?;
+                Some(if is_new {
+                    Seen::New(id)
+                } else {
+                    Seen::Before(NO_ID)
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// Mends what kept `key` from being claimed, and returns the key to try next.
     #[cold]
-    fn grow(&mut self, puzzle: &impl Puzzle<State = S>, meter: &mut Meter) -> Result<(), Limit> {
-        // Small tables are cheap, and collisions in them cost more than their size does.
-        let len = match self.slots.len() {
-            0 if meter.bytes_left() < 1 << 16 => 16,
-            0 => 1 << 10,
-            len @ ..0x1_0000 if len * 128 < meter.bytes_left() => len * 4,
-            len => len * 2,
-        };
-        let affordable = (4 * len).min(meter.bytes_left() / 2 / size_of::<Id>());
-        let worth_it = |&mut count: &mut usize| count <= affordable && count < NO_ID as usize;
-        if let Some(count) = self.index_count.take_if(worth_it) {
-            return self.index_densely(puzzle, count, meter);
+    #[inline(never)]
+    fn rebuild(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        state: &S,
+        key: Key,
+        meter: &mut Meter,
+    ) -> Result<Key, Limit> {
+        if key.is_index == self.key(puzzle, state).is_index {
+            let old = mem::replace(&mut self.finder, Finder::Hashed(Slots::default()));
+            self.finder = match old {
+                Finder::Hashed(slots) => self.outgrow(puzzle, slots, meter)?,
+                // The dense index collided or left its range, so it is back to hashing for good.
+                dense => {
+                    dense.free(meter);
+                    self.rehash((3 * self.entries.len() + 16).next_power_of_two(), meter)?
+                }
+            };
         }
-        let old = mem::take(&mut self.slots);
-        let taken = old.iter().copied().filter(|slot| slot.id != NO_ID);
-        (self.slots, self.room) = hash_table(len, taken, meter)?;
-        meter.free(old);
-        Ok(())
+        Ok(self.key(puzzle, state))
     }
 
-    fn index_densely(
+    fn outgrow(
         &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        slots: Slots,
+        meter: &mut Meter,
+    ) -> Result<Finder, Limit> {
+        let len = slots.next_len(meter);
+        let affordable = (2 * len * size_of::<Slot>()).min(meter.bytes_left() / 2);
+        let bytes = |count: usize| match self.recall {
+            Recall::Number => count.saturating_mul(size_of::<Id>()),
+            Recall::Presence => count / 8,
+        };
+        // Hashing first lets an index that is plainly broken show itself.
+        let is_worth_it = |&mut count: &mut usize| slots.room > 0 && bytes(count) <= affordable;
+        if let Some(count) = self.index_count.take_if(is_worth_it) {
+            slots.free(meter);
+            return match self.index_densely(puzzle, count, meter)? {
+                Some(dense) => Ok(dense),
+                None => self.rehash(len, meter),
+            };
+        }
+        if slots.is_cached() {
+            slots.free(meter);
+            return self.rehash(len, meter);
+        }
+        let larger = Slots::new(len, slots.entries(), meter)?;
+        slots.free(meter);
+        Ok(Finder::Hashed(larger))
+    }
+
+    fn rehash(&self, len: usize, meter: &mut Meter) -> Result<Finder, Limit> {
+        let hashes = self.entries.iter().map(|entry| hash(&entry.state));
+        let slots = hashes.zip(0..).map(|(hash, id)| Slot { hash, id });
+        Slots::new(len, slots, meter).map(Finder::Hashed)
+    }
+
+    /// `None` if the index collides or leaves its range.
+    fn index_densely(
+        &self,
         puzzle: &impl Puzzle<State = S>,
         count: usize,
         meter: &mut Meter,
-    ) -> Result<(), Limit> {
-        meter.free(mem::take(&mut self.slots));
-        self.dense = meter.filled(NO_ID, count.max(1))?;
-        for (id, state) in (0..).zip(&self.states) {
-            match self.dense.get_mut(puzzle.index(state)) {
-                Some(place @ &mut NO_ID) => *place = id,
-                _ => return self.rehash(meter),
-            }
+    ) -> Result<Option<Finder>, Limit> {
+        let mut indices = self.entries.iter().map(|entry| puzzle.index(&entry.state));
+        let (is_sound, dense) = if self.recall == Recall::Presence {
+            let mut words = meter.filled(0, count.div_ceil(64))?;
+            let is_sound = indices.all(|index| mark(&mut words, index) == Some(true));
+            (is_sound, Finder::Marks(words))
+        } else {
+            let mut ids = meter.filled(NO_ID, count)?;
+            let enter = |(index, id)| {
+                ids.get_mut(index)
+                    .is_some_and(|place| mem::replace::<Id>(place, id) == NO_ID)
+            };
+            (indices.zip(0..).all(enter), Finder::Numbers(ids))
+        };
+        if !is_sound {
+            dense.free(meter);
+            return Ok(None);
         }
-        Ok(())
-    }
-
-    /// Returns to hashing for good, because the dense index collided or left its range.
-    #[cold]
-    fn rehash(&mut self, meter: &mut Meter) -> Result<(), Limit> {
-        meter.free(mem::take(&mut self.dense));
-        let len = (self.states.len() * 2 + 16).next_power_of_two();
-        let slots = (0..).zip(&self.states).map(|(id, state)| Slot {
-            hash: hash(state),
-            id,
-        });
-        (self.slots, self.room) = hash_table(len, slots, meter)?;
-        Ok(())
+        Ok(Some(dense))
     }
 }
 
-/// A table of `len` slots that holds `entries`, and how many it has room for.
-fn hash_table(
-    len: usize,
-    entries: impl Iterator<Item = Slot>,
-    meter: &mut Meter,
-) -> Result<(Vec<Slot>, usize), Limit> {
-    if len as u64 > 1 << 32 {
-        return Err(Limit::Memory);
-    }
-    let mut slots = meter.filled(EMPTY, len)?;
-    for (count, entry) in entries.enumerate() {
-        meter.idle(count)?;
-        let mut at = home(entry.hash, len);
-        while slots[at].id != NO_ID {
-            at = (at + 1) & (len - 1);
-        }
-        slots[at] = entry;
-    }
-    let eighths = if size_of_val(&*slots) < CACHED_BYTES {
-        3
-    } else {
-        6
-    };
-    Ok((slots, len / 8 * eighths))
+/// Sets a bit, and says whether it was clear. `None` if there is no such bit.
+#[inline]
+fn mark(words: &mut [u64], index: usize) -> Option<bool> {
+    let (word, bit) = (words.get_mut(index / 64)?, 1 << (index % 64));
+    Some(mem::replace(word, *word | bit) & bit == 0)
 }
 
-impl<S> ops::Index<Id> for Store<S> {
-    type Output = S;
+impl Finder {
+    fn free(self, meter: &mut Meter) {
+        match self {
+            Self::Hashed(slots) => slots.free(meter),
+            Self::Numbers(ids) => meter.free(ids),
+            Self::Marks(words) => meter.free(words),
+        }
+    }
+}
+
+impl<S, T> ops::Index<Id> for Store<S, T> {
+    type Output = Entry<S, T>;
 
     #[inline]
-    fn index(&self, id: Id) -> &S {
-        &self.states[id as usize]
+    fn index(&self, id: Id) -> &Entry<S, T> {
+        &self.entries[id as usize]
+    }
+}
+
+impl<S, T> ops::IndexMut<Id> for Store<S, T> {
+    #[inline]
+    fn index_mut(&mut self, id: Id) -> &mut Entry<S, T> {
+        &mut self.entries[id as usize]
     }
 }

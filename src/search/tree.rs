@@ -1,73 +1,96 @@
-//! The states that BFS or A* has seen, each with the move that led to it.
+//! The states that BFS or A* has seen, each with the move that led to it and a label of type `L`.
 
 use std::ops::Range;
 
-use super::{Id, Meter, NO_ID, Seen, Store};
+use super::{Entry, Id, Key, Meter, NO_ID, Recall, Seen, Store};
 use crate::{Limit, Puzzle, Reversible};
 
 /// How a state was reached: by `mv` from `parent`, or from nowhere if it is a root. In a backward
 /// search, `mv` leads from the state to its parent.
-#[derive(Clone, Copy)]
-pub(super) struct Link<M> {
-    pub parent: Id,
-    pub mv: Option<M>,
+struct Link<M, L> {
+    parent: Id,
+    mv: Option<M>,
+    label: L,
 }
 
 /// A state that has been generated and not yet looked up.
 pub(super) struct Child<P: Puzzle> {
-    pub state: P::State,
+    state: P::State,
+    key: Key,
     pub parent: Id,
     pub mv: P::Move,
 }
 
-pub(super) struct Tree<'a, P: Puzzle> {
+pub(super) struct Tree<'a, P: Puzzle, L = ()> {
     puzzle: &'a P,
-    pub states: Store<P::State>,
-    links: Vec<Link<P::Move>>,
+    store: Store<P::State, Link<P::Move, L>>,
 }
 
-impl<'a, P: Puzzle> Tree<'a, P> {
-    pub(super) fn new(puzzle: &'a P) -> Self {
-        Self {
-            puzzle,
-            states: Store::new(puzzle.index_count()),
-            links: Vec::new(),
-        }
+impl<'a, P: Puzzle, L> Tree<'a, P, L> {
+    /// Whether making a state and dropping it is likely to cost less than a mispredicted branch.
+    const IS_CHEAP: bool = size_of::<P::State>() <= 8 && !std::mem::needs_drop::<P::State>();
+
+    pub(super) fn new(puzzle: &'a P, recall: Recall) -> Self {
+        let store = Store::new(puzzle, recall);
+        Self { puzzle, store }
     }
 
-    pub(super) fn add_root(&mut self, state: P::State, meter: &mut Meter) -> Result<Seen, Limit> {
-        let (parent, mv) = (NO_ID, None);
-        self.insert(state, Link { parent, mv }, meter)
+    /// The number of states. They are numbered from 0 as they come.
+    #[inline]
+    pub(super) fn len(&self) -> Id {
+        self.store.len()
     }
 
-    /// Adds a child, unless its state has been seen.
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "it is the inner loop of its callers")]
-    pub(super) fn add(&mut self, child: Child<P>, meter: &mut Meter) -> Result<Seen, Limit> {
-        let (parent, mv) = (child.parent, Some(child.mv));
-        self.insert(child.state, Link { parent, mv }, meter)
+    #[inline]
+    pub(super) fn state(&self, id: Id) -> &P::State {
+        &self.store[id].state
     }
 
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "it is the inner loop of its callers")]
-    fn insert(
+    #[inline]
+    pub(super) fn label(&mut self, id: Id) -> &mut L {
+        &mut self.store[id].data.label
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, id: Id) {
+        self.store.prefetch(id);
+    }
+
+    pub(super) fn add_root(
         &mut self,
         state: P::State,
-        link: Link<P::Move>,
+        label: L,
         meter: &mut Meter,
     ) -> Result<Seen, Limit> {
-        let seen = self.states.insert(self.puzzle, state, meter)?;
-        if let Seen::New(_) = seen {
-            meter.push(&mut self.links, link)?;
-        }
-        Ok(seen)
+        let (key, parent, mv) = (self.store.key(self.puzzle, &state), NO_ID, None);
+        let link = |_: &[_], _: &_| Link { parent, mv, label };
+        self.store.insert(self.puzzle, (state, key), link, meter)
+    }
+
+    /// Adds a child, unless its state has been seen. Its `label` is made from the parent's state
+    /// and its own.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it is the inner loop of its callers")]
+    pub(super) fn add(
+        &mut self,
+        child: Child<P>,
+        label: impl FnOnce(&P::State, &P::State) -> L,
+        meter: &mut Meter,
+    ) -> Result<Seen, Limit> {
+        let (parent, mv) = (child.parent, Some(child.mv));
+        let link = |entries: &[Entry<_, _>], state: &_| {
+            let label = label(&entries[parent as usize].state, state);
+            Link { parent, mv, label }
+        };
+        self.store
+            .insert(self.puzzle, (child.state, child.key), link, meter)
     }
 
     /// Records a better way to a state.
     #[inline]
     pub(super) fn relink(&mut self, id: Id, parent: Id, mv: P::Move) {
-        let mv = Some(mv);
-        self.links[id as usize] = Link { parent, mv };
+        let link = &mut self.store[id].data;
+        (link.parent, link.mv) = (parent, Some(mv));
     }
 
     /// Appends the successors of a state to `children`.
@@ -79,17 +102,37 @@ impl<'a, P: Puzzle> Tree<'a, P> {
         meter: &mut Meter,
     ) -> Result<(), Limit> {
         meter.expand()?;
-        let (puzzle, state) = (self.puzzle, &self.states[parent]);
-        let link = self.links[parent as usize];
-        let undo = (link.mv).and_then(|mv| puzzle.undo(&self.states[link.parent], mv));
-        let moves = puzzle.moves(state).into_iter();
-        let successors = moves
-            .filter(|&mv| Some(mv) != undo)
-            .map(|mv| (puzzle.apply(state, mv), mv));
-        self.generate(parent, successors, children, meter)
+        let (puzzle, Entry { state, data: link }) = (self.puzzle, &self.store[parent]);
+        let undo = (link.mv).and_then(|mv| puzzle.undo(self.state(link.parent), mv));
+        Self::successors(puzzle, parent, state, undo, children, meter)
     }
 
-    /// Appends the predecessors of a state to `children`.
+    /// Its own function, so that the compiler knows that neither puzzle nor state changes.
+    #[inline]
+    fn successors(
+        puzzle: &P,
+        parent: Id,
+        state: &P::State,
+        undo: Option<P::Move>,
+        children: &mut Vec<Child<P>>,
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
+        for mv in puzzle.moves(state) {
+            let is_new = Some(mv) != undo;
+            if is_new || Self::IS_CHEAP {
+                Self::generate(
+                    children,
+                    parent,
+                    (puzzle.apply(state, mv), mv),
+                    is_new,
+                    meter,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Appends the predecessors of a state to `children`, but for the one that it was reached from.
     #[inline]
     pub(super) fn expand_backward(
         &self,
@@ -101,35 +144,57 @@ impl<'a, P: Puzzle> Tree<'a, P> {
         P: Reversible,
     {
         meter.expand()?;
-        let predecessors = self.puzzle.predecessors(&self.states[parent]);
-        self.generate(parent, predecessors.into_iter(), children, meter)
-    }
-
-    #[inline]
-    fn generate(
-        &self,
-        parent: Id,
-        mut neighbours: impl Iterator<Item = (P::State, P::Move)>,
-        children: &mut Vec<Child<P>>,
-        meter: &mut Meter,
-    ) -> Result<(), Limit> {
-        let before = children.len();
-        neighbours.try_for_each(|(state, mv)| meter.push(children, Child { state, parent, mv }))?;
-        meter.stats.generated += (children.len() - before) as u64;
-        if self.states.is_large() {
-            for child in &children[before..] {
-                self.states.prefetch(self.puzzle, &child.state);
-            }
+        let Entry { state, data: link } = &self.store[parent];
+        let came_from = link.mv.map(|_| self.state(link.parent));
+        for predecessor in self.puzzle.predecessors(state) {
+            let is_new = Some(&predecessor.0) != came_from;
+            Self::generate(children, parent, predecessor, is_new, meter)?;
         }
         Ok(())
     }
 
-    /// Takes from `layer` the states to expand together before their children are looked up: one,
-    /// or several when the look-ups would wait for memory and so had better overlap.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it is the inner loop of its callers")]
+    fn generate(
+        children: &mut Vec<Child<P>>,
+        parent: Id,
+        (state, mv): (P::State, P::Move),
+        keep: bool,
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
+        let key = Key::default();
+        meter.push(
+            children,
+            Child {
+                state,
+                key,
+                parent,
+                mv,
+            },
+        )?;
+        children.truncate(children.len() - usize::from(!keep));
+
+        Ok(())
+    }
+
+    /// Takes the children to [`add`](Self::add), with the memory for their look-ups on its way.
+    #[inline]
+    pub(super) fn ready<'c>(
+        &self,
+        children: &'c mut Vec<Child<P>>,
+        meter: &mut Meter,
+    ) -> std::vec::Drain<'c, Child<P>> {
+        meter.stats.generated += children.len() as u64;
+        for child in &mut *children {
+            child.key = self.store.key(self.puzzle, &child.state);
+        }
+        children.drain(..)
+    }
+
+    /// Takes from `layer` the states to expand together, before their children are looked up.
     #[inline]
     pub(super) fn batch(&self, layer: &mut Range<Id>) -> Range<Id> {
-        let size = if self.states.is_large() { 16 } else { 1 };
-        let batch = layer.start..layer.end.min(layer.start.saturating_add(size));
+        let batch = layer.start..layer.end.min(layer.start + self.store.batch());
         layer.start = batch.end;
         batch
     }
@@ -137,13 +202,9 @@ impl<'a, P: Puzzle> Tree<'a, P> {
     /// The moves on the way from a state to its root, nearest first.
     pub(super) fn moves_to_root(&self, mut id: Id) -> Vec<P::Move> {
         let mut moves = Vec::new();
-        while let Link {
-            parent,
-            mv: Some(mv),
-        } = self.links[id as usize]
-        {
+        while let Some(mv) = self.store[id].data.mv {
             moves.push(mv);
-            id = parent;
+            id = self.store[id].data.parent;
         }
         moves
     }

@@ -13,8 +13,8 @@ use super::Meter;
 use super::ancestors::Ancestors;
 use super::idastar::Iteration;
 use super::level::{Branching, Node, NodeOf, generate, sift};
-use std::ops::Range;
 use crate::{Cost, Heuristic, Limit, Puzzle};
+use std::ops::Range;
 
 #[derive(Clone, Copy)]
 struct Level {
@@ -33,7 +33,7 @@ pub(super) struct Walk<'a, P: Puzzle, H: Heuristic<P> + ?Sized> {
     nodes: Vec<NodeOf<P, H>>,
     /// The nodes that are within the bound.
     open: Vec<u32>,
-    
+
     ancestors: Ancestors<P>,
     batch: usize,
     bound: Cost,
@@ -49,7 +49,7 @@ impl<'a, P: Puzzle, H: Heuristic<P> + ?Sized> Walk<'a, P, H> {
             levels: Vec::new(),
             nodes: Vec::new(),
             open: Vec::new(),
-            
+
             ancestors: Ancestors::new(),
             batch: 1,
             bound: 0,
@@ -59,7 +59,11 @@ impl<'a, P: Puzzle, H: Heuristic<P> + ?Sized> Walk<'a, P, H> {
 
     /// Plants the start, for all iterations, and returns the first bound, unless the heuristic or
     /// the cost limit rules the start out.
-    pub(super) fn plant(&mut self, start: &P::State, meter: &mut Meter) -> Result<Option<Cost>, Limit> {
+    pub(super) fn plant(
+        &mut self,
+        start: &P::State,
+        meter: &mut Meter,
+    ) -> Result<Option<Cost>, Limit> {
         let root = Node {
             state: start.clone(),
             memo: self.heuristic.memo(self.puzzle, start),
@@ -78,11 +82,15 @@ impl<'a, P: Puzzle, H: Heuristic<P> + ?Sized> Walk<'a, P, H> {
     }
 
     /// Sets out from the start.
-pub(super) fn begin(&mut self, iteration: Iteration, meter: &mut Meter) -> Result<(), Limit> {
+    pub(super) fn begin(&mut self, iteration: Iteration, meter: &mut Meter) -> Result<(), Limit> {
         (self.bound, self.next_bound) = (iteration.bound, None);
-        self.batch = if self.puzzle.needs_cycle_check() { 1 } else { iteration.batch(meter) };
+        self.batch = if self.puzzle.needs_cycle_check() {
+            1
+        } else {
+            iteration.batch(meter)
+        };
         let root = &mut self.nodes[0];
-root.history = self.puzzle.start_pruning(&root.state, iteration.last_work);
+        root.history = self.puzzle.start_pruning(&root.state, iteration.last_work);
         self.levels.clear();
         let (next, end, top) = (0, 1, 1);
         meter.push(&mut self.levels, Level { next, end, top })
@@ -122,7 +130,11 @@ root.history = self.puzzle.start_pruning(&root.state, iteration.last_work);
                 continue;
             }
             // A short remainder joins the batch before it.
-            let wanted = if end - next < 2 * self.batch { end - next } else { self.batch };
+            let wanted = if end - next < 2 * self.batch {
+                end - next
+            } else {
+                self.batch
+            };
             let inner = self.open[next..][..wanted].iter();
             let inner = inner.take_while(|&&node| !is_end(&self.nodes[node as usize].state, depth));
             let inner = inner.count();
@@ -132,7 +144,8 @@ root.history = self.puzzle.start_pruning(&root.state, iteration.last_work);
             }
             let batch = meter.expand_up_to(inner)?;
             self.levels[depth].next += batch;
-            meter.stats.generated += self.descend(next..next + batch, branching, meter)? as u64;}
+            meter.stats.generated += self.descend(next..next + batch, branching, meter)? as u64;
+        }
         Ok(None)
     }
 
@@ -142,7 +155,12 @@ root.history = self.puzzle.start_pruning(&root.state, iteration.last_work);
     }
 
     #[inline]
-    fn is_new_on_path(&mut self, node: u32, depth: usize, meter: &mut Meter) -> Result<bool, Limit> {
+    fn is_new_on_path(
+        &mut self,
+        node: u32,
+        depth: usize,
+        meter: &mut Meter,
+    ) -> Result<bool, Limit> {
         if !self.puzzle.needs_cycle_check() {
             return Ok(true);
         }
@@ -153,7 +171,12 @@ root.history = self.puzzle.start_pruning(&root.state, iteration.last_work);
     /// Expands a batch of `open`, and makes a level of the children that are within the bound.
     /// Returns the number of children.
     #[inline]
-    fn descend(&mut self, batch: Range<usize>, branching: &impl Branching<P>, meter: &mut Meter) -> Result<usize, Limit> {
+    fn descend(
+        &mut self,
+        batch: Range<usize>,
+        branching: &impl Branching<P>,
+        meter: &mut Meter,
+    ) -> Result<usize, Limit> {
         let (puzzle, heuristic) = (self.puzzle, self.heuristic);
         let Level { end, top, .. } = self.levels[self.levels.len() - 1];
         let count = loop {

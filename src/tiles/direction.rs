@@ -43,7 +43,8 @@ impl Direction {
 
     /// The directions whose bits are clear, in move order.
     #[inline]
-    pub(super) fn all_but(bits: u32) -> impl Iterator<Item = Self> { let mut bits = !bits & 0b1111;
+    pub(super) fn all_but(bits: u32) -> impl Iterator<Item = Self> {
+        let mut bits = !bits & 0b1111;
         std::iter::from_fn(move || {
             let first = (bits != 0).then(|| bits.trailing_zeros())?;
             bits &= bits - 1;

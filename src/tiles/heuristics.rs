@@ -50,8 +50,14 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for Manhattan {
     fn update(
         &self,
         puzzle: &SlidingPuzzle<S>,
-        memo: &mut Moves, parent: &S, direction: Direction, _: &S) {
-        memo.0 = memo.0.wrapping_add_signed(puzzle.change_in_distance(puzzle.slide(parent, direction), direction));
+        memo: &mut Moves,
+        parent: &S,
+        direction: Direction,
+        _: &S,
+    ) {
+        memo.0 = memo.0.wrapping_add_signed(
+            puzzle.change_in_distance(puzzle.slide(parent, direction), direction),
+        );
     }
 
     #[inline]
@@ -76,7 +82,12 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for LinearConflict {
     fn update(
         &self,
         puzzle: &SlidingPuzzle<S>,
-        memo: &mut Moves, parent: &S, direction: Direction, child: &S) { Manhattan.update(puzzle, memo, parent, direction, child);
+        memo: &mut Moves,
+        parent: &S,
+        direction: Direction,
+        child: &S,
+    ) {
+        Manhattan.update(puzzle, memo, parent, direction, child);
         // The tile keeps its order along its way. Across it, only its home line can change.
         let Slide { tile, from, to } = puzzle.slide(parent, direction);
         let axis = axis(direction);

@@ -19,7 +19,14 @@ type Automaton = [[u32; 4]];
 const REDUNDANT: u32 = u32::MAX;
 
 /// The longest strings to examine, and how many expansions in the last iteration repay that.
-const TIERS: [(usize, u64); 5] = [(2, 0), (8, 1 << 11), (10, 1 << 13), (12, 1 << 16), (14, 1 << 22)];
+const TIERS: [(usize, u64); 6] = [
+    (2, 0),
+    (6, 1 << 7),
+    (8, 1 << 10),
+    (10, 1 << 12),
+    (12, 1 << 15),
+    (14, 1 << 22),
+];
 
 /// The automaton of each tier, with *histories* for states. From the lowest bit up, a history holds
 /// the four directions that are ruled out next (the puzzle adds its walls), the tier, and the state.
@@ -37,7 +44,9 @@ const MIDDLE: u8 = (MAX_SPAN - 1) * (SIDE + 1);
 /// The first history of the best automaton that `expanded` nodes have paid for.
 pub(super) fn start(expanded: u64) -> u32 {
     let tiers = TIERS.iter().zip(0..).zip(&BUILT);
-    let paid_for = tiers.filter(|&((&(_, work), _), _)| expanded >= work).last();
+    let paid_for = tiers
+        .filter(|&((&(_, work), _), _)| expanded >= work)
+        .last();
     paid_for.map_or(0, |((&(longest, _), tier), built)| {
         built.get_or_init(|| with_histories(&build(longest), tier));
         tier << TIER_SHIFT
@@ -46,7 +55,7 @@ pub(super) fn start(expanded: u64) -> u32 {
 
 /// The moves that `history` does not rule out, with the histories that they lead to.
 #[inline]
-pub(super) fn moves( history: u32) -> impl Iterator<Item = (Direction, u32)> {
+pub(super) fn moves(history: u32) -> impl Iterator<Item = (Direction, u32)> {
     let automaton = BUILT[(history >> TIER_SHIFT) as usize % BUILT.len()].get();
     let next = automaton.and_then(|a| a.get((history >> STATE_SHIFT) as usize));
     let next = next.unwrap_or(&[0; 4]);
@@ -115,7 +124,7 @@ impl OpenBoard {
         self.tiles.swap(from.into(), to.into());
         self.blank = from;
         let key = |cell| hash(&u16::from_le_bytes([tile, cell]));
-self.hash ^= key(from) ^ key(to);
+        self.hash ^= key(from) ^ key(to);
         self
     }
 }
@@ -173,7 +182,7 @@ fn extend(
         };
         let fits = visited & entered != 0 || visited.count_ones() < MAX_SPAN.into();
         let state = automaton[state as usize][direction as usize];
-if fits && state != REDUNDANT {
+        if fits && state != REDUNDANT {
             let board = board.after(direction);
             let longer = MoveString {
                 effect_hash: board.hash,

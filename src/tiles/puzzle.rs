@@ -8,7 +8,17 @@ use super::{Board, Direction, Packed16, Packing, Size, pruning};
 use crate::{Puzzle, Reversible};
 
 /// Boards of more cells have too many states for a dense index to be of use.
-const MAX_INDEXED_CELLS: usize = 12;
+const MAX_INDEXED_CELLS: u8 = 12;
+
+/// For each tile, a 1 in the four bits of every larger one.
+const LARGER: [u64; 16] = {
+    let (mut larger, mut tile) = ([0; _], 0);
+    while tile < 16 {
+        larger[tile] = 0x1111_1111_1111_1110 << (4 * tile);
+        tile += 1;
+    }
+    larger
+};
 
 /// Sliding tiles with a given goal, as a [`Puzzle`] for [`Search`](crate::Search).
 ///
@@ -33,7 +43,7 @@ pub struct SlidingPuzzle<S: Packing = Packed16> {
     stamp: Stamp,
     // These tables span every `u8`, so that reading them needs no bounds check.
     /// For each cell, a bit for each direction in which the board ends there.
- walls: [u8; 256],
+    walls: [u8; 256],
     /// The row and the column of each cell.
     places: [[u8; 2]; 256],
     /// The cell of each tile in the goal, and its row and column.
@@ -44,6 +54,8 @@ pub struct SlidingPuzzle<S: Packing = Packed16> {
     home_ranks: [[u8; 4]; 256],
     /// What a move in each direction adds to the blank's cell, modulo 256.
     steps: [u8; 4],
+    /// What each cell's digit is worth in the dense index.
+    digit_values: [usize; MAX_INDEXED_CELLS as usize],
 }
 
 /// A board or a state does not suit a [`SlidingPuzzle`].
@@ -129,7 +141,13 @@ impl<S: Packing> SlidingPuzzle<S> {
             places: [[0; 2]; 256],
             homes: [0; 256],
             home_places: [[0; 2]; 256],
-            cell_ranks: [[0; 4]; 256], home_ranks: [[0; 4]; 256], steps: [width.wrapping_neg(), u8::MAX, width, 1],
+            cell_ranks: [[0; 4]; 256],
+            home_ranks: [[0; 4]; 256],
+            digit_values: std::array::from_fn(|cell| match size.cells().saturating_sub(cell + 1) {
+                later @ 1..12 => (1..=later).product(),
+                _ => 0,
+            }),
+            steps: [width.wrapping_neg(), u8::MAX, width, 1],
         };
         for (cell, &tile) in goal.tiles().iter().enumerate() {
             let (row, column) = size.place(cell);
@@ -140,7 +158,8 @@ impl<S: Packing> SlidingPuzzle<S> {
             puzzle.homes[usize::from(tile)] = cell as u8;
             puzzle.home_places[usize::from(tile)] = puzzle.places[cell];
             for direction in Direction::ALL {
-                let is_wall = size.neighbour(cell, direction).is_none(); puzzle.walls[cell] |= u8::from(is_wall) << direction as u8;
+                let is_wall = size.neighbour(cell, direction).is_none();
+                puzzle.walls[cell] |= u8::from(is_wall) << direction as u8;
             }
         }
         Ok(puzzle)
@@ -196,9 +215,11 @@ impl<S: Packing> SlidingPuzzle<S> {
     }
 
     #[inline]
-    fn walls(&self, cell: u8) -> u32 { self.walls[usize::from(cell)].into() }
+    fn walls(&self, cell: u8) -> u32 {
+        self.walls[usize::from(cell)].into()
+    }
 
-/// The row and the column of a cell.
+    /// The row and the column of a cell.
     #[inline]
     pub(super) fn place(&self, cell: u8) -> [u8; 2] {
         self.places[usize::from(cell)]
@@ -245,9 +266,9 @@ impl<S: Packing> Puzzle for SlidingPuzzle<S> {
     #[inline]
     fn moves(&self, state: &S) -> impl IntoIterator<Item = Direction> {
         Direction::all_but(self.walls(state.blank(self.stamp)))
-}
+    }
 
-#[inline]
+    #[inline]
     fn apply(&self, state: &S, direction: Direction) -> S {
         let Slide { from, to, .. } = self.slide(state, direction);
         state.slide(from, to, self.stamp)
@@ -292,22 +313,26 @@ impl<S: Packing> Puzzle for SlidingPuzzle<S> {
 
     fn index_count(&self) -> Option<usize> {
         let cells = self.size().cells();
-        (cells <= MAX_INDEXED_CELLS).then(|| (1..=cells).product())
+        (cells <= MAX_INDEXED_CELLS.into()).then(|| (1..=cells).product())
     }
 
     /// The rank of the board among all permutations, solvable or not.
     #[inline]
     fn index(&self, state: &S) -> usize {
-        let cells = self.size().cells().min(MAX_INDEXED_CELLS);
         // Four bits for each tile: how many smaller ones are still to come.
         let mut smaller = 0xFEDC_BA98_7654_3210_u64;
-        let mut rank = 0;
-        for (cell, left) in (0..).zip((2..=cells).rev()) {
-            let shift = 4 * (self.tile(state, cell) % 16);
-            rank = rank * left + (smaller >> shift & 15) as usize;
-            smaller = smaller.wrapping_sub(0x1111_1111_1111_1110 << shift);
+        let mut digit = |cell: u8| {
+            let tile = self.tile(state, cell) % 16;
+            let digit = (smaller >> (4 * tile) & 15) as usize;
+            smaller = smaller.wrapping_sub(LARGER[usize::from(tile)]);
+            digit * self.digit_values[usize::from(cell)]
+        };
+        // Loops of a fixed length unroll, and the digits past a board's end are worth nothing.
+        let rank: usize = (0..8).map(&mut digit).sum();
+        if self.digit_values[8] == 0 {
+            return rank;
         }
-        rank
+        rank + (8..MAX_INDEXED_CELLS - 1).map(digit).sum::<usize>()
     }
 
     #[inline]

@@ -104,7 +104,6 @@ pub(in crate::tiles) fn build(
     let tally = Tally::new(tables.iter().map(|t| fill::entries(&t.layout)).sum());
     let mut bits = meter.table(words)?;
     for table in &tables {
-        
         bits.resize(table.first_word + table.layout.table_words(), 0);
         let part = &mut bits[table.first_word..];
         fill::fill(table, groups.blank_home, part, threads, &tally, meter)?;

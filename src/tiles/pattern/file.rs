@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32,  Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::cells::{Cells, MAX_CELLS};
 use super::fill::Tally;
@@ -136,7 +136,7 @@ fn read(path: &Path, meter: &mut Meter) -> Result<PatternDb, Fault> {
         return bad(format!("is truncated: it has only {length} bytes"));
     }
     let (tables, words) = plan(&groups, meter)?;
-let expected = HEADER_BYTES as u64 + 8 * words as u64 + 4;
+    let expected = HEADER_BYTES as u64 + 8 * words as u64 + 4;
     if length != expected {
         let fault = if length < expected {
             "truncated"

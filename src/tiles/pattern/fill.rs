@@ -5,16 +5,15 @@
 //! of a level lie in the next one or the one before, which is what that half still holds, so no set
 //! of visited entries is needed.
 
-
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::cells::subsets;
-use super::layout::{Layout, place};
-use super::order::factorial;
+use super::layout::{Layout, place, words_per_class};
+use super::order::{FullShifts, factorial};
 use super::table::Table;
 use crate::Limit;
 use crate::search::Meter;
-use crate::tiles::threads::Threads;
+use crate::tiles::{Size, threads::Threads};
 
 /// Threads take this many words of a frontier at a time, and look at the limits in between.
 const CHUNK_WORDS: usize = 1 << 14;
@@ -42,12 +41,17 @@ struct Frontier {
 
 /// Counts the entries that have been reached in all tables, for the progress callback.
 pub(super) struct Tally {
-    reached: AtomicU64, total: u64,
+    reached: AtomicU64,
+    total: u64,
 }
 
 impl Tally {
- pub(super) fn new(total: u64) -> Self { Self { reached: AtomicU64::new(0), total } }
-
+    pub(super) fn new(total: u64) -> Self {
+        Self {
+            reached: AtomicU64::new(0),
+            total,
+        }
+    }
 
     pub(super) fn add(&self, amount: u64, meter: &Meter) -> Result<(), Limit> {
         let reached = self.reached.fetch_add(amount, Relaxed) + amount;
@@ -61,22 +65,25 @@ pub(super) fn entries(layout: &Layout) -> u64 {
     (layout.classes[0] + layout.classes[1]) as u64 * factorial(layout.tiles) as u64
 }
 
-/// At most this much memory is needed beside the table, given its classes and their words.
-pub(super) fn scratch_bytes(classes: u64, words: u64, tiles: u64) -> u64 {
-    let edges = 2 * tiles * size_of::<Edge>() as u64;
-    classes * (8 * words + 5 + edges)
+/// At most this much memory is needed beside a table of so many `classes`.
+pub(super) fn scratch_bytes(size: Size, tiles: usize, classes: u64) -> u64 {
+    // A class has fewer than two edges a tile on average, even counting a vector's spare room.
+    let class = 8 * words_per_class(tiles) + 5 + 2 * tiles * size_of::<Edge>();
+    classes * class as u64 + 2 * FullShifts::len(size, tiles) as u64
 }
 
 /// Fills `bits`, which are all 0, with the table.
-pub(super) fn fill(table: &Table, blank_home: u8, bits: &mut [u64],
+pub(super) fn fill(
+    table: &Table,
+    blank_home: u8,
+    bits: &mut [u64],
     threads: &Threads,
     tally: &Tally,
     meter: &mut Meter,
-) -> Result<(), Limit> { let (layout, homes, words) = (&*table.layout, table.homes, table.layout.words);
-    let edges = [
-        Edges::new(layout, 0, meter)?,
-        Edges::new(layout, 1, meter)?,
-    ];
+) -> Result<(), Limit> {
+    let (layout, homes, words) = (&*table.layout, table.homes, table.layout.words);
+    let edges = [Edges::new(layout, 0, meter)?, Edges::new(layout, 1, meter)?];
+    let shifts = FullShifts::new(&layout.shifts, layout.size, layout.tiles, meter)?;
     let mut colour = layout.grid.colour(homes);
     let mut last = Frontier::new(layout.classes[colour], words, meter)?;
     let mut next = Frontier::new(layout.classes[1 - colour], words, meter)?;
@@ -96,7 +103,7 @@ pub(super) fn fill(table: &Table, blank_home: u8, bits: &mut [u64],
             let (mut reached, mut count) = (vec![0; words], 0);
             for (i, is_empty) in is_empty.iter_mut().enumerate() {
                 let edges = edges[colour].of(first + i);
-                if !pull(layout, edges, &last, &mut reached) && *is_empty {
+                if !pull(&shifts, edges, &last, &mut reached) && *is_empty {
                     continue;
                 }
                 let frontier = &mut frontiers[i * words..][..words];
@@ -115,6 +122,7 @@ pub(super) fn fill(table: &Table, blank_home: u8, bits: &mut [u64],
         (last, next) = (next, last);
     }
 
+    meter.free(shifts.orders);
     for (frontier, edges) in [last, next].into_iter().zip(edges) {
         meter.free(frontier.bits);
         meter.free(frontier.is_empty);
@@ -125,18 +133,18 @@ pub(super) fn fill(table: &Table, blank_home: u8, bits: &mut [u64],
 }
 
 /// Marks the orders that `edges` lead to from the `last` frontier, and says whether there are any.
-fn pull(layout: &Layout, edges: &[Edge], last: &Frontier, reached: &mut [u64]) -> bool {
-    let mut any = false;
+fn pull(shifts: &FullShifts, edges: &[Edge], last: &Frontier, reached: &mut [u64]) -> bool {
+    let (words, mut any) = (reached.len(), false);
     for edge in edges.iter().filter(|e| !last.is_empty[e.source as usize]) {
         any = true;
-        let source = &last.bits[edge.source as usize * layout.words..][..layout.words];
+        let source = &last.bits[edge.source as usize * words..][..words];
         if edge.from == edge.to {
             unite(reached, source);
         } else {
             scatter(
                 reached,
                 source,
-                layout.shifts.shift(edge.from.into(), edge.to.into()),
+                shifts.shift(edge.from.into(), edge.to.into()),
             );
         }
     }
@@ -149,12 +157,10 @@ fn unite(target: &mut [u64], source: &[u64]) {
     }
 }
 
-fn scatter(target: &mut [u64], source: &[u64], shift: impl Fn(u16) -> u16) {
-    for (&word, first) in source.iter().zip((0_u16..).step_by(64)) {
-        let mut word = word;
+fn scatter(target: &mut [u64], source: &[u64], shift: &[[u16; 64]]) {
+    for (mut word, shift) in source.iter().copied().zip(shift) {
         while word != 0 {
-            #[expect(clippy::cast_possible_truncation, reason = "it is below 64")]
-let order = shift(first + word.trailing_zeros() as u16);
+            let order = shift[word.trailing_zeros() as usize];
             target[usize::from(order / 64)] |= 1 << (order % 64);
             word &= word - 1;
         }

@@ -43,6 +43,15 @@ pub(crate) struct Groups {
     pub(super) homes: Vec<Cells>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mirror {
+    None,
+    /// Along the middle row or column.
+    Flipped,
+    /// Along a diagonal.
+    Transposed,
+}
+
 fn blank_home(goal: &Board) -> Result<u8, PatternDbError> {
     let size = goal.size();
     u8::try_from(goal.blank())
@@ -124,14 +133,13 @@ impl Groups {
     /// The number of ways to place each group's tiles, summed. Tables have a few times as many
     /// entries.
     pub(crate) fn arrangements(&self) -> u64 {
-        let ways =
-            |tiles| layout::placements(self.size, tiles) as u64 * factorial(tiles) as u64;
+        let ways = |tiles| layout::placements(self.size, tiles) as u64 * factorial(tiles) as u64;
         self.tile_counts().map(ways).sum()
     }
 
     /// The memory that building the tables takes, if that is within `budget`; otherwise a figure
     /// above the budget that it takes at least.
-    pub(super) fn peak_bytes(&self,  budget: u64) -> u64 {
+    pub(super) fn peak_bytes(&self, budget: u64) -> u64 {
         // Counting the classes takes a while, and tables that are far too large need no count.
         if self.arrangements() / 8 > budget {
             return self.arrangements() / 8;
@@ -145,26 +153,37 @@ impl Groups {
                 .sum::<usize>() as u64;
             let words = layout::words_per_class(tiles) as u64;
             held += layout::bytes(self.size, tiles) + alike.len() as u64 * classes * words * 8;
-            scratch = scratch.max(fill::scratch_bytes(classes, words, tiles as u64));
+            scratch = scratch.max(fill::scratch_bytes(self.size, tiles, classes));
         }
         held + scratch
     }
 
     /// A reflection of the board that keeps the blank's home and does not merely swap the groups,
-    /// as the image of each cell.
-    pub(super) fn mirror(&self) -> Option<[u8; 32]> {
+    /// with the image of each cell.
+    pub(super) fn mirror(&self) -> (Mirror, [u8; 32]) {
         let (width, height) = (self.size.width(), self.size.height());
         let transposed = [(true, false, false), (true, true, true)].into_iter();
         let flipped = [(false, true, false), (false, false, true)];
         let symmetries = transposed.filter(|_| width == height).chain(flipped);
-        symmetries
-            .map(|(transpose, rows, columns)| symmetry(self.size, transpose, rows, columns))
-            .filter(|image| image[usize::from(self.blank_home)] == self.blank_home)
-            .find(|image| {
-                self.homes
+        let mirror = |(transpose, rows, columns)| {
+            let kind = if transpose {
+                Mirror::Transposed
+            } else {
+                Mirror::Flipped
+            };
+            (kind, symmetry(self.size, transpose, rows, columns))
+        };
+        let is_useful = |(_, image): &(_, [u8; 32])| {
+            image[usize::from(self.blank_home)] == self.blank_home
+                && self
+                    .homes
                     .iter()
                     .any(|&g| !self.homes.contains(&map(g, image)))
-            })
+        };
+        symmetries
+            .map(mirror)
+            .find(is_useful)
+            .unwrap_or((Mirror::None, [0; _]))
     }
 }
 

@@ -26,8 +26,8 @@ pub(super) struct Layout {
     /// The length of one class's bit set.
     pub words: usize,
     /// A set's place among all sets of its size is the sum of an item from each of these.
-    low_ranks: Box<[u16; 1 << LOW_BITS]>,
-    high_ranks: Box<[u32; 1 << LOW_BITS]>,
+    low_ranks: [u16; 1 << LOW_BITS],
+    high_ranks: [u32; 1 << LOW_BITS],
     /// For each set of cells, its first class and which of its regions each free cell is in.
     placements: Vec<u128>,
     pub shifts: Shifts,
@@ -60,7 +60,17 @@ pub(super) fn bytes(size: Size, tiles: usize) -> u64 {
 /// How many of `cells` come before `cell`.
 #[inline]
 pub(super) fn place(cells: Cells, cell: u8) -> usize {
-    (cells & ((1 << cell) - 1)).count_ones() as usize
+    // Portable x86-64 has no instruction for this, and the table is faster than the arithmetic.
+    static COUNTS: [u8; 1 << LOW_BITS] = {
+        let (mut counts, mut bits) = ([0; _], 1);
+        while bits < counts.len() {
+            counts[bits] = counts[bits & (bits - 1)] + 1;
+            bits += 1;
+        }
+        counts
+    };
+    let (high, low) = halves(cells & ((1 << cell) - 1));
+    usize::from(COUNTS[high] + COUNTS[low])
 }
 
 impl Layout {
@@ -74,8 +84,8 @@ impl Layout {
             tiles,
             classes,
             words: words_per_class(tiles),
-            low_ranks: Box::new([0; _]),
-            high_ranks: Box::new([u32::MAX; _]),
+            low_ranks: [0; _],
+            high_ranks: [u32::MAX; _],
             placements: meter.table(placements(size, tiles))?,
             shifts: Shifts::new(size, tiles, meter)?,
         };
@@ -95,7 +105,7 @@ impl Layout {
             }
             layout.placements.push(placement);
         }
-        
+
         Ok(layout)
     }
 
@@ -137,4 +147,3 @@ fn halves(cells: Cells) -> (usize, usize) {
         cells % (1 << LOW_BITS),
     )
 }
-

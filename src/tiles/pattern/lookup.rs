@@ -4,7 +4,7 @@
 //! prefetches it, and the bit is read only when the estimate is asked for.
 
 use super::cells::{Cells, members};
-use super::groups::MAX_GROUPS;
+use super::groups::{MAX_GROUPS, Mirror};
 use super::table::{Entry, bit_if_farther};
 use super::{PatternDb, order};
 use crate::tiles::puzzle::Slide;
@@ -24,8 +24,6 @@ pub(super) struct View {
     image: [u8; 32],
     /// The group of the tile that belongs in each cell.
     group: [u8; 32],
-    /// Whether rows appear as columns.
-    is_transposed: bool,
 }
 
 impl View {
@@ -34,7 +32,6 @@ impl View {
         Self {
             image,
             group: image.map(|cell| group_at(cell).map_or(NO_GROUP, |(group, _)| group)),
-            is_transposed: image[0].abs_diff(image[1]) > 1,
         }
     }
 
@@ -89,7 +86,8 @@ impl PatternDb {
             let cells = standing.cells[group];
             let tiles: Vec<_> = members(cells).map(|c| homes[usize::from(c)]).collect();
             let order = order::rank(&tiles);
-            let distance = table.distance(&self.bits, (cells, order, blank), self.groups.blank_home);
+            let distance =
+                table.distance(&self.bits, (cells, order, blank), self.groups.blank_home);
             let distance = distance.unwrap_or(LOST);
             standing.orders[group] = order;
             standing.distances[group] = distance.to_le_bytes()[0];
@@ -111,7 +109,10 @@ impl PatternDb {
     /// Plays a move in one view. `may_reorder` is false if the move is known to be horizontal
     /// there, and `change` gives its effect on a tile that is in no group.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "each call has a constant `may_reorder`")]
+    #[expect(
+        clippy::inline_always,
+        reason = "each call has a constant `may_reorder`"
+    )]
     fn play(
         &self,
         view: &View,
@@ -148,25 +149,40 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for PatternDb {
 
     fn memo(&self, puzzle: &SlidingPuzzle<S>, state: &S) -> Standings {
         let first = self.standing(&self.views[0], puzzle, state);
-        let mirrored = self.views.get(1).map(|v| self.standing(v, puzzle, state));
-        Standings([first, mirrored.unwrap_or(first)])
+        match self.mirror {
+            Mirror::None => Standings([first; 2]),
+            _ => Standings([first, self.standing(&self.views[1], puzzle, state)]),
+        }
     }
 
-    #[inline]
-    fn update(&self, puzzle: &SlidingPuzzle<S>, memo: &mut Standings, parent: &S, direction: Direction, _: &S) {
+    #[inline(always)]
+    #[expect(
+        clippy::inline_always,
+        reason = "it shares much with the caller's `apply`"
+    )]
+    fn update(
+        &self,
+        puzzle: &SlidingPuzzle<S>,
+        memo: &mut Standings,
+        parent: &S,
+        direction: Direction,
+        _: &S,
+    ) {
         let slide @ Slide { tile, from, to } = puzzle.slide(parent, direction);
         let step = (puzzle.home(tile), from, to);
         let change = || puzzle.change_in_distance(slide, direction);
-        match &self.views[..] {
+        let views = &self.views;
+        match self.mirror {
             // Reordering is the costly part, and the move is vertical in only one of these views.
-            views @ [_, mirror] if mirror.is_transposed => {
+            Mirror::Transposed => {
                 let (vertical, other) = (!direction.is_vertical(), direction.is_vertical());
                 let (vertical, other) = (usize::from(vertical), usize::from(other));
                 self.play(&views[vertical], &mut memo.0[vertical], step, true, change);
                 self.play(&views[other], &mut memo.0[other], step, false, change);
             }
-            views => {
-                for (view, standing) in views.iter().zip(&mut memo.0) {
+            Mirror::Flipped | Mirror::None => {
+                let count = 1 + usize::from(self.mirror == Mirror::Flipped);
+                for (view, standing) in views.iter().zip(&mut memo.0).take(count) {
                     self.play(view, standing, step, true, change);
                 }
             }
@@ -176,7 +192,11 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for PatternDb {
     #[inline]
     fn estimate(&self, _: &SlidingPuzzle<S>, _: &S, memo: &Standings) -> Cost {
         let sum = |s: &Standing| s.sum.wrapping_add_signed(self.change(s).into());
-        let mirrored = if self.views.len() > 1 { sum(&memo.0[1]) } else { 0 };
+        let mirrored = if self.mirror == Mirror::None {
+            0
+        } else {
+            sum(&memo.0[1])
+        };
         sum(&memo.0[0]).max(mirrored).into()
     }
 
@@ -188,9 +208,15 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for PatternDb {
         }
         let describe = |(size, home): (Size, u8)| {
             let (row, column) = size.place(home.into());
-            format!("{size} with the blank's home in row {}, column {}", row + 1, column + 1)
+            format!(
+                "{size} with the blank's home in row {}, column {}",
+                row + 1,
+                column + 1
+            )
         };
         let (made_for, given) = (describe(made_for), describe(given));
-        Err(format!("the pattern tables are for {made_for}, but the puzzle is {given}"))
+        Err(format!(
+            "the pattern tables are for {made_for}, but the puzzle is {given}"
+        ))
     }
 }

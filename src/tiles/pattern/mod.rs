@@ -19,6 +19,7 @@ pub(super) use builder::{build, strongest_within};
 pub use error::PatternDbError;
 pub(super) use file::load;
 pub(super) use groups::Groups;
+use groups::Mirror;
 use layout::Layout;
 use lookup::View;
 use table::Table;
@@ -49,10 +50,11 @@ use crate::search::{Limits, Meter};
 pub struct PatternDb {
     groups: Groups,
     tables: Vec<Table>,
-/// The bits of all the tables, end to end.
-bits: Vec<u64>,
+    /// The bits of all the tables, end to end.
+    bits: Vec<u64>,
     /// The board itself, then its mirror image if it has one.
-    views: Vec<View>,
+    views: [View; 2],
+    mirror: Mirror,
 }
 
 impl PatternDb {
@@ -97,12 +99,14 @@ impl PatternDb {
 
     fn new(groups: Groups, tables: Vec<Table>, bits: Vec<u64>) -> Self {
         let unchanged = groups::symmetry(groups.size, false, false, false);
-        let images = [unchanged].into_iter().chain(groups.mirror());
+        let (mirror, image) = groups.mirror();
         Self {
-            views: images
-                .map(|image| View::new(image, &groups.homes))
-                .collect(),
-            groups, tables, bits }
+            views: [unchanged, image].map(|image| View::new(image, &groups.homes)),
+            mirror,
+            groups,
+            tables,
+            bits,
+        }
     }
 
     pub(super) fn groups(&self) -> &Groups {
@@ -121,7 +125,11 @@ fn plan(groups: &Groups, meter: &mut Meter) -> Result<(Vec<Table>, usize), Limit
         };
         let first_word = words;
         words = words.saturating_add(layout.table_words());
-        tables.push(Table { homes, layout, first_word });
+        tables.push(Table {
+            homes,
+            layout,
+            first_word,
+        });
     }
     u32::try_from(words).map_err(|_| Limit::Memory)?;
     Ok((tables, words))

@@ -44,7 +44,13 @@ pub(super) struct Shifts {
 fn moves(size: Size, tiles: usize) -> impl Iterator<Item = (usize, usize, usize)> {
     let pairs = (0..tiles).flat_map(move |from| (0..tiles).map(move |to| (from, to)));
     let pairs = pairs.filter(move |&(from, to)| (1..size.width()).contains(&from.abs_diff(to)));
-    pairs.map(move |(from, to)| (from, to, (tiles - from.max(to)..=tiles - from.min(to)).product()))
+    pairs.map(move |(from, to)| {
+        (
+            from,
+            to,
+            (tiles - from.max(to)..=tiles - from.min(to)).product(),
+        )
+    })
 }
 
 impl Shifts {
@@ -90,6 +96,38 @@ impl Shifts {
             let value = (u64::from(fraction) * u64::from(window.values)) >> 32;
             order.wrapping_add(changes[window.start + value as usize])
         }
+    }
+}
+
+/// [`Shifts`] written out for every order, which is faster for a pass over the orders in turn.
+pub(super) struct FullShifts {
+    starts: [[usize; MAX_TILES]; MAX_TILES],
+    pub orders: Vec<u16>,
+}
+
+impl FullShifts {
+    pub(super) fn len(size: Size, tiles: usize) -> usize {
+        moves(size, tiles).count() * factorial(tiles).next_multiple_of(64)
+    }
+
+    pub(super) fn new(
+        shifts: &Shifts,
+        size: Size,
+        tiles: usize,
+        meter: &mut Meter,
+    ) -> Result<Self, Limit> {
+        let (mut starts, mut orders) = ([[0; _]; _], meter.table(Self::len(size, tiles))?);
+        for (from, to, _) in moves(size, tiles) {
+            starts[from][to] = orders.len();
+            orders.extend((0..).take(factorial(tiles)).map(shifts.shift(from, to)));
+            orders.resize(orders.len().next_multiple_of(64), 0);
+        }
+        Ok(Self { starts, orders })
+    }
+
+    /// What becomes of each order, 64 at a time. The slice runs on past the last.
+    pub(super) fn shift(&self, from: usize, to: usize) -> &[[u16; 64]] {
+        self.orders[self.starts[from][to]..].as_chunks().0
     }
 }
 

@@ -68,7 +68,9 @@ impl Table {
             }
             let is_odd = grid.colour(cells) != grid.colour(self.homes);
             let farther = bit_if_farther(2 * u8::from(here.read(bits)) + u8::from(is_odd));
-            let region = grid.regions(cells).find(|region| region >> blank & 1 == 1)?;
+            let region = grid
+                .regions(cells)
+                .find(|region| region >> blank & 1 == 1)?;
             let neighbour = move |(from, to): (u8, u8)| {
                 let after = cells ^ (1 << from) ^ (1 << to);
                 (after, layout.reorder(order, cells, from, to), from)
