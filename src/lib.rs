@@ -1,5 +1,6 @@
 //! Provably shortest solutions to puzzles.
 
+mod check;
 mod error;
 mod heuristic;
 mod hints;
@@ -8,9 +9,11 @@ mod replay;
 mod search;
 mod solution;
 mod stats;
+mod table;
 pub mod tiles;
 mod weight;
 
+pub use check::{Check, Counterexample, Coverage, Mistake, check};
 pub use error::{Limit, SearchError};
 pub use heuristic::Heuristic;
 pub use puzzle::{Cost, Puzzle, Reversible};
@@ -18,4 +21,5 @@ pub use replay::{Replay, ReplayError, replay};
 pub use search::{OptimalSolutions, Search};
 pub use solution::{Guarantee, Solution};
 pub use stats::{Progress, Stats};
+pub use table::{DistanceTable, Metric};
 pub use weight::{Weight, WeightError};

@@ -27,6 +27,15 @@ pub(crate) enum Rank {
     Heap((Cost, Cost)),
 }
 
+impl Rank {
+    pub(crate) fn priority(self) -> Cost {
+        match self {
+            Self::Bucket(bucket) => (((8 * bucket + 1).isqrt() - 1) / 2) as Cost,
+            Self::Heap((priority, _)) => priority,
+        }
+    }
+}
+
 pub(crate) struct Queue {
     /// The first item of each bucket, in the order of the queue.
     heads: Vec<u32>,

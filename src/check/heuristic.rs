@@ -1,0 +1,95 @@
+//! Checks of a heuristic.
+
+use std::fmt::Debug;
+
+use super::{Check, Counterexample, Coverage, Mistake};
+use crate::{Cost, Heuristic, Puzzle};
+
+impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
+    /// Checks what optimal answers depend on: that `heuristic` never overestimates, and that its
+    /// incremental values equal those from scratch.
+    ///
+    /// # Errors
+    /// The first counterexample found.
+    pub fn admissible<H: Heuristic<P> + ?Sized>(
+        &self,
+        heuristic: &H,
+    ) -> Result<Coverage, Counterexample> {
+        let estimates = self.estimates(heuristic)?;
+        for ((id, _), estimate) in self.nodes().zip(estimates) {
+            if let Some(cost) = self.distances.get(id).filter(|&cost| cost < estimate) {
+                let what = format_args!("the estimate is {estimate}, but a solution costs {cost}");
+                return self.fail(Mistake::Overestimate, id, what);
+            }
+        }
+        Ok(self.coverage())
+    }
+
+    /// Checks that `heuristic` is [`admissible`](Self::admissible), and that no move lowers its
+    /// estimate by more than the move costs. The solvers are right without that, but A\* may then
+    /// expand a state many times.
+    ///
+    /// # Errors
+    /// The first counterexample found.
+    pub fn consistent<H: Heuristic<P> + ?Sized>(
+        &self,
+        heuristic: &H,
+    ) -> Result<Coverage, Counterexample> {
+        self.admissible(heuristic)?;
+        let estimates = self.estimates(heuristic)?;
+        for (id, node) in self.nodes() {
+            // A state that is pruned has no successors that matter.
+            let before = estimates[id as usize];
+            for &(mv, cost, target) in node.moves.iter().filter(|_| before != Cost::MAX) {
+                if let Some(after) = target.map(|target| estimates[target as usize])
+                    && before > after.saturating_add(cost)
+                {
+                    let what = format_args!(
+                        "{mv:?} costs {cost}, but takes the estimate from {before} to {after}"
+                    );
+                    return self.fail(Mistake::Inconsistent, id, what);
+                }
+            }
+        }
+        Ok(self.coverage())
+    }
+
+    /// The estimate of each state, once every update is known to agree with it.
+    fn estimates<H: Heuristic<P> + ?Sized>(
+        &self,
+        heuristic: &H,
+    ) -> Result<Vec<Cost>, Counterexample> {
+        let puzzle = self.puzzle;
+        if let Err(reason) = heuristic.validate(puzzle) {
+            let story = format!("The heuristic refuses the puzzle: {reason:?}.");
+            let mistake = Mistake::Refusal;
+            return Err(Counterexample { mistake, story });
+        }
+        let fresh = |state| heuristic.estimate(puzzle, state, &heuristic.memo(puzzle, state));
+        let estimates: Vec<_> = self.nodes.iter().map(|node| fresh(&node.state)).collect();
+
+        // Memos are handed down from the start, as in a search, so that slow drift shows too.
+        let mut memos = vec![heuristic.memo(puzzle, &self.nodes[0].state)];
+        for (id, node) in self.nodes() {
+            for &(mv, _, target) in &node.moves {
+                let Some(target) = target.map(|target| target as usize) else {
+                    continue;
+                };
+                let (child, mut memo) = (puzzle.apply(&node.state, mv), memos[id as usize]);
+                heuristic.update(puzzle, &mut memo, &node.state, mv, &child);
+                let (updated, fresh) =
+                    (heuristic.estimate(puzzle, &child, &memo), estimates[target]);
+                if updated != fresh {
+                    let what = format_args!(
+                        "the estimate after {mv:?} is {updated} by `update`, but {fresh} from scratch"
+                    );
+                    return self.fail(Mistake::Drift, id, what);
+                }
+                if target == memos.len() {
+                    memos.push(memo);
+                }
+            }
+        }
+        Ok(estimates)
+    }
+}
