@@ -1,31 +1,45 @@
-//! Sliding tiles.
+//! Sliding tiles: the 8-puzzle, the 15-puzzle, and every rectangle from 2×2 to 16×16, with any goal.
+//!
+//! - [`Board`] is the value that you parse, print and compare; [`Reader`] takes whole files.
+//! - [`Solver`] is the easy road: it takes boards and chooses everything else.
+//! - [`SlidingPuzzle`] is the [`Puzzle`](crate::Puzzle) beneath, for use with
+//!   [`Search`](crate::Search) and the heuristics [`Manhattan`], [`LinearConflict`] and
+//!   [`PatternDb`].
+//!
+//! ```
+//! use fewest::tiles::{Goal, Notation, Solver};
+//!
+//! let solution = Solver::new(Goal::Spiral).solve(&"283104765".parse()?)?;
+//! assert_eq!(Notation::Blank.format(solution.moves()), "ULDR");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod board;
 mod direction;
 mod goal;
+mod heuristics;
 mod notation;
+mod packing;
+mod pattern;
+mod pruning;
+mod puzzle;
 mod random;
 mod size;
+mod solver;
 mod text;
+mod threads;
 
 pub use board::{Board, BoardError};
 pub use direction::Direction;
 pub use goal::Goal;
-pub use notation::{Notation, ParseMovesError};
-pub use size::{Size, SizeError};
-
-mod heuristics;
-mod packing;
-mod pruning;
-mod puzzle;
-
 pub use heuristics::{LinearConflict, Manhattan};
+pub use notation::{Notation, ParseMovesError};
 pub use packing::{Packed16, Packed25, Packed256, Packing};
-pub use puzzle::{PuzzleError, SlidingPuzzle};
-mod pattern;
-mod threads;
 pub use pattern::{PatternDb, PatternDbBuilder, PatternDbError};
+pub use puzzle::{PuzzleError, SlidingPuzzle};
+pub use size::{Size, SizeError};
+pub use solver::{Algorithm, HeuristicKind, Solver};
+pub use text::{ParseBoardError, ReadError, Reader};
 
 /// The memory limit of table builders and solvers, unless they are given another.
 const DEFAULT_MEMORY: usize = 2 << 30;
-pub use text::{ParseBoardError, ReadError, Reader};

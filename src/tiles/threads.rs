@@ -6,6 +6,9 @@ use std::sync::OnceLock;
 use super::{Direction, Packing, SlidingPuzzle};
 use crate::{Heuristic, Search, SearchError, Solution};
 
+#[cfg(feature = "parallel")]
+const MAX_THREADS: usize = 1024;
+
 #[derive(Debug)]
 pub(super) enum Threads {
     /// The calling thread alone.
@@ -26,6 +29,28 @@ impl Threads {
     #[cfg(not(feature = "parallel"))]
     pub(super) const ALL: Self = Self::One;
 
+    /// `count` threads of its own, or one for each core if that is 0.
+    pub(super) fn own(count: usize) -> Self {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        match if count == 0 { cores() } else { count } {
+            #[cfg(feature = "parallel")]
+            count @ 2.. => Self::Own(count.min(MAX_THREADS), OnceLock::new()),
+            _ => Self::One,
+        }
+    }
+
+    /// Runs `work`, during which the caller holds a lock. A `rayon` thread that waits for another
+    /// pool takes up other jobs of its own meanwhile, and one of those might want that lock; so it
+    /// waits for a plain thread instead.
+    pub(super) fn isolate<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        #[cfg(feature = "parallel")]
+        if self.count() > 1 && rayon::current_thread_index().is_some() {
+            let joined = std::thread::scope(|scope| scope.spawn(work).join());
+            return joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+        work()
+    }
+
     pub(super) fn count(&self) -> usize {
         match self {
             Self::One => 1,
@@ -36,7 +61,7 @@ impl Threads {
         }
     }
 
-    /// Runs `work` where `rayon` finds these threads, or gives it back if there is only one.
+    /// Runs `work` where `rayon` finds these threads, and tells it whether it may use them.
     #[cfg(feature = "parallel")]
     fn install<T: Send, F: FnOnce(bool) -> T + Send>(&self, work: F) -> T {
         match self {

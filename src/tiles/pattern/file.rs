@@ -109,8 +109,13 @@ impl Groups {
     }
 }
 
-pub(crate) fn load(path: &Path, meter: &mut Meter) -> Result<PatternDb, PatternDbError> {
-    read(path, meter).map_err(|fault| {
+/// Reads a file, which must hold the tables of the `wanted` groups if those are given.
+pub(crate) fn load(
+    path: &Path,
+    wanted: Option<&Groups>,
+    meter: &mut Meter,
+) -> Result<PatternDb, PatternDbError> {
+    read(path, wanted, meter).map_err(|fault| {
         let path = path.to_owned();
         match fault {
             Fault::Io(error) => PatternDbError::Io { path, error },
@@ -120,7 +125,7 @@ pub(crate) fn load(path: &Path, meter: &mut Meter) -> Result<PatternDb, PatternD
     })
 }
 
-fn read(path: &Path, meter: &mut Meter) -> Result<PatternDb, Fault> {
+fn read(path: &Path, wanted: Option<&Groups>, meter: &mut Meter) -> Result<PatternDb, Fault> {
     // Opening a pipe could wait for ever.
     if !fs::metadata(path)?.is_file() {
         return bad("is not a regular file");
@@ -130,6 +135,10 @@ fn read(path: &Path, meter: &mut Meter) -> Result<PatternDb, Fault> {
     let mut header = Vec::new();
     (&file).take(HEADER_BYTES as u64).read_to_end(&mut header)?;
     let groups = Groups::from_header(&header)?;
+
+    if wanted.is_some_and(|wanted| *wanted != groups) {
+        return bad("holds other tables than its name says");
+    }
 
     // Nothing large is allocated on the header's word alone.
     if length < groups.arrangements() / 8 {

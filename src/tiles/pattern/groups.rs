@@ -130,6 +130,13 @@ impl Groups {
         self.homes.iter().map(|cells| cells.count_ones() as usize)
     }
 
+    /// The number of sets of cells that each group can occupy, summed.
+    pub(crate) fn placements(&self) -> u64 {
+        self.tile_counts()
+            .map(|tiles| layout::placements(self.size, tiles) as u64)
+            .sum()
+    }
+
     /// The number of ways to place each group's tiles, summed. Tables have a few times as many
     /// entries.
     pub(crate) fn arrangements(&self) -> u64 {
@@ -139,7 +146,7 @@ impl Groups {
 
     /// The memory that building the tables takes, if that is within `budget`; otherwise a figure
     /// above the budget that it takes at least.
-    pub(super) fn peak_bytes(&self, budget: u64) -> u64 {
+    pub(crate) fn peak_bytes(&self, budget: u64) -> u64 {
         // Counting the classes takes a while, and tables that are far too large need no count.
         if self.arrangements() / 8 > budget {
             return self.arrangements() / 8;

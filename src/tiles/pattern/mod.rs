@@ -70,7 +70,7 @@ impl PatternDb {
     /// If the file cannot be read, or is truncated, damaged or of another kind. No more memory is
     /// taken than the file's length warrants.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, PatternDbError> {
-        file::load(path.as_ref(), &mut Meter::new(Limits::NONE))
+        file::load(path.as_ref(), None, &mut Meter::new(Limits::NONE))
     }
 
     /// Writes the tables to a file, atomically: `path` holds its old contents or all of the new
@@ -107,10 +107,6 @@ impl PatternDb {
             tables,
             bits,
         }
-    }
-
-    pub(super) fn groups(&self) -> &Groups {
-        &self.groups
     }
 }
 

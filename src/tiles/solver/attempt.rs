@@ -1,0 +1,252 @@
+//! The life of one board: a quick try on one thread, then searches on all threads, each until the
+//! next table is due.
+
+use std::{sync::Arc, time::Duration};
+
+use super::ladder::{AnyPuzzle, Ladder, Tables, lock};
+use super::{Algorithm, Answer, HeuristicKind, Solver};
+use crate::search::{Limits, Meter};
+use crate::tiles::threads::Threads;
+use crate::tiles::{Board, LinearConflict, Manhattan, Packing, PuzzleError, SlidingPuzzle};
+use crate::{Heuristic, Limit, Search, SearchError, Stats};
+
+/// The expansions of a quick try at IDA*: a few milliseconds.
+const QUICK_WORK: u64 = 1 << 15;
+
+/// What has gone into a board that is not answered yet.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spent {
+    pub stats: Stats,
+    time: Duration,
+}
+
+fn invalid(error: &PuzzleError) -> SearchError {
+    let reason = error.to_string();
+    SearchError::InvalidStart { reason }
+}
+
+impl Solver {
+    fn is_idastar(&self) -> bool {
+        matches!(self.algorithm, Algorithm::Auto | Algorithm::IdaStar)
+    }
+
+    /// Whether the solver chooses its tables itself.
+    fn climbs(&self) -> bool {
+        self.is_idastar() && self.heuristic == HeuristicKind::Auto
+    }
+
+    fn wants_patterns(&self) -> bool {
+        self.heuristic == HeuristicKind::PatternDb
+            && !matches!(self.algorithm, Algorithm::Bfs | Algorithm::BidirectionalBfs)
+    }
+
+    fn ladder(&self, board: &Board) -> Result<Arc<Ladder>, SearchError> {
+        let mut ladders = lock(&self.ladders);
+        if let Some(ladder) = ladders.iter().find(|l| l.goal.size() == board.size()) {
+            return Ok(Arc::clone(ladder));
+        }
+        let ladder = Ladder::new(self.goal.board(board.size())).map_err(|e| invalid(&e))?;
+        let (goal, board) = (ladder.goal.size(), board.size());
+        if goal != board {
+            return Err(invalid(&PuzzleError::WrongSize { board, goal }));
+        }
+        let ladder = Arc::new(ladder);
+        ladders.push(Arc::clone(&ladder));
+        Ok(ladder)
+    }
+
+    /// Answers a board that is easy with the tables at hand. `sharers` such tries run at once.
+    pub(super) fn try_quickly(&self, board: &Board, sharers: usize) -> Result<Answer, Spent> {
+        let ladder = match self.ladder(board) {
+            Ok(ladder) => ladder,
+            Err(error) => return Ok(Err(error)),
+        };
+        let (tables, is_ready) = {
+            let position = ladder.position();
+            (
+                position.tables.clone(),
+                position.has_strongest || !self.wants_patterns(),
+            )
+        };
+        if let Some(answer) = self.look_up(&ladder, &tables, board) {
+            return Ok(answer);
+        }
+        if !is_ready && board.can_reach(&ladder.goal) {
+            return Err(Spent::default());
+        }
+        let (clock, mut limits) = (Meter::new(self.limits.clone()), self.limits.clone());
+        limits.memory = self.free_memory() / sharers;
+        if self.is_idastar() {
+            limits.expanded = limits.expanded.min(QUICK_WORK);
+        }
+        let is_capped = limits.expanded < self.limits.expanded;
+        match self.search(&ladder, &tables, board, limits, &Threads::One) {
+            Err(SearchError::Stopped { limit, stats })
+                if limit == Limit::Expanded && is_capped
+                    || limit == Limit::Memory && sharers > 1 =>
+            {
+                let time = clock.elapsed();
+                Err(Spent { stats, time })
+            }
+            answer => Ok(answer),
+        }
+    }
+
+    /// Whether the easy boards so far have made a table due, for `board` and those `waiting`.
+    pub(super) fn is_table_due(&self, board: &Board, waiting: usize) -> bool {
+        let is_due = |ladder: Arc<Ladder>| {
+            let has_worked = ladder.position().has_worked();
+            has_worked
+                && self
+                    .next_rung(&ladder, waiting)
+                    .is_some_and(|(left, _)| left == 0)
+        };
+        self.climbs() && self.ladder(board).is_ok_and(is_due)
+    }
+
+    /// Answers a board, however long that takes. It is one of `waiting` boards.
+    pub(super) fn persevere(&self, board: &Board, spent: Spent, waiting: usize) -> Answer {
+        let ladder = self.ladder(board)?;
+        if self.wants_patterns() {
+            self.require_patterns(&ladder)?;
+        }
+        let (clock, mut stats) = (Meter::new(self.limits.clone()), spent.stats);
+        loop {
+            let mut limits = Limits {
+                expanded: self.limits.expanded - stats.expanded,
+                time: (self.limits.time).map(|t| t.saturating_sub(spent.time + clock.elapsed())),
+                memory: self.free_memory(),
+                ..self.limits.clone()
+            };
+            let tables = ladder.position().tables.clone();
+            if let Some(answer) = self.look_up(&ladder, &tables, board) {
+                return with_earlier(stats, answer);
+            }
+            let next = self
+                .climbs()
+                .then(|| self.next_rung(&ladder, waiting))
+                .flatten();
+            let mut is_capped = false;
+            match next {
+                Some((0, plan)) if board.can_reach(&ladder.goal) => {
+                    let stopped = |limit| SearchError::Stopped { limit, stats };
+                    self.climb(&ladder, &plan, &limits).map_err(stopped)?;
+                    continue;
+                }
+                Some((left, _)) if left < limits.expanded => {
+                    // Threads may stop just short of a limit, which must not take another round.
+                    limits.expanded = limits.expanded.min(left + left / 8 + QUICK_WORK);
+                    is_capped = limits.expanded < self.limits.expanded - stats.expanded;
+                }
+                _ => {}
+            }
+            match self.search(&ladder, &tables, board, limits, &self.threads) {
+                Err(SearchError::Stopped {
+                    limit: Limit::Expanded,
+                    stats: more,
+                }) if is_capped => {
+                    stats = stats.then(more);
+                }
+                answer => return with_earlier(stats, answer),
+            }
+        }
+    }
+
+    /// The answer from the table of all distances, if there is one and it may be used.
+    fn look_up(&self, ladder: &Ladder, tables: &Tables, board: &Board) -> Option<Answer> {
+        let may = self.climbs() && self.algorithm == Algorithm::Auto;
+        let (Some(table), AnyPuzzle::Packed16(puzzle), true) =
+            (&tables.distances, &ladder.puzzle, may)
+        else {
+            return None;
+        };
+        Some(
+            table
+                .solution(&puzzle.state(board).ok()?)
+                .and_then(|solution| {
+                    if self.limits.cost.is_some_and(|most| solution.cost() > most) {
+                        let (limit, stats) = (Limit::Cost, solution.stats());
+                        return Err(SearchError::Stopped { limit, stats });
+                    }
+                    Ok(solution)
+                }),
+        )
+    }
+
+    /// One search, whose work the ladder hears of.
+    fn search(
+        &self,
+        ladder: &Ladder,
+        tables: &Tables,
+        board: &Board,
+        limits: Limits,
+        threads: &Threads,
+    ) -> Answer {
+        let answer = match &ladder.puzzle {
+            AnyPuzzle::Packed16(puzzle) => {
+                self.search_packed(&Search { puzzle, limits }, tables, board, threads)
+            }
+            AnyPuzzle::Packed25(puzzle) => {
+                self.search_packed(&Search { puzzle, limits }, tables, board, threads)
+            }
+            AnyPuzzle::Packed256(puzzle) => {
+                self.search_packed(&Search { puzzle, limits }, tables, board, threads)
+            }
+        };
+        if self.climbs() {
+            let mut position = ladder.position();
+            position.work += stats_of(&answer).expanded;
+            position.boards += u64::from(answer.is_ok());
+        }
+        answer
+    }
+
+    fn search_packed<S: Packing>(
+        &self,
+        search: &Search<SlidingPuzzle<S>>,
+        tables: &Tables,
+        board: &Board,
+        threads: &Threads,
+    ) -> Answer {
+        let start = &search.puzzle.state(board).map_err(|e| invalid(&e))?;
+        match &tables.patterns {
+            Some(db) if self.climbs() || self.wants_patterns() => {
+                self.run(search, start, &**db, threads)
+            }
+            _ if self.heuristic == HeuristicKind::Manhattan => {
+                self.run(search, start, &Manhattan, threads)
+            }
+            _ => self.run(search, start, &LinearConflict, threads),
+        }
+    }
+
+    fn run<S: Packing, H: Heuristic<SlidingPuzzle<S>> + Sync>(
+        &self,
+        search: &Search<SlidingPuzzle<S>>,
+        start: &S,
+        heuristic: &H,
+        threads: &Threads,
+    ) -> Answer {
+        match self.algorithm {
+            Algorithm::Bfs => search.bfs(start),
+            Algorithm::BidirectionalBfs => search.bidirectional_bfs(start),
+            Algorithm::AStar => search.astar(start, heuristic),
+            Algorithm::WeightedAStar(weight) => search.weighted_astar(start, heuristic, weight),
+            Algorithm::Auto | Algorithm::IdaStar => threads.idastar(search, start, heuristic),
+        }
+    }
+}
+
+pub(super) fn stats_of(answer: &Answer) -> Stats {
+    answer
+        .as_ref()
+        .map_or_else(SearchError::stats, crate::Solution::stats)
+}
+
+fn with_earlier(earlier: Stats, mut answer: Answer) -> Answer {
+    if let Ok(crate::Solution { stats, .. }) | Err(SearchError::Stopped { stats, .. }) = &mut answer
+    {
+        *stats = earlier.then(*stats);
+    }
+    answer
+}
