@@ -1,0 +1,92 @@
+//! `--compare`: every algorithm with every heuristic, on one board.
+
+use std::time::Instant;
+
+use fewest::tiles::{Algorithm, Board, Goal, HeuristicKind, Solver};
+use fewest::{SearchError, Solution, Weight};
+use indicatif::{HumanBytes, HumanCount};
+
+use crate::console::Console;
+use crate::report::{self, Answer};
+
+const HEURISTICS: [(&str, HeuristicKind); 3] = [
+    ("manhattan", HeuristicKind::Manhattan),
+    ("linear-conflict", HeuristicKind::LinearConflict),
+    ("pattern-db", HeuristicKind::PatternDb),
+];
+
+fn row([algorithm, heuristic, length, nodes, memory, time]: [&str; 6]) -> String {
+    format!("{algorithm:<15}{heuristic:<16}{length:>8}{nodes:>16}{memory:>13}{time:>14}\n")
+}
+
+/// Prints the table, and gives the solver back with the best answer of any row.
+pub(crate) fn compare(
+    mut solver: Solver,
+    (board, goal): (&Board, &Goal),
+    weight: Option<Weight>,
+    console: &Console,
+) -> (Solver, Option<Answer>) {
+    let mut rows = vec![
+        (("bfs", Algorithm::Bfs), ("-", HeuristicKind::Auto)),
+        (
+            ("bidirectional", Algorithm::BidirectionalBfs),
+            ("-", HeuristicKind::Auto),
+        ),
+    ];
+    let informed = [("astar", Algorithm::AStar), ("idastar", Algorithm::IdaStar)];
+    let weighted = weight.map(|weight| ("weighted astar", Algorithm::WeightedAStar(weight)));
+    for heuristic in HEURISTICS {
+        rows.extend(
+            informed
+                .into_iter()
+                .chain(weighted)
+                .map(|algorithm| (algorithm, heuristic)),
+        );
+    }
+
+    let titles = row([
+        "algorithm",
+        "heuristic",
+        "length",
+        "nodes",
+        "memory",
+        "time",
+    ]);
+    let mut flow = console.print(&(report::heading(board, goal) + &titles), 0);
+    let mut best: Option<Answer> = None;
+    for ((algorithm_name, algorithm), (heuristic_name, heuristic)) in rows {
+        if flow.is_break() {
+            break;
+        }
+        solver = solver.algorithm(algorithm).heuristic(heuristic);
+        // Solving the goal gets any tables ready, so that the time is that of the search alone.
+        if let Err(SearchError::WrongHeuristic { .. }) = solver.solve(&goal.board(board.size())) {
+            continue;
+        }
+        let started = Instant::now();
+        let answer = solver.solve(board);
+        let time = format!("{:.3} ms", started.elapsed().as_secs_f64() * 1e3);
+        let stats = answer
+            .as_ref()
+            .map_or_else(SearchError::stats, Solution::stats);
+        let (nodes, memory) = (HumanCount(stats.expanded()), HumanBytes(stats.peak_bytes()));
+        let (length, nodes, memory) = (
+            report::length(&answer),
+            nodes.to_string(),
+            memory.to_string(),
+        );
+        flow = console.print(
+            &row([
+                algorithm_name,
+                heuristic_name,
+                &length,
+                &nodes,
+                &memory,
+                &time,
+            ]),
+            0,
+        );
+        best = best.filter(Result::is_ok).or(Some(answer));
+    }
+    (solver, best)
+}

@@ -1,0 +1,172 @@
+//! The command line.
+
+use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
+
+use clap::{Parser, ValueEnum};
+use fewest::Weight;
+use fewest::tiles::{Algorithm, Goal, HeuristicKind, Reader, Size, Solver};
+
+/// What the process needs beside the solver's tables and searches, in MiB.
+const OVERHEAD: u64 = 6;
+
+/// Finds the fewest moves that solve sliding-tile boards, from 2x2 to 16x16.
+#[derive(Parser)]
+#[command(name = "solve", version, after_help = EXIT_CODES)]
+pub(crate) struct Options {
+    /// Files of boards; stdin if there are none, or for `-`
+    pub files: Vec<PathBuf>,
+
+    /// `last` (123456780), `first` (012345678), `spiral` (123804765), or a board
+    #[arg(long, default_value = "last", allow_hyphen_values = true)]
+    goal: String,
+
+    /// The size of every board, for flat lists that are not square
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+
+    /// `auto` is IDA*, or a table of all distances for many small boards
+    #[arg(long, value_enum, default_value = "auto")]
+    algorithm: AlgorithmName,
+
+    /// For A* and IDA* [default: linear conflicts, then tables as the work repays them]
+    #[arg(long, value_enum)]
+    heuristic: Option<HeuristicName>,
+
+    /// Settle for at most W times the fewest moves, found by weighted A*
+    #[arg(long, value_name = "W")]
+    pub weight: Option<Weight>,
+
+    /// `length` and `json` print one line a board
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+
+    /// Draw the boards along the solution, the moved tile in brackets
+    #[arg(long)]
+    pub show: bool,
+
+    /// Tabulate each algorithm and heuristic on each board
+    #[arg(long, conflicts_with_all = ["algorithm", "heuristic", "show"])]
+    pub compare: bool,
+
+    /// Give up on a board after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+
+    /// Memory for the whole process
+    #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = clap::value_parser!(u64).range(1..))]
+    pub max_memory: u64,
+
+    /// Keep pattern tables in this folder, and load them from there
+    #[arg(long, value_name = "DIR")]
+    tables: Option<PathBuf>,
+
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+const EXIT_CODES: &str = "Exit code: 2 for bad input or usage, else 3 if a board was stopped, \
+                          else 1 if one was unsolvable, else 0.";
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Length,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum AlgorithmName {
+    Auto,
+    Bfs,
+    Bidirectional,
+    Astar,
+    Idastar,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum HeuristicName {
+    Manhattan,
+    LinearConflict,
+    PatternDb,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0);
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("a timeout is a number of seconds above 0")
+}
+
+/// The advice for a board whose shape is unknown.
+pub(crate) fn size_advice(possible: &[Size]) -> String {
+    (possible.first()).map_or(String::new(), |size| {
+        format!("; give --size, as in --size {size}")
+    })
+}
+
+impl Options {
+    /// Refuses what clap cannot know to be at odds.
+    pub(crate) fn validate(&self) -> Result<(), String> {
+        if (self.show || self.compare) && self.format != Format::Text {
+            return Err("--show and --compare go only with --format text".into());
+        }
+        if self.weight.is_some()
+            && !matches!(self.algorithm, AlgorithmName::Auto | AlgorithmName::Astar)
+        {
+            return Err("--weight goes only with --algorithm astar".into());
+        }
+        Ok(())
+    }
+
+    pub(crate) fn goal(&self) -> Result<Goal, String> {
+        let goal = self.goal.parse();
+        let is_name = |goal: &Goal| Goal::NAMED.contains(goal);
+        if let (Some(size), false) = (self.size, goal.as_ref().is_ok_and(is_name)) {
+            let boards: Result<Vec<_>, _> = Reader::new(self.goal.as_bytes()).size(size).collect();
+            match (boards.as_deref(), &goal) {
+                (Ok([board]), _) => return Ok(board.into()),
+                (_, Ok(goal)) => return Err(format!("--goal {goal} is not of the --size {size}")),
+                _ => {}
+            }
+        }
+        goal.map_err(|error| format!("--goal: {error}{}", size_advice(error.possible_sizes())))
+    }
+
+    /// The size that every board must have, if one is known.
+    pub(crate) fn size(&self, goal: &Goal) -> Option<Size> {
+        match goal {
+            Goal::Custom(board) => Some(board.size()),
+            _ => self.size,
+        }
+    }
+
+    pub(crate) fn solver(&self, goal: &Goal) -> Solver {
+        let algorithm = match (self.weight, self.algorithm) {
+            (Some(weight), _) => Algorithm::WeightedAStar(weight),
+            (_, AlgorithmName::Auto) => Algorithm::Auto,
+            (_, AlgorithmName::Bfs) => Algorithm::Bfs,
+            (_, AlgorithmName::Bidirectional) => Algorithm::BidirectionalBfs,
+            (_, AlgorithmName::Astar) => Algorithm::AStar,
+            (_, AlgorithmName::Idastar) => Algorithm::IdaStar,
+        };
+        let heuristic = match self.heuristic {
+            None => HeuristicKind::Auto,
+            Some(HeuristicName::Manhattan) => HeuristicKind::Manhattan,
+            Some(HeuristicName::LinearConflict) => HeuristicKind::LinearConflict,
+            Some(HeuristicName::PatternDb) => HeuristicKind::PatternDb,
+        };
+        let bytes = (self.max_memory.saturating_sub(OVERHEAD).max(1)).saturating_mul(1 << 20);
+        let mut solver = Solver::new(goal.clone())
+            .algorithm(algorithm)
+            .heuristic(heuristic)
+            .max_memory(bytes.try_into().unwrap_or(usize::MAX))
+            .threads(self.threads.map_or(0, usize::from));
+        if let Some(time) = self.timeout {
+            solver = solver.timeout(time);
+        }
+        if let Some(folder) = &self.tables {
+            solver = solver.table_folder(folder);
+        }
+        solver
+    }
+}

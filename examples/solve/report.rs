@@ -1,0 +1,155 @@
+//! What is printed about one board.
+
+use std::fmt::Write;
+
+use fewest::tiles::{Board, Direction, Goal, Notation};
+use fewest::{Guarantee, Limit, SearchError, Solution};
+use serde_json::json;
+
+use crate::options::Options;
+
+pub(crate) type Answer = Result<Solution<Direction>, SearchError>;
+
+/// A number, `unsolvable` or `stopped`.
+pub(crate) fn length(answer: &Answer) -> String {
+    answer
+        .as_ref()
+        .map_or_else(|_| status(answer).to_owned(), |s| s.cost().to_string())
+}
+
+fn status(answer: &Answer) -> &'static str {
+    match answer {
+        Ok(_) => "solved",
+        Err(SearchError::Unsolvable { .. }) => "unsolvable",
+        Err(_) => "stopped",
+    }
+}
+
+/// Why there is no solution, and what to try.
+pub(crate) fn advice(board: &Board, goal: &Goal, error: &SearchError, options: &Options) -> String {
+    let SearchError::Stopped { limit, .. } = error else {
+        let reachable = Goal::NAMED
+            .into_iter()
+            .filter(|goal| board.can_reach(&goal.board(board.size())));
+        let flags: Vec<_> = reachable.map(|goal| format!("--goal {goal}")).collect();
+        let way_out = if flags.is_empty() {
+            "It can reach no named goal; check the board for two swapped tiles".to_owned()
+        } else {
+            format!("It can be solved with {}", flags.join(" or "))
+        };
+        return format!(
+            "the board's parity differs from that of the goal ({goal}), and no move changes parity. {way_out}"
+        );
+    };
+    let remedy = match limit {
+        Limit::Memory => format!(
+            "Raise --max-memory above {}, or use --algorithm idastar, which needs almost none",
+            options.max_memory
+        ),
+        _ => "Raise --timeout, or settle for a longer solution with --weight 2".to_owned(),
+    };
+    format!("{error}. {remedy}")
+}
+
+pub(crate) fn heading(board: &Board, goal: &Goal) -> String {
+    let name = match goal {
+        Goal::Custom(_) => String::new(),
+        named => format!(" ({named})"),
+    };
+    format!(
+        "board:  {board}\ngoal:   {}{name}\n",
+        goal.board(board.size())
+    )
+}
+
+pub(crate) fn text(board: &Board, goal: &Goal, answer: &Answer, options: &Options) -> String {
+    let mut text = heading(board, goal);
+    match answer {
+        Ok(solution) => {
+            let guarantee = match solution.guarantee() {
+                weighted @ Guarantee::WithinFactor(_) => weighted.to_string(),
+                _ => "optimal".to_owned(),
+            };
+            let moves = match solution.moves() {
+                [] => "none".to_owned(),
+                moves => Notation::Blank.format(moves) + " (of the blank)",
+            };
+            text += &format!(
+                "length: {} ({guarantee})\nmoves:  {moves}\n",
+                solution.cost()
+            );
+            if options.show {
+                text += &drawings(board, solution.moves());
+            }
+        }
+        Err(error) => {
+            text += &format!(
+                "{}: {}\n",
+                status(answer),
+                advice(board, goal, error, options)
+            )
+        }
+    }
+    text
+}
+
+pub(crate) fn json(board: &Board, goal: &Goal, answer: &Answer) -> String {
+    let solution = answer.as_ref().ok();
+    let stats = answer
+        .as_ref()
+        .map_or_else(SearchError::stats, Solution::stats);
+    let factor = solution.map(|solution| match solution.guarantee() {
+        Guarantee::WithinFactor(weight) => weight.into(),
+        _ => 1.0,
+    });
+    let object = json!({
+        "board": board.to_string(),
+        "goal": goal.board(board.size()).to_string(),
+        "status": status(answer),
+        "length": solution.map(Solution::cost),
+        "moves": solution.map(|solution| Notation::Blank.format(solution.moves())),
+        "within_factor": factor,
+        "stats": {
+            "expanded": stats.expanded(),
+            "generated": stats.generated(),
+            "peak_stored": stats.peak_stored(),
+            "peak_bytes": stats.peak_bytes(),
+            "iterations": stats.iterations(),
+        },
+    });
+    format!("{object}\n")
+}
+
+fn drawings(start: &Board, moves: &[Direction]) -> String {
+    let (mut text, mut board) = (format!("\nstart\n{}", drawing(start, None)), start.clone());
+    for (&direction, number) in moves.iter().zip(1..) {
+        let Some(next) = board.slide(direction) else {
+            break;
+        };
+        let _ = write!(
+            text,
+            "\nmove {number}: {direction}\n{}",
+            drawing(&next, Some(board.blank()))
+        );
+        board = next;
+    }
+    text
+}
+
+/// The board as a grid, with the tile in the cell `moved` in brackets.
+fn drawing(board: &Board, moved: Option<usize>) -> String {
+    let width = (board.size().cells() - 1).to_string().len();
+    let cells = board
+        .tiles()
+        .iter()
+        .enumerate()
+        .map(|(cell, &tile)| match tile {
+            0 => format!(" {:>width$} ", "."),
+            _ if Some(cell) == moved => format!("[{tile:>width$}]"),
+            _ => format!(" {tile:>width$} "),
+        });
+    let cells: Vec<_> = cells.collect();
+    let rows = cells.chunks(board.size().width());
+    rows.map(|row| row.concat().trim_end().to_owned() + "\n")
+        .collect()
+}
