@@ -54,11 +54,11 @@ impl<M> Solution<M> {
     where
         M: Copy,
     {
-        let (mut state, mut cost) = (start.clone(), 0);
+        let (mut here, mut cost) = (start.clone(), 0);
         for &mv in &moves {
-            cost = Cost::checked_add(cost, puzzle.cost(&state, mv))
+            cost = Cost::checked_add(cost, puzzle.cost(&here, mv))
                 .ok_or(SearchError::CostOverflow { stats })?;
-            state = puzzle.apply(&state, mv);
+            here = puzzle.apply(&here, mv);
         }
         Ok(Self {
             moves,

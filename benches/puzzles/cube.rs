@@ -49,8 +49,14 @@ impl Cube {
             std::array::from_fn(|corner| (twists[from[corner]] + by[corner]) % 3)
         };
         Self {
-            turns: if half_turns { &[0, 1, 2, 3, 4, 5, 6, 7, 8] } else { &[0, 2, 3, 5, 6, 8] },
-            orders: tabulate([0, 1, 2, 3, 4, 5, 6], |order, face| FACES[face].0.map(|c| order[c])),
+            turns: if half_turns {
+                &[0, 1, 2, 3, 4, 5, 6, 7, 8]
+            } else {
+                &[0, 2, 3, 5, 6, 8]
+            },
+            orders: tabulate([0, 1, 2, 3, 4, 5, 6], |order, face| {
+                FACES[face].0.map(|c| order[c])
+            }),
             twists: tabulate([0; 7], twist),
         }
     }
@@ -66,7 +72,10 @@ impl Puzzle for Cube {
 
     fn apply(&self, &(order, twists): &Position, turn: Turn) -> Position {
         let turn = usize::from(turn);
-        (self.orders[usize::from(order)][turn], self.twists[usize::from(twists)][turn])
+        (
+            self.orders[usize::from(order)][turn],
+            self.twists[usize::from(twists)][turn],
+        )
     }
 
     fn is_goal(&self, position: &Position) -> bool {

@@ -33,14 +33,13 @@ fn read() -> Result<String, Box<dyn Error>> {
     if bytes.len() as u64 > MAX_INPUT {
         return Err(format!("the input is longer than the limit of {MAX_INPUT} bytes").into());
     }
-    let units = bytes.as_chunks().0.iter().copied();
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units)
+    };
     let text = match bytes[..] {
-        [0xFF, 0xFE, ..] => {
-            String::from_utf16_lossy(&Vec::from_iter(units.map(u16::from_le_bytes)))
-        }
-        [0xFE, 0xFF, ..] => {
-            String::from_utf16_lossy(&Vec::from_iter(units.map(u16::from_be_bytes)))
-        }
+        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
         _ => String::from_utf8_lossy(&bytes).into_owned(),
     };
     let lines = text.trim_start_matches('\u{FEFF}').split(['\n', '\r']);

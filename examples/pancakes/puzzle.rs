@@ -17,7 +17,7 @@ impl Puzzle for Pancakes {
     type Move = u8;
 
     fn moves(&self, _: &Stack) -> impl IntoIterator<Item = u8> {
-        2..self.0 + 1
+        2..=self.0
     }
 
     fn apply(&self, stack: &Stack, count: u8) -> Stack {

@@ -132,7 +132,11 @@ impl RushHour {
         if board.len() != SIDE * SIDE {
             return Err(format!("the board has {} cells instead of 36", board.len()));
         }
-        let cells_of = |name| Vec::from_iter((0..board.len()).filter(|&cell| board[cell] == name));
+        let cells_of = |name| -> Vec<_> {
+            (0..board.len())
+                .filter(|&cell| board[cell] == name)
+                .collect()
+        };
 
         let (mut vehicles, mut state) = (Vec::new(), 0);
         for name in 'A'..='Z' {

@@ -63,34 +63,25 @@ pub(crate) fn heading(board: &Board, goal: &Goal) -> String {
 }
 
 pub(crate) fn text(board: &Board, goal: &Goal, answer: &Answer, options: &Options) -> String {
-    let mut text = heading(board, goal);
-    match answer {
-        Ok(solution) => {
-            let guarantee = match solution.guarantee() {
-                weighted @ Guarantee::WithinFactor(_) => weighted.to_string(),
-                _ => "optimal".to_owned(),
-            };
-            let moves = match solution.moves() {
-                [] => "none".to_owned(),
-                moves => Notation::Blank.format(moves) + " (of the blank)",
-            };
-            text += &format!(
-                "length: {} ({guarantee})\nmoves:  {moves}\n",
-                solution.cost()
-            );
-            if options.show {
-                text += &drawings(board, solution.moves());
-            }
-        }
+    let heading = heading(board, goal);
+    let solution = match answer {
+        Ok(solution) => solution,
         Err(error) => {
-            text += &format!(
-                "{}: {}\n",
-                status(answer),
-                advice(board, goal, error, options)
-            )
+            let advice = advice(board, goal, error, options);
+            return format!("{heading}{}: {advice}\n", status(answer));
         }
-    }
-    text
+    };
+    let guarantee = match solution.guarantee() {
+        weighted @ Guarantee::WithinFactor(_) => weighted.to_string(),
+        _ => "optimal".to_owned(),
+    };
+    let moves = match solution.moves() {
+        [] => "none".to_owned(),
+        moves => Notation::Blank.format(moves) + " (of the blank)",
+    };
+    let drawings = options.show.then(|| drawings(board, solution.moves()));
+    let (length, drawings) = (solution.cost(), drawings.unwrap_or_default());
+    format!("{heading}length: {length} ({guarantee})\nmoves:  {moves}\n{drawings}")
 }
 
 pub(crate) fn json(board: &Board, goal: &Goal, answer: &Answer) -> String {

@@ -187,8 +187,7 @@ impl<M> Team<'_, '_, M> {
                 self.granted += own.limits.expanded;
                 return true;
             }
-            Ok(_) => self.finish(subtree, Err(Limit::Expanded)),
-            Err(Limit::Expanded) => self.finish(subtree, Err(Limit::Expanded)),
+            Ok(_) | Err(Limit::Expanded) => self.finish(subtree, Err(Limit::Expanded)),
             // A timeout or a cancellation stops the earlier subtrees too.
             Err(limit) => self.finish(0, Err(limit)),
         }

@@ -20,6 +20,9 @@ struct Item {
     next: u32,
 }
 
+/// Priority and estimate, order of arrival, and state.
+type Large = (Reverse<(Cost, Cost)>, u64, Id);
+
 /// A priority with an estimate.
 #[derive(Clone, Copy)]
 pub(crate) enum Rank {
@@ -43,8 +46,7 @@ pub(crate) struct Queue {
     free: u32,
     /// The buckets before this one are empty.
     first: usize,
-    /// Priority and estimate, order of arrival, and state.
-    heap: BinaryHeap<(Reverse<(Cost, Cost)>, u64, Id)>,
+    heap: BinaryHeap<Large>,
     arrivals: u64,
 }
 

@@ -19,7 +19,6 @@ pub(super) struct Slot {
 
 #[derive(Default)]
 pub(super) struct Slots {
-    /// A power of two of them, or none.
     slots: Vec<Slot>,
     /// How many may be taken.
     pub room: usize,
@@ -34,9 +33,11 @@ pub(crate) fn hash(state: &impl Hash) -> u32 {
 /// The first slot to try. It rises with the hash, which keeps a move to a larger table sequential.
 #[inline]
 pub(super) fn home(hash: u32, slots: usize) -> usize {
-    #[expect(clippy::cast_possible_truncation, reason = "it is below `slots`")]
-    let slot = ((u64::from(hash) * slots as u64) >> 32) as usize;
-    slot
+    ((u64::from(hash) * slots as u64) >> 32) as usize
+}
+
+fn eighths_full(len: usize) -> usize {
+    if len < CACHED { 3 } else { 6 }
 }
 
 impl Slots {
@@ -52,7 +53,7 @@ impl Slots {
         let (hash, id) = (u32::MAX, NO_ID);
         let mut table = Self {
             slots: meter.filled(Slot { hash, id }, len)?,
-            room: len / 8 * if len < CACHED { 3 } else { 6 },
+            room: len / 8 * eighths_full(len),
         };
         for (count, entry) in entries.enumerate() {
             meter.idle(count)?;
@@ -63,19 +64,30 @@ impl Slots {
         Ok(table)
     }
 
-    /// The size of the table that should replace this one.
+    /// The size of the table that should replace this full one. Near the memory limit that is the
+    /// size which, with the states that it has room for, just reaches the limit.
     pub(super) fn next_len(&self, meter: &Meter) -> usize {
-        let is_affordable = |len| 16 * len * size_of::<Slot>() <= meter.bytes_left();
-        match self.slots.len() {
-            0 if is_affordable(1 << 12) => 1 << 12,
+        let (len, held) = (self.slots.len(), meter.limits.memory - meter.bytes_left());
+        let is_plenty = |len| 16 * len * size_of::<Slot>() <= meter.bytes_left();
+        match len {
+            0 if is_plenty(1 << 12) => 1 << 12,
             0 => 16,
-            len if len * 4 < CACHED && is_affordable(len * 4) => len * 4,
-            len => len * 2,
+            _ if len * 4 < CACHED && is_plenty(len * 4) => len * 4,
+            _ => {
+                let room = self.room as u128 * meter.limits.memory as u128 / held.max(1) as u128;
+                let room = usize::try_from(room)
+                    .unwrap_or(usize::MAX)
+                    .min(4 * self.room);
+                // A table that is barely larger would not repay its filling.
+                (room * 8 / eighths_full(len)).clamp(len + len / 8 + 8, 2 * len)
+            }
         }
     }
 
-    pub(super) fn is_cached(&self) -> bool {
-        self.slots.len() < CACHED
+    /// Whether the entries had better be moved over to a table of `len` slots than be hashed again
+    /// once this table is freed.
+    pub(super) fn is_worth_moving(&self, len: usize, meter: &Meter) -> bool {
+        self.slots.len() >= CACHED && len <= meter.bytes_left() / size_of::<Slot>()
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = Slot> {
@@ -95,7 +107,11 @@ impl Slots {
             if slot.hash == hash && is_match(slot.id) {
                 return Ok(slot.id);
             }
-            at = (at + 1) & (self.slots.len() - 1);
+            at = if at + 1 == self.slots.len() {
+                0
+            } else {
+                at + 1
+            };
         }
         Err(at)
     }

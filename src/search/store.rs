@@ -200,7 +200,7 @@ impl<S: Eq + Hash, T> Store<S, T> {
                 // The dense index collided or left its range, so it is back to hashing for good.
                 dense => {
                     dense.free(meter);
-                    self.rehash((3 * self.entries.len() + 16).next_power_of_two(), meter)?
+                    self.rehash(3 * self.entries.len() + 16, meter)?
                 }
             };
         }
@@ -228,7 +228,7 @@ impl<S: Eq + Hash, T> Store<S, T> {
                 None => self.rehash(len, meter),
             };
         }
-        if slots.is_cached() {
+        if !slots.is_worth_moving(len, meter) {
             slots.free(meter);
             return self.rehash(len, meter);
         }

@@ -224,17 +224,17 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     /// If no goal can be reached, if the state is outside what the table explored, or if the cost
     /// of the fewest moves overflows.
     pub fn solution(&self, state: &P::State) -> Result<Solution<P::Move>, SearchError> {
-        let stats = Stats::default();
+        let no_work = Stats::default();
         if let Some(moves) = self.solvable(state).and_then(|id| self.first_route(id)) {
             let guarantee = match self.metric {
                 Metric::Moves => Guarantee::FewestMoves,
                 Metric::Cost => Guarantee::LeastCost,
             };
-            return Solution::new(self.puzzle(), state, moves, guarantee, stats);
+            return Solution::new(self.puzzle(), state, moves, guarantee, no_work);
         }
         Search::new(self.puzzle()).validate(state)?;
         if self.is_from_goals || self.contains(state) {
-            return Err(SearchError::Unsolvable { stats });
+            return Err(SearchError::Unsolvable { stats: no_work });
         }
         let reason = "the start of the table does not reach this state".to_owned();
         Err(SearchError::InvalidStart { reason })

@@ -1,6 +1,6 @@
 //! Following a table's best moves: one solution, or the count of all.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 
 use super::DistanceTable;
 use crate::Puzzle;
@@ -51,8 +51,8 @@ impl<P: Puzzle> DistanceTable<'_, P> {
                 let own = u128::from(self.puzzle().is_goal(&self.states[id].state));
                 let count = next.try_fold(own, |sum, next| sum.checked_add(counts[&next]?))?;
                 counts.insert(id, Some(count));
-            } else if !counts.contains_key(&id) {
-                counts.insert(id, None);
+            } else if let Entry::Vacant(entry) = counts.entry(id) {
+                entry.insert(None);
                 stack.push((id, true));
                 stack.extend(next.map(|next| (next, false)));
             }

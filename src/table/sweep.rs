@@ -47,7 +47,7 @@ impl Distances {
             for (id, step) in found.drain(..) {
                 match meter.add_cost(distance, step) {
                     Some(total) if total != NO_WAY => {
-                        table.improve(id, total, &mut queue, meter)?
+                        table.improve(id, total, &mut queue, meter)?;
                     }
                     _ => meter.push(&mut dropped, id)?,
                 }

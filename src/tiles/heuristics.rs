@@ -117,8 +117,8 @@ fn detours<S: Packing>(puzzle: &SlidingPuzzle<S>, state: &S, axis: usize, line: 
     for _ in 0..length {
         let tile = puzzle.tile(state, cell);
         let home = puzzle.home_place(tile);
-        let belongs = (tile != 0) & (home[axis] == line);
-        let card = u32::from(belongs) << home[1 - axis];
+        let belongs = u32::from(tile != 0) & u32::from(home[axis] == line);
+        let card = belongs << home[1 - axis];
         let higher = pile_tops & card.wrapping_neg();
         pile_tops ^= card | higher & higher.wrapping_neg();
         moves += 2 * u16::from(higher != 0);

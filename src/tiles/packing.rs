@@ -1,7 +1,7 @@
 //! Boards packed for searching. A packing only stores tiles; the rules are in `puzzle.rs`.
 //!
 //! A word has no bits to spare for the board's shape, yet a 2×8 state must not pass for a 4×4 one.
-//! So the last field of a word is XORed with a `stamp`, the width less one. Read with another
+//! So the last field of a word is flipped by a `stamp`, the width less one. Read with another
 //! stamp, that one field comes out wrong, and the tiles are no permutation.
 
 use std::{fmt::Debug, hash::Hash};

@@ -82,7 +82,10 @@ pub(super) fn fill(
     meter: &mut Meter,
 ) -> Result<(), Limit> {
     let (layout, homes, words) = (&*table.layout, table.homes, table.layout.words);
-    let edges = [Edges::new(layout, 0, meter)?, Edges::new(layout, 1, meter)?];
+    let edges = [
+        Edges::new(layout, 0, tally, meter)?,
+        Edges::new(layout, 1, tally, meter)?,
+    ];
     let shifts = FullShifts::new(&layout.shifts, layout.size, layout.tiles, meter)?;
     let mut colour = layout.grid.colour(homes);
     let mut last = Frontier::new(layout.classes[colour], words, meter)?;
@@ -189,14 +192,21 @@ impl Frontier {
 
 impl Edges {
     #[expect(clippy::cast_possible_truncation, reason = "classes are few millions")]
-    fn new(layout: &Layout, colour: usize, meter: &mut Meter) -> Result<Self, Limit> {
+    fn new(
+        layout: &Layout,
+        colour: usize,
+        tally: &Tally,
+        meter: &mut Meter,
+    ) -> Result<Self, Limit> {
         let grid = layout.grid;
         let first_source = (1 - colour) * layout.classes[0];
         let (mut ends, mut edges) = (meter.table(layout.classes[colour] + 1)?, Vec::new());
         ends.push(0);
         for cells in subsets(layout.size, layout.tiles).filter(|&c| grid.colour(c) == colour) {
             for region in grid.regions(cells) {
-                meter.idle(ends.len())?;
+                if ends.len() % 4096 == 0 {
+                    tally.add(0, meter)?;
+                }
                 // Moves can be taken back, so the ways in are the ways out, reversed.
                 for (here, there) in layout.moves(cells, region) {
                     let source = cells ^ (1 << here) ^ (1 << there);

@@ -75,6 +75,10 @@ pub(super) fn place(cells: Cells, cell: u8) -> usize {
 
 impl Layout {
     #[expect(clippy::cast_possible_truncation, reason = "ranks are below C(25, 8)")]
+    #[expect(
+        clippy::large_stack_arrays,
+        reason = "a box would add a step to each look-up"
+    )]
     pub(super) fn new(size: Size, tiles: usize, meter: &mut Meter) -> Result<Self, Limit> {
         meter.charge(RANK_BYTES)?;
         let (grid, classes) = (Grid::new(size), count_classes(size, tiles));

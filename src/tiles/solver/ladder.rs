@@ -27,7 +27,6 @@ pub(super) struct Ladder {
     pub climbing: Mutex<()>,
 }
 
-#[expect(clippy::enum_variant_names, reason = "they name the packings")]
 pub(super) enum AnyPuzzle {
     Packed16(SlidingPuzzle),
     Packed25(SlidingPuzzle<Packed25>),

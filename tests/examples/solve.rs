@@ -1,0 +1,205 @@
+use std::{fs, path::Path};
+
+use serde_json::{Value, json};
+
+use crate::{converse, leaves_quietly_when_stdout_closes, run, start};
+
+/// 80 moves from the goal with the blank first.
+const HARDEST: &str = "15 10 8 12 11 14 9 13 2 6 5 1 3 7 4 0\n";
+
+fn solve(args: &str, input: &str) -> (i32, String, String) {
+    run("solve", &args.split_whitespace().collect::<Vec<_>>(), input)
+}
+
+#[test]
+fn text_names_the_goal_the_length_and_the_moves() {
+    let expected = "board:  2 8 3/1 0 4/7 6 5\ngoal:   1 2 3/8 0 4/7 6 5 (spiral)\n\
+                    length: 4 (optimal)\nmoves:  ULDR (of the blank)\n";
+    assert_eq!(
+        solve("--goal spiral", "283104765"),
+        (0, expected.into(), String::new())
+    );
+}
+
+#[test]
+fn lengths_come_in_order_whatever_is_chosen() {
+    let boards = "867254301\n213456780\n1 2/0 3\n[[4,5,0],[1,2,3]]\n";
+    for algorithm in ["auto", "bfs", "bidirectional", "astar", "idastar"] {
+        for heuristic in ["manhattan", "linear-conflict", "pattern-db"] {
+            let args = format!(
+                "--format length --threads 3 --algorithm {algorithm} --heuristic {heuristic}"
+            );
+            let (code, out, err) = solve(&args, boards);
+            assert_eq!((code, &*out), (1, "31\nunsolvable\n1\n21\n"), "{args}");
+            assert!(err.starts_with("solve: stdin: line 2: "), "{err}");
+        }
+    }
+}
+
+#[test]
+fn json_is_one_object_a_line() {
+    let (_, out, _) = solve("--goal spiral --format json", "283104765\n123456780\n");
+    let objects: Vec<Value> = out.lines().map(|line| line.parse().unwrap()).collect();
+    let fields = |object: &Value| json!([object["status"], object["length"], object["moves"]]);
+    assert_eq!(fields(&objects[0]), json!(["solved", 4, "ULDR"]));
+    assert_eq!(fields(&objects[1]), json!(["unsolvable", null, null]));
+    assert!(objects[0]["stats"]["expanded"].as_u64() >= Some(4));
+}
+
+#[test]
+fn an_unsolvable_board_is_led_to_its_goal() {
+    let (code, out, _) = solve("", "283104765");
+    assert!(
+        code == 1 && out.contains("parity") && out.contains("--goal spiral"),
+        "{out}"
+    );
+}
+
+#[test]
+fn sizes_settle_flat_boards_and_goals() {
+    assert_eq!(solve("--format length --size 3x2", "4 5 0 1 2 3").1, "21\n");
+    assert_eq!(
+        solve("--format length --goal 123/450", "4 5 0 1 2 3").1,
+        "21\n"
+    );
+    assert_eq!(
+        solve("--format length --size 3x2 --goal 123450", "450123").1,
+        "21\n"
+    );
+}
+
+#[test]
+fn show_marks_the_moved_tile() {
+    let (_, out, _) = solve("--show", "1 2/0 3");
+    assert!(
+        out.ends_with("start\n 1  2\n .  3\n\nmove 1: R\n 1  2\n[3] .\n"),
+        "{out}"
+    );
+}
+
+#[test]
+fn compare_has_a_row_for_each_pair() {
+    let (code, out, _) = solve("--goal spiral --compare", "270683451");
+    let lengths: Vec<_> = out
+        .lines()
+        .skip(3)
+        .filter_map(|row| row.split_whitespace().nth(2))
+        .collect();
+    assert_eq!((code, lengths), (0, vec!["22"; 8]), "{out}");
+}
+
+#[test]
+fn a_weight_is_printed_with_the_answer() {
+    let (code, out, _) = solve("--goal first --weight 2.5", HARDEST);
+    assert!(
+        code == 0 && out.contains("(within a factor of 2.5 of optimal)"),
+        "{out}"
+    );
+    let json: Value = solve("--goal first --weight 2.5 --format json", HARDEST)
+        .1
+        .parse()
+        .unwrap();
+    assert_eq!(json["within_factor"], 2.5);
+    assert!((80..=200).contains(&json["length"].as_u64().unwrap()));
+}
+
+#[test]
+fn a_stopped_board_outranks_an_unsolvable_one_and_gets_advice() {
+    let input = format!("{HARDEST}021345678\n102345678\n");
+    for (args, advice) in [
+        ("--heuristic manhattan --timeout 0.05", "--timeout"),
+        ("--algorithm bfs --max-memory 20", "--max-memory"),
+    ] {
+        let (code, out, err) = solve(&format!("--goal first --format length {args}"), &input);
+        assert_eq!((code, &*out), (3, "stopped\nunsolvable\n1\n"));
+        assert!(err.contains(advice), "{err}");
+    }
+}
+
+#[test]
+fn bad_input_and_usage_are_exit_2_and_earlier_answers_stand() {
+    let six_by_six: Vec<_> = (1..36).chain([0]).map(|tile| tile.to_string()).collect();
+    for (args, input, answers, cause) in [
+        ("", "123456708\n12345678O\n", "1\n", "line 2, column 9"),
+        ("", "4 5 0 1 2 3", "", "give --size"),
+        ("", "", "", "no board"),
+        (
+            "- absent\x1b[2J.txt",
+            "123456708",
+            "1\n",
+            "absent\\u{1b}[2J.txt",
+        ),
+        ("--goal spirl", "123456708", "", "spiral"),
+        ("--goal 123/450", "123456708", "", "3x2"),
+        ("--goal 123/450 --size 3x3", "123456708", "", "--size 3x3"),
+        ("--size 17x2", "", "", "16x16"),
+        ("--timeout nan", "", "", "seconds"),
+        ("--timeout \x1b[2J", "", "", "seconds"),
+        ("--threads 0", "", "", "--threads"),
+        ("--weight 0.5", "", "", "from 1"),
+        ("--weight 2 --algorithm bfs", "", "", "astar"),
+        ("--show", "", "", "--format text"),
+        (
+            "--heuristic pattern-db",
+            &six_by_six.join(" "),
+            "",
+            "25 cells",
+        ),
+    ] {
+        let (code, out, err) = solve(&format!("--format length {args}"), input);
+        assert_eq!((code, &*out), (2, answers), "{args}");
+        assert!(
+            err.contains(cause) && !err.contains('\x1b'),
+            "{args}: {err}"
+        );
+    }
+}
+
+#[test]
+fn files_are_read_in_turn_and_a_damaged_table_is_rebuilt() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("solve");
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    let (boards, tables) = (folder.join("my boards.txt"), folder.join("tables"));
+    fs::write(&boards, "867254301\n").unwrap();
+    let [boards, dir] = [&boards, &tables].map(|path| path.to_str().unwrap());
+    let args = [
+        "--format=length",
+        "--heuristic=pattern-db",
+        "--tables",
+        dir,
+        boards,
+        "-",
+        boards,
+    ];
+    let solve = || run("solve", &args, "123456708");
+    assert_eq!(solve(), (0, "31\n1\n31\n".into(), String::new()));
+
+    let table = fs::read_dir(&tables)
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    fs::write(&table, "junk").unwrap();
+    let (code, out, err) = solve();
+    assert_eq!((code, &*out), (0, "31\n1\n31\n"));
+    assert!(
+        err.contains(table.file_name().unwrap().to_str().unwrap()),
+        "{err}"
+    );
+    assert_eq!(solve().2, "");
+}
+
+#[test]
+fn answers_each_line_as_it_comes() {
+    converse(
+        start("solve", &["--format=length"]),
+        &[("123456708", "1"), ("867254301", "31")],
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_no_panic() {
+    leaves_quietly_when_stdout_closes(start("solve", &[]), &"867254301\n".repeat(5000));
+}

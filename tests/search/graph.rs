@@ -1,0 +1,145 @@
+//! A puzzle that is a list of edges, and plain references for it.
+
+use fewest::{Cost, Puzzle, Reversible};
+
+/// A move is the place of an edge in the list.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Graph {
+    pub edges: Vec<(usize, usize, Cost)>,
+    pub goals: Vec<usize>,
+}
+
+impl Graph {
+    pub(crate) fn new(edges: &[(usize, usize, Cost)], goals: &[usize]) -> Self {
+        let (edges, goals) = (edges.to_vec(), goals.to_vec());
+        Self { edges, goals }
+    }
+
+    /// Bellman-Ford, in numbers that cannot overflow.
+    pub(crate) fn distance(&self, start: usize, price: impl Fn(Cost) -> Cost) -> Option<u128> {
+        let mut distances = [None; 64];
+        for &goal in &self.goals {
+            distances[goal] = Some(0);
+        }
+        for _ in 0..=self.edges.len() {
+            for &(from, to, cost) in &self.edges {
+                let through = distances[to].map(|rest| rest + u128::from(price(cost)));
+                distances[from] = distances[from].into_iter().chain(through).min();
+            }
+        }
+        distances[start]
+    }
+
+    /// Every cheapest path that repeats no state and ends at its first goal, in move order.
+    pub(crate) fn best_paths(&self, start: usize, price: impl Fn(Cost) -> Cost) -> Vec<Vec<usize>> {
+        let mut paths = self.paths(&[start]);
+        let total = |path: &[usize]| {
+            path.iter()
+                .map(|&e| u128::from(price(self.edges[e].2)))
+                .sum::<u128>()
+        };
+        let least = paths.iter().map(|path| total(path)).min();
+        paths.retain(|path| Some(total(path)) == least);
+        paths
+    }
+
+    fn paths(&self, visited: &[usize]) -> Vec<Vec<usize>> {
+        let here = visited[visited.len() - 1];
+        if self.goals.contains(&here) {
+            return vec![Vec::new()];
+        }
+        let mut paths = Vec::new();
+        for (edge, &(from, to, _)) in self.edges.iter().enumerate() {
+            if from == here && !visited.contains(&to) {
+                let rests = self.paths(&[visited, &[to]].concat());
+                paths.extend(rests.iter().map(|rest| [&[edge], &rest[..]].concat()));
+            }
+        }
+        paths
+    }
+}
+
+impl Puzzle for Graph {
+    type State = usize;
+    type Move = usize;
+
+    fn moves(&self, state: &usize) -> impl IntoIterator<Item = usize> {
+        (0..self.edges.len()).filter(|&edge| self.edges[edge].0 == *state)
+    }
+
+    fn apply(&self, _: &usize, edge: usize) -> usize {
+        self.edges[edge].1
+    }
+
+    fn is_goal(&self, state: &usize) -> bool {
+        self.goals.contains(state)
+    }
+
+    fn cost(&self, _: &usize, edge: usize) -> Cost {
+        self.edges[edge].2
+    }
+}
+
+impl Reversible for Graph {
+    fn goals(&self) -> impl IntoIterator<Item = usize> {
+        self.goals.iter().copied()
+    }
+
+    fn predecessors(&self, state: &usize) -> impl IntoIterator<Item = (usize, usize)> {
+        let edges = self.edges.iter().enumerate();
+        edges
+            .filter(|(_, edge)| edge.1 == *state)
+            .map(|(mv, edge)| (edge.0, mv))
+    }
+}
+
+/// Walks right and down to a corner, or for ever if that is `(u32::MAX, u32::MAX)`.
+pub(crate) struct Grid {
+    pub corner: (u32, u32),
+    pub needs_cycle_check: bool,
+}
+
+impl Grid {
+    pub(crate) const ENDLESS: Self = Self {
+        corner: (u32::MAX, u32::MAX),
+        needs_cycle_check: true,
+    };
+}
+
+impl Puzzle for Grid {
+    type State = (u32, u32);
+    /// Whether it goes right.
+    type Move = bool;
+
+    fn moves(&self, &(x, y): &(u32, u32)) -> impl IntoIterator<Item = bool> {
+        let moves = [
+            (x < self.corner.0).then_some(true),
+            (y < self.corner.1).then_some(false),
+        ];
+        moves.into_iter().flatten()
+    }
+
+    fn apply(&self, &(x, y): &(u32, u32), right: bool) -> (u32, u32) {
+        if right { (x + 1, y) } else { (x, y + 1) }
+    }
+
+    fn is_goal(&self, state: &(u32, u32)) -> bool {
+        *state == self.corner
+    }
+
+    fn needs_cycle_check(&self) -> bool {
+        self.needs_cycle_check
+    }
+}
+
+impl Reversible for Grid {
+    fn goals(&self) -> impl IntoIterator<Item = (u32, u32)> {
+        [self.corner]
+    }
+
+    fn predecessors(&self, &(x, y): &(u32, u32)) -> impl IntoIterator<Item = ((u32, u32), bool)> {
+        let left = x.checked_sub(1).map(|x| ((x, y), true));
+        left.into_iter()
+            .chain(y.checked_sub(1).map(|y| ((x, y), false)))
+    }
+}

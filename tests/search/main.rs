@@ -1,0 +1,17 @@
+//! The generic solvers, distance tables and the checker, on puzzles that are not tiles.
+
+mod cases;
+mod check;
+#[path = "../../benches/puzzles/cube.rs"]
+mod cube;
+mod graph;
+mod limits;
+#[path = "../../examples/pancakes/puzzle.rs"]
+mod pancakes;
+mod published;
+mod random;
+#[path = "../../examples/rush_hour/puzzle.rs"]
+mod rush_hour;
+mod scale;
+mod solvers;
+mod table;

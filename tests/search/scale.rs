@@ -1,0 +1,137 @@
+//! Long paths, wide trees, and hooks that are wrong. A quadratic solver would not finish these.
+
+use fewest::{Cost, Puzzle, Search};
+
+use crate::graph::Grid;
+use crate::solvers::SOLVERS;
+
+fn exact(corner: (u32, u32)) -> impl Fn(&(u32, u32)) -> Cost {
+    move |&(x, y)| Cost::from(corner.0 - x + corner.1 - y)
+}
+
+#[test]
+fn a_million_moves_down_a_corridor() {
+    let grid = Grid {
+        corner: (1_000_000, 0),
+        needs_cycle_check: true,
+    };
+    for solver in SOLVERS {
+        let solution = solver
+            .run(&Search::new(&grid), &(0, 0), &exact(grid.corner))
+            .unwrap();
+        assert_eq!(solution.moves().len(), 1_000_000, "{solver:?}");
+        assert!(solution.stats().expanded() <= 1_000_000, "{solver:?}");
+    }
+}
+
+#[test]
+fn a_million_moves_across_open_ground() {
+    for needs_cycle_check in [true, false] {
+        let grid = Grid {
+            corner: (500_000, 500_000),
+            needs_cycle_check,
+        };
+        let (search, exact) = (Search::new(&grid), exact(grid.corner));
+        for solution in [
+            search.astar(&(0, 0), &exact),
+            search.idastar(&(0, 0), &exact),
+        ] {
+            let solution = solution.unwrap();
+            assert_eq!(solution.cost(), 1_000_000);
+            assert!(solution.stats().expanded() < 20_000_000);
+        }
+    }
+}
+
+#[test]
+fn batches_list_every_solution_in_the_same_order() {
+    let list = |needs_cycle_check| {
+        let grid = Grid {
+            corner: (8, 7),
+            needs_cycle_check,
+        };
+        let all = Search::new(&grid).optimal_solutions(&(0, 0), &|_: &(u32, u32)| 0);
+        all.map(|solution| solution.unwrap().moves().to_vec())
+            .collect::<Vec<_>>()
+    };
+    let one_by_one = list(true);
+    assert_eq!(one_by_one.len(), 6435, "15 choose 7");
+    assert_eq!(list(false), one_by_one);
+}
+
+/// A line with steps of 1 and 2, whose index is right only below `honest_below`.
+struct Line {
+    honest_below: usize,
+    then: usize,
+}
+
+impl Puzzle for Line {
+    type State = usize;
+    type Move = usize;
+
+    fn moves(&self, _: &usize) -> impl IntoIterator<Item = usize> {
+        [1, 2]
+    }
+
+    fn apply(&self, state: &usize, step: usize) -> usize {
+        state + step
+    }
+
+    fn is_goal(&self, state: &usize) -> bool {
+        *state == 20_000
+    }
+
+    fn index_count(&self) -> Option<usize> {
+        Some(20_010)
+    }
+
+    fn index(&self, state: &usize) -> usize {
+        if *state < self.honest_below {
+            *state
+        } else {
+            self.then
+        }
+    }
+}
+
+#[test]
+fn a_plainly_broken_index_falls_back_to_hashing() {
+    for (honest_below, then) in [(30_000, 0), (0, 0), (0, usize::MAX), (10_000, 1 << 30)] {
+        let line = Line { honest_below, then };
+        assert_eq!(Search::new(&line).bfs(&0).unwrap().cost(), 10_000);
+        assert_eq!(Search::new(&line).dijkstra(&0).unwrap().cost(), 10_000);
+    }
+    let late_collision = Line {
+        honest_below: 10_000,
+        then: 5,
+    };
+    assert_eq!(
+        Search::new(&late_collision).dijkstra(&0).unwrap().cost(),
+        10_000
+    );
+}
+
+#[cfg(feature = "parallel")]
+#[test]
+fn threads_find_the_solution_of_one_thread() {
+    use crate::pancakes::{self, Stack};
+
+    let (puzzle, start) = pancakes::parse("4 7 1 9 3 8 2 6 10 5").unwrap();
+    let weak = |stack: &Stack| pancakes::gaps(stack) * 2 / 3;
+    let search = Search::new(&puzzle);
+    let alone = search.idastar(&start, &weak).unwrap();
+    assert!(
+        alone.stats().expanded() > 20_000,
+        "it must be worth threads: {alone:?}"
+    );
+    for threads in [2, 3, 8] {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        let together = pool
+            .install(|| search.parallel_idastar(&start, &weak))
+            .unwrap();
+        assert_eq!(together.moves(), alone.moves());
+    }
+}

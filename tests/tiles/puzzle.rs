@@ -1,0 +1,196 @@
+//! The rules and hooks of `SlidingPuzzle`, in every packing.
+
+use fewest::tiles::{
+    Board, Goal, LinearConflict, Manhattan, Packed16, Packed25, Packed256, Packing, PuzzleError,
+    Size, SlidingPuzzle,
+};
+use fewest::{DistanceTable, Metric, Puzzle, Search, SearchError};
+
+use crate::{board, play, scrambled, size, swapped};
+
+fn length(start: &str, goal: &str) -> Option<u64> {
+    let puzzle = SlidingPuzzle::new(&board(goal)).unwrap();
+    let solution = Search::new(&puzzle).bfs(&puzzle.state(&board(start)).unwrap());
+    assert!(matches!(
+        solution,
+        Ok(_) | Err(SearchError::Unsolvable { .. })
+    ));
+    solution.ok().map(|solution| solution.cost())
+}
+
+fn sizes() -> impl Iterator<Item = Size> {
+    (2..=16).flat_map(|width| (2..=16).map(move |height| Size::new(width, height).unwrap()))
+}
+
+#[test]
+fn boards_that_a_lossy_hash_gets_wrong() {
+    for (start, moves) in [
+        ("270683451", 22),
+        ("173586204", 17),
+        ("026571834", 24),
+        ("123804765", 0),
+    ] {
+        assert_eq!(length(start, "123804765"), Some(moves));
+    }
+}
+
+#[test]
+fn parity_depends_on_the_goal() {
+    assert_eq!(length("0 1/3 2", "0 1/2 3"), None);
+    assert_eq!(length("812043765", "123804765"), Some(5));
+    assert_eq!(length("812043765", "123456780"), None);
+}
+
+fn solves<S: Packing>(goal: &Board, start: &Board) -> Option<u64> {
+    let puzzle = SlidingPuzzle::<S>::with_packing(goal).ok()?;
+    let (search, state) = (Search::new(&puzzle), puzzle.state(start).unwrap());
+    assert_eq!(puzzle.board(&state).as_ref(), Ok(start));
+    assert!(puzzle.is_unsolvable(&puzzle.state(&swapped(start)).unwrap()));
+    let solution = search.idastar(&state, &LinearConflict).unwrap();
+    assert_eq!(play(start, solution.moves()), *goal);
+    assert_eq!(
+        search.bidirectional_bfs(&state).unwrap().cost(),
+        solution.cost()
+    );
+    Some(solution.cost())
+}
+
+#[test]
+fn every_rectangle_with_a_random_goal_in_every_packing_that_holds_it() {
+    for (size, seed) in sizes().zip(0..) {
+        let goal = Board::random(&Goal::BlankLast.board(size), seed);
+        let start = scrambled(&goal, 14, seed);
+        let moves = solves::<Packed256>(&goal, &start);
+        assert!(moves.is_some());
+        assert_eq!(
+            solves::<Packed25>(&goal, &start),
+            moves.filter(|_| size.cells() <= 25)
+        );
+        assert_eq!(
+            solves::<Packed16>(&goal, &start),
+            moves.filter(|_| size.cells() <= 16)
+        );
+    }
+}
+
+#[test]
+fn states_are_word_sized() {
+    assert_eq!((size_of::<Packed16>(), size_of::<Packed25>()), (8, 16));
+    let error = SlidingPuzzle::new(&Goal::Spiral.board(size("6x3"))).unwrap_err();
+    assert!(matches!(error, PuzzleError::TooLarge { max_cells: 16, .. }));
+}
+
+fn refuses_states_of_other_sizes<S: Packing>() {
+    let puzzle = |size| SlidingPuzzle::<S>::with_packing(&Goal::BlankFirst.board(size)).ok();
+    let puzzles: Vec<_> = sizes()
+        .filter(|s| s.cells() <= 36)
+        .filter_map(puzzle)
+        .collect();
+    for (own, other) in puzzles
+        .iter()
+        .flat_map(|a| puzzles.iter().map(move |b| (a, b)))
+    {
+        for seed in (0..20).filter(|_| own.goal() != other.goal()) {
+            let board = Board::random(other.goal(), seed);
+            assert!(matches!(
+                own.state(&board),
+                Err(PuzzleError::WrongSize { .. })
+            ));
+            let foreign = other.state(&board).unwrap();
+            let result = Search::new(own).idastar(&foreign, &Manhattan);
+            assert!(
+                matches!(result, Err(SearchError::InvalidStart { .. })),
+                "{board} in {own:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_state_of_another_size_is_refused() {
+    refuses_states_of_other_sizes::<Packed16>();
+    refuses_states_of_other_sizes::<Packed25>();
+    refuses_states_of_other_sizes::<Packed256>();
+
+    let puzzle = SlidingPuzzle::new(&board("1 2 3/4 5 0")).unwrap();
+    let tall = SlidingPuzzle::new(&board("1 2/3 4/5 0")).unwrap();
+    let foreign = tall.state(tall.goal()).unwrap();
+    let table = DistanceTable::from_goals(&Search::new(&puzzle), Metric::Moves).unwrap();
+    assert!(matches!(
+        table.solution(&foreign),
+        Err(SearchError::InvalidStart { .. })
+    ));
+    assert!(fewest::replay(&puzzle, &foreign, &[]).is_err());
+}
+
+#[test]
+fn a_state_from_another_goal_is_the_same_board() {
+    let (spiral, last) = (board("123804765"), board("123456780"));
+    let state = SlidingPuzzle::new(&last)
+        .unwrap()
+        .state(&board("812043765"))
+        .unwrap();
+    assert_eq!(
+        Search::new(&SlidingPuzzle::new(&spiral).unwrap())
+            .bfs(&state)
+            .unwrap()
+            .cost(),
+        5
+    );
+}
+
+#[test]
+fn the_hooks_hold_on_whole_small_spaces_and_near_larger_goals() {
+    for (text, is_whole) in [
+        ("2x2", true),
+        ("4x2", true),
+        ("2x4", true),
+        ("3x3", true),
+        ("2x5", false),
+        ("4x3", false),
+        ("4x4", false),
+        ("5x5", false),
+    ] {
+        let goal = Goal::Spiral.board(size(text));
+        let puzzle = SlidingPuzzle::<Packed25>::with_packing(&goal).unwrap();
+        let check = fewest::check(
+            &puzzle,
+            &puzzle.state(&goal).unwrap(),
+            if is_whole { 200_000 } else { 50_000 },
+        );
+        assert_eq!(check.rules().unwrap().is_complete(), is_whole);
+        check.reversible().unwrap();
+    }
+}
+
+#[test]
+fn unsolvable_boards_have_indices_of_their_own() {
+    let goal = board("123456780");
+    let puzzle = SlidingPuzzle::new(&goal).unwrap();
+    let boards = crate::distances(&goal)
+        .into_keys()
+        .flat_map(|board| [swapped(&board), board]);
+    let mut indices: Vec<_> = boards
+        .map(|board| puzzle.index(&puzzle.state(&board).unwrap()))
+        .collect();
+    indices.sort_unstable();
+    assert!(indices.into_iter().eq(0..puzzle.index_count().unwrap()));
+}
+
+#[test]
+fn the_same_search_gives_the_same_solution_and_statistics() {
+    let goal = Goal::BlankFirst.board(size("4x4"));
+    let puzzle = SlidingPuzzle::new(&goal).unwrap();
+    let (search, start) = (
+        Search::new(&puzzle),
+        puzzle.state(&scrambled(&goal, 50, 1)).unwrap(),
+    );
+    assert_eq!(
+        search.astar(&start, &Manhattan),
+        search.astar(&start, &Manhattan)
+    );
+    assert_eq!(
+        search.idastar(&start, &Manhattan),
+        search.idastar(&start, &Manhattan)
+    );
+}

@@ -1,0 +1,241 @@
+//! `Solver`: the same answers whatever it picks, and tables only when they pay.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::{fs, ops::ControlFlow, time::Duration};
+
+use fewest::tiles::{Algorithm, Board, Direction, Goal, HeuristicKind, Solver};
+use fewest::{Limit, SearchError, Solution};
+
+use crate::{board, distances, first_solution, folder, play, scrambled, size, swapped};
+
+/// 57 moves from the goal with the blank first (Korf, 1985).
+const HARD: &str = "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3";
+
+fn moves(answer: Result<Solution<Direction>, SearchError>) -> Option<Vec<Direction>> {
+    assert!(
+        matches!(answer, Ok(_) | Err(SearchError::Unsolvable { .. })),
+        "{answer:?}"
+    );
+    answer.ok().map(|solution| solution.moves().to_vec())
+}
+
+fn limit(solver: &Solver, board: &Board) -> Option<Limit> {
+    match solver.solve(board) {
+        Err(SearchError::Stopped { limit, .. }) => Some(limit),
+        _ => None,
+    }
+}
+
+/// A solver, and whether it has built or loaded pattern tables.
+fn watched(solver: Solver) -> (Solver, impl Fn() -> bool) {
+    let has_built = Arc::new(AtomicBool::new(false));
+    let flag = Arc::clone(&has_built);
+    let solver = solver.on_progress(move |progress| {
+        flag.fetch_or(progress.built().is_some(), Relaxed);
+        ControlFlow::Continue(())
+    });
+    (solver, move || has_built.load(Relaxed))
+}
+
+#[test]
+fn a_batch_of_every_3x3_moves_to_a_table_and_keeps_its_answers() {
+    let goal = board("123456780");
+    let distances = distances(&goal);
+    let boards: Vec<_> = distances
+        .keys()
+        .flat_map(|board| [board.clone(), swapped(board)])
+        .collect();
+    let solver = Solver::new(Goal::BlankLast).threads(2);
+    let hard = board("867254301");
+    assert!(solver.solve(&hard).unwrap().stats().expanded() > 0);
+    for (board, answer) in boards.iter().zip(solver.solve_all(&boards)) {
+        let expected = distances
+            .get(board)
+            .map(|_| first_solution(board, &distances));
+        assert_eq!(moves(answer), expected, "{board}");
+    }
+    assert_eq!(solver.solve(&hard).unwrap().stats().expanded(), 0);
+    assert_eq!(limit(&solver.max_cost(30), &hard), Some(Limit::Cost));
+}
+
+#[test]
+fn answers_do_not_depend_on_threads_tables_or_company() {
+    let goals =
+        ["4x4", "3x3", "5x2", "4x3", "5x5", "6x6"].map(|text| Goal::Spiral.board(size(text)));
+    let boards: Vec<_> = (0..)
+        .zip(goals.iter().cycle())
+        .take(60)
+        .map(|(seed, goal)| scrambled(goal, 44, seed))
+        .collect();
+    let plain = Solver::new(Goal::Spiral).heuristic(HeuristicKind::LinearConflict);
+    let expected: Vec<_> = boards
+        .iter()
+        .map(|board| moves(plain.solve(board)))
+        .collect();
+    for threads in [1, 3] {
+        let solver = Solver::new(Goal::Spiral).threads(threads);
+        assert_eq!(
+            solver.solve_all(&boards).map(moves).collect::<Vec<_>>(),
+            expected
+        );
+    }
+}
+
+#[test]
+fn every_choice_gives_the_same_length() {
+    let (goal, start) = (board("123804765"), board("270683451"));
+    for algorithm in [
+        Algorithm::Auto,
+        Algorithm::Bfs,
+        Algorithm::BidirectionalBfs,
+        Algorithm::AStar,
+        Algorithm::IdaStar,
+    ] {
+        for heuristic in [
+            HeuristicKind::Auto,
+            HeuristicKind::Manhattan,
+            HeuristicKind::LinearConflict,
+            HeuristicKind::PatternDb,
+        ] {
+            let solution = Solver::new(&goal)
+                .algorithm(algorithm)
+                .heuristic(heuristic)
+                .solve(&start)
+                .unwrap();
+            assert_eq!(
+                (solution.cost(), play(&start, solution.moves())),
+                (22, goal.clone())
+            );
+        }
+    }
+}
+
+#[test]
+fn an_easy_board_builds_nothing_and_a_hard_one_does() {
+    let folder = folder("lazy").join("tables");
+    let (solver, has_built) = watched(Solver::new(Goal::BlankFirst).table_folder(&folder));
+    let easy = scrambled(&Goal::BlankFirst.board(size("4x4")), 24, 0);
+    assert!(solver.solve(&easy).is_ok() && solver.solve(&swapped(&board(HARD))).is_err());
+    assert!(!has_built() && !folder.exists());
+    assert_eq!(solver.solve(&board(HARD)).unwrap().cost(), 57);
+    assert!(has_built() && folder.exists());
+}
+
+#[test]
+fn tables_stay_within_the_memory_limit() {
+    let (solver, has_built) = watched(Solver::new(Goal::BlankFirst).max_memory(300_000));
+    assert_eq!(
+        solver
+            .solve(&board("13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6"))
+            .unwrap()
+            .cost(),
+        55
+    );
+    assert!(!has_built());
+}
+
+#[test]
+fn a_saved_table_is_loaded_and_a_damaged_one_rebuilt_with_notice() {
+    let (folder, notices) = (folder("rebuild"), Arc::new(Mutex::new(Vec::new())));
+    let solve = || {
+        let heard = Arc::clone(&notices);
+        let solver = Solver::new(Goal::Spiral)
+            .heuristic(HeuristicKind::PatternDb)
+            .table_folder(&folder);
+        let solver =
+            solver.on_table_error(move |error| heard.lock().unwrap().push(error.to_string()));
+        assert_eq!(solver.solve(&board("270683451")).unwrap().cost(), 22);
+        std::mem::take(&mut *notices.lock().unwrap())
+    };
+    assert!(solve().is_empty());
+    let file = fs::read_dir(&folder)
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    let (whole, written) = (
+        fs::read(&file).unwrap(),
+        file.metadata().unwrap().modified().unwrap(),
+    );
+    assert!(solve().is_empty());
+    assert_eq!(file.metadata().unwrap().modified().unwrap(), written);
+
+    let foreign = include_bytes!("../fixtures/3x3.v1.tables");
+    for (bytes, complaint) in [
+        (&whole[..whole.len() - 1], "truncated"),
+        (foreign, "other tables"),
+    ] {
+        fs::write(&file, bytes).unwrap();
+        assert!(matches!(&solve()[..], [notice] if notice.contains(complaint)));
+        assert_eq!(fs::read(&file).unwrap(), whole);
+    }
+}
+
+#[test]
+fn the_limits_of_a_search_hold_for_a_board() {
+    let (new, hard) = (|| Solver::new(Goal::BlankFirst).threads(2), board(HARD));
+    for nodes in [10, 40_000, 500_000] {
+        let error = new().max_expanded(nodes).solve(&hard).unwrap_err();
+        assert!(matches!(
+            error,
+            SearchError::Stopped {
+                limit: Limit::Expanded,
+                ..
+            }
+        ));
+        assert!(
+            (nodes / 2..=nodes).contains(&error.stats().expanded()),
+            "{error}"
+        );
+    }
+    assert_eq!(limit(&new().max_cost(45), &hard), Some(Limit::Cost));
+    assert_eq!(
+        limit(&new().algorithm(Algorithm::Bfs).max_memory(1 << 20), &hard),
+        Some(Limit::Memory)
+    );
+    assert_eq!(
+        limit(&new().on_progress(|_| ControlFlow::Break(())), &hard),
+        Some(Limit::Cancelled)
+    );
+    for text in ["5x5", "16x16"] {
+        let hopeless = Board::random(&Goal::BlankFirst.board(size(text)), 0);
+        assert_eq!(
+            limit(&new().timeout(Duration::from_millis(100)), &hopeless),
+            Some(Limit::Time)
+        );
+    }
+}
+
+#[test]
+fn what_cannot_be_done_is_an_error() {
+    let wrong_size = Solver::new(board("123804765"))
+        .solve(&board(HARD))
+        .unwrap_err();
+    assert_eq!(
+        wrong_size.to_string(),
+        "invalid start: the board is 4x4, but the goal is 3x3"
+    );
+    let solver = Solver::new(Goal::Spiral).heuristic(HeuristicKind::PatternDb);
+    let too_large = solver.solve(&Goal::Spiral.board(size("6x6")));
+    assert!(matches!(too_large, Err(SearchError::WrongHeuristic { .. })));
+}
+
+#[cfg(feature = "parallel")]
+#[test]
+fn one_solver_serves_a_pool_of_callers() {
+    use rayon::prelude::*;
+
+    let goal = Goal::BlankLast.board(size("4x3"));
+    for heuristic in [HeuristicKind::Auto, HeuristicKind::PatternDb] {
+        let solver = Solver::new(&goal)
+            .heuristic(heuristic)
+            .max_memory(8 << 20)
+            .threads(2);
+        (0..64).into_par_iter().for_each(|seed| {
+            let board = Board::random(&goal, seed);
+            assert_eq!(play(&board, solver.solve(&board).unwrap().moves()), goal);
+        });
+    }
+}
