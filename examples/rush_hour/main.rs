@@ -15,16 +15,12 @@ mod puzzle;
 use std::{fmt::Write, process::ExitCode};
 
 use fewest::Search;
-use puzzle::{RushHour, SIDE, place};
+use puzzle::{RushHour, SIDE, place, taken};
 
 /// The board, with the vehicle that `moved` in brackets.
 fn draw(puzzle: &RushHour, state: u64, moved: Option<usize>) -> String {
     let ground = |cell: usize| {
-        if puzzle.walls >> cell & 1 == 1 {
-            " x "
-        } else {
-            " . "
-        }
+        if puzzle.walls & taken(cell) == 0 { " . " } else { " x " }
     };
     let mut cells: Vec<_> = (0..SIDE * SIDE).map(|c| ground(c).to_owned()).collect();
     for (i, vehicle) in puzzle.vehicles.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! Rush Hour: slide vehicles along their lanes until car `A` reaches the right edge.
 //!
-//! A state is one word, with three bits for each vehicle's place in its lane. Where a vehicle can
+//! A state is one word, with four bits for each vehicle's place in its lane. Where a vehicle can
 //! go depends only on that place and on which of the lane's six cells are taken, so it is looked up.
 
 use std::{array, iter};
@@ -8,10 +8,10 @@ use std::{array, iter};
 use fewest::Puzzle;
 
 pub(crate) const SIDE: usize = 6;
-/// A vehicle has at most five places.
-const PLACES: usize = 5;
+/// As many as the game has.
+const MAX_VEHICLES: usize = 16;
 
-/// The cells that are taken, twice: six bits for each row, then six for each column.
+/// The cells that are taken, twice: a byte for each row, then one for each column.
 type Lanes = u128;
 
 pub(crate) struct Vehicle {
@@ -21,7 +21,8 @@ pub(crate) struct Vehicle {
     pub length: usize,
     /// What it takes up in each place.
     lanes: [Lanes; 8],
-    /// For each place and each filling of its lane, a bit for every place that it can slide to.
+    /// For each place and each filling of its lane, a bit for each of its four other places at
+/// most, set if it can slide there.
     targets: [[u8; 64]; 8],
 }
 
@@ -39,11 +40,12 @@ pub(crate) struct Slide {
 }
 
 pub(crate) fn place(state: u64, vehicle: usize) -> usize {
-    (state >> (3 * vehicle) & 7) as usize
+    (state >> (4 * vehicle) & 7) as usize
 }
 
-fn taken(cell: usize) -> Lanes {
-    1 << cell | 1 << (SIDE * (SIDE + cell % SIDE) + cell / SIDE)
+pub(crate) fn taken(cell: usize) -> Lanes {
+    let (row, column) = (cell / SIDE, cell % SIDE);
+1 << (8 * row + column) | 1 << (8 * (SIDE + column) + row)
 }
 
 impl Vehicle {
@@ -52,7 +54,7 @@ impl Vehicle {
             let is_free = |cell: &usize| filling >> cell & 1 == 0;
             let back = (0..place).rev().take_while(is_free);
             let forth = (place + length..SIDE).take_while(is_free);
-            back.chain(forth.map(|front| front + 1 - length))
+            back.chain(forth.map(|front| front - length))
                 .map(|to| 1 << to)
                 .sum()
         };
@@ -87,7 +89,7 @@ impl Puzzle for RushHour {
     }
 
     fn apply(&self, state: &u64, slide: Slide) -> u64 {
-        let shift = 3 * slide.vehicle;
+        let shift = 4 * slide.vehicle;
         state & !(7 << shift) | u64::from(slide.to) << shift
     }
 
@@ -97,21 +99,27 @@ impl Puzzle for RushHour {
 }
 
 impl RushHour {
+
+
+
     #[expect(
         clippy::cast_possible_truncation,
-        reason = "there are at most 90 slides"
+        reason = "there are at most 64 slides"
     )]
     pub(crate) fn slides(&self, state: u64) -> impl Iterator<Item = Slide> {
         let placed = || (self.vehicles.iter().enumerate()).map(|(i, v)| (v, place(state, i)));
         let lanes = placed().fold(self.walls, |lanes, (v, place)| lanes | v.lanes[place]);
-        let mut slides = placed().rfold(0_u128, |slides, (vehicle, place)| {
-            let filling = (lanes >> (SIDE * vehicle.lane) & 63) as usize;
-            slides << PLACES | u128::from(vehicle.targets[place][filling])
+        let lanes = lanes.to_le_bytes();
+        let mut slides = placed().rfold(0_u64, |slides, (vehicle, place)| {
+            let filling = usize::from(lanes[vehicle.lane % 16] % 64);
+            slides << 4 | u64::from(vehicle.targets[place][filling])
         });
         iter::from_fn(move || {
             let slide = (slides != 0).then(|| slides.trailing_zeros() as usize)?;
             slides &= slides - 1;
-            let (vehicle, to) = ((slide / PLACES) as u8, (slide % PLACES) as u8);
+            let (vehicle, other) = (slide / 4, slide % 4);
+            let to = other + usize::from(other >= place(state, vehicle));
+            let (vehicle, to) = (vehicle as u8, to as u8);
             Some(Slide { vehicle, to })
         })
     }
@@ -155,7 +163,8 @@ impl RushHour {
                     let (row, column) = (row + 1, column + 1);
                     format!("vehicle {name} at row {row}, column {column} is not a straight line of two or more cells")
                 })?;
-            state |= (place as u64) << (3 * vehicles.len());
+            if vehicles.len() == MAX_VEHICLES { return Err(format!("vehicle {name} is past the limit of {MAX_VEHICLES}")); }
+state |= (place as u64) << (4 * vehicles.len());
             vehicles.push(vehicle);
         }
         if !vehicles
