@@ -88,29 +88,17 @@ pub(super) fn astar<P: Puzzle, H: Heuristic<P> + ?Sized>(
             let Some(cost) = meter.add_cost(node.cost, puzzle.cost(tree.state(parent), mv)) else {
                 continue;
             };
+            let Seen { id, is_new } = tree.add(child, node, meter)?;
             let mut memo = node.memo;
-            let new_node = |from: &_, to: &_| {
-                heuristic.update(puzzle, &mut memo, from, mv, to);
-                Node {
-                    cost,
-                    memo,
-                    is_open,
-                }
-            };
-            let id = match tree.add(child, new_node, meter)? {
-                Seen::New(id) => id,
-                Seen::Before(id) if cost < tree.label(id).cost => {
-                    tree.relink(id, parent, mv);
-                    memo = tree.label(id).memo;
-                    *tree.label(id) = Node {
-                        cost,
-                        memo,
-                        is_open,
-                    };
-                    id
-                }
-                Seen::Before(_) => continue,
-            };
+            if is_new {
+                heuristic.update(puzzle, &mut memo, tree.state(parent), mv, tree.state(id));
+            } else if cost < tree.label(id).cost {
+                tree.relink(id, parent, mv);
+                memo = tree.label(id).memo;
+            } else {
+                continue;
+            }
+            *tree.label(id) = Node { cost, memo, is_open };
             let estimate = heuristic.estimate(puzzle, tree.state(id), &memo);
             open.push(id, cost, estimate, meter)?;
         }

@@ -1,7 +1,7 @@
 //! Breadth-first search. The tree numbers states as they come, so a layer is a range of numbers and
 //! no queue is needed.
 
-use super::{Meter, Outcome, Recall, Seen, Tree};
+use super::{Meter, Outcome, Recall, Tree};
 use crate::Puzzle;
 
 pub(super) fn bfs<P: Puzzle>(puzzle: &P, start: &P::State, meter: &mut Meter) -> Outcome<P> {
@@ -18,12 +18,10 @@ pub(super) fn bfs<P: Puzzle>(puzzle: &P, start: &P::State, meter: &mut Meter) ->
             for parent in tree.batch(&mut layer) {
                 tree.expand(parent, &mut children, meter)?;
             }
-            for child in tree.ready(&mut children, meter) {
-                if let Seen::New(id) = tree.add(child, |_, _| (), meter)?
-                    && puzzle.is_goal(tree.state(id))
-                {
-                    return Ok(Some(tree.moves_from_root(id)));
-                }
+            let first_new = tree.len();
+            tree.add_all(&mut children, &(0..0), meter)?;
+            if let Some(goal) = (first_new..tree.len()).find(|&id| puzzle.is_goal(tree.state(id))) {
+                return Ok(Some(tree.moves_from_root(goal)));
             }
         }
         layer.end = tree.len();

@@ -4,7 +4,7 @@
 //! met, every solution is longer than their depths together, so a meeting in the next layer is a
 //! shortest one. Both sides share a tree, so one look-up finds duplicates and meetings alike.
 
-use super::{Meter, Outcome, Recall, Seen, Tree};
+use super::{Meter, Outcome, Recall, Tree};
 use crate::Reversible;
 
 pub(super) fn bidirectional_bfs<P: Reversible>(
@@ -41,14 +41,10 @@ pub(super) fn bidirectional_bfs<P: Reversible>(
                     tree.expand_backward(parent, &mut children, meter)?;
                 }
             }
-            for child in tree.ready(&mut children, meter) {
-                let (parent, mv) = (child.parent, child.mv);
-                // Only the other side's frontier can be met: its inner layers have been expanded,
-                // and would have found this side then.
-                if let Seen::Before(met) = tree.add(child, |_, _| (), meter)?
-                    && other_side.contains(&met)
-                {
-                    let (before, after) = if is_forward {
+            // Only the other side's frontier can be met: its inner layers have been expanded, and
+            // would have found this side then.
+            if let Some((parent, mv, met)) = tree.add_all(&mut children, other_side, meter)? {
+                let (before, after) = if is_forward {
                         (parent, met)
                     } else {
                         (met, parent)
@@ -56,9 +52,7 @@ pub(super) fn bidirectional_bfs<P: Reversible>(
                     let mut moves = tree.moves_from_root(before);
                     moves.push(mv);
                     moves.extend(tree.moves_to_root(after));
-                    return Ok(Some(moves));
-                }
-            }
+                    return Ok(Some(moves)); }
         }
         *layer = next_layer..tree.len();
     }

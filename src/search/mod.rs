@@ -24,7 +24,7 @@ pub(crate) use meter::Meter;
 pub(crate) use queue::Queue;
 pub(crate) use slots::hash;
 pub use solutions::OptimalSolutions;
-pub(crate) use store::{Entry, Id, Key, NO_ID, Recall, Seen, Store};
+pub(crate) use store::{Entry, Id, NO_ID, Recall, Seen, Store};
 use tree::Tree;
 use walk::Walk;
 

@@ -1,25 +1,23 @@
-//! An open-addressed hash table of state numbers, with 32 bits of hash beside each.
+//! An open-addressed hash table of state numbers.
 //!
-//! Unlike a general hash map it can be prefetched, it sends its caller to a state only on a
-//! near-certain match, and it grows in one sequential pass with no hashing.
+//! A slot is four bytes: a number, and in the bits that this leaves over, part of the hash. Unlike a
+//! general hash map it can be prefetched, and most look-ups touch one cache line of it.
 
 use std::hash::{BuildHasher, Hash};
+use std::hint::select_unpredictable;
 
-use super::{Id, Meter, NO_ID};
+use super::{Id, Meter};
 use crate::{Limit, hints};
 
 /// A table of fewer slots stays in the cache, where collisions cost more than size does.
 const CACHED: usize = 1 << 17;
-
-#[derive(Clone, Copy)]
-pub(super) struct Slot {
-    pub hash: u32,
-    pub id: Id,
-}
+const EMPTY: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Slots {
-    slots: Vec<Slot>,
+    slots: Vec<u32>,
+    /// A hash times this is its part of a slot.
+    tag_unit: u32,
     /// How many may be taken.
     pub room: usize,
 }
@@ -30,68 +28,65 @@ pub(crate) fn hash(state: &impl Hash) -> u32 {
     (foldhash::fast::FixedState::default().hash_one(state) >> 32) as u32
 }
 
-/// The first slot to try. It rises with the hash, which keeps a move to a larger table sequential.
+/// The first slot to try, by the high bits of the hash.
 #[inline]
 pub(super) fn home(hash: u32, slots: usize) -> usize {
     ((u64::from(hash) * slots as u64) >> 32) as usize
 }
 
-fn eighths_full(len: usize) -> usize {
-    if len < CACHED { 3 } else { 6 }
+fn slots_per_state(len: usize) -> usize {
+    if len < CACHED { 4 } else { 2 }
 }
 
 impl Slots {
-    /// A table of `len` slots that holds `entries`.
-    pub(super) fn new(
-        len: usize,
-        entries: impl Iterator<Item = Slot>,
-        meter: &mut Meter,
-    ) -> Result<Self, Limit> {
-        if len as u64 > 1 << 32 {
-            return Err(Limit::Memory);
-        }
-        let (hash, id) = (u32::MAX, NO_ID);
+    /// A table of `len` slots that holds the numbers 0, 1, 2, … under these `hashes`.
+    pub(super) fn new(len: usize, mut hashes: impl Iterator<Item = u32>, meter: &mut Meter) -> Result<Self, Limit> {
+        let highest = u32::try_from(len).map_err(|_| Limit::Memory)?;
         let mut table = Self {
-            slots: meter.filled(Slot { hash, id }, len)?,
-            room: len / 8 * eighths_full(len),
+            slots: meter.filled(EMPTY, len)?,
+            tag_unit: highest.checked_next_power_of_two().unwrap_or(0),
+            room: len / slots_per_state(len),
         };
-        for (count, entry) in entries.enumerate() {
-            meter.idle(count)?;
-            if let Err(free) = table.probe(entry.hash, |_| false) {
-                table.put(free, entry);
+        // In runs, so that the misses of a large table overlap.
+        let (mut run, mut id) = ([0; 32], 0);
+        loop {
+            let count = run.iter_mut().zip(&mut hashes).map(|(place, hash)| {
+                table.prefetch(hash);
+                *place = hash;
+            });
+            let count = count.count();
+            for &hash in &run[..count] {
+                table.claim(hash, id, |_| false);
+id += 1;
             }
+            if count < run.len() {
+                return Ok(table);
+            }
+            meter.idle(id as usize / run.len())?;
         }
-        Ok(table)
     }
 
     /// The size of the table that should replace this full one. Near the memory limit that is the
     /// size which, with the states that it has room for, just reaches the limit.
     pub(super) fn next_len(&self, meter: &Meter) -> usize {
         let (len, held) = (self.slots.len(), meter.limits.memory - meter.bytes_left());
-        let is_plenty = |len| 16 * len * size_of::<Slot>() <= meter.bytes_left();
+        let is_plenty = |len| 64 * len <= meter.bytes_left();
         match len {
-            0 if is_plenty(1 << 12) => 1 << 12,
+            0 if is_plenty(1 << 13) => 1 << 13,
             0 => 16,
-            _ if len * 4 < CACHED && is_plenty(len * 4) => len * 4,
+            _ if len < CACHED && is_plenty(len * 4) => len * 4,
             _ => {
                 let room = self.room as u128 * meter.limits.memory as u128 / held.max(1) as u128;
-                let room = usize::try_from(room)
-                    .unwrap_or(usize::MAX)
-                    .min(4 * self.room);
+                let room = usize::try_from(room).unwrap_or(usize::MAX).min(2 * self.room);
                 // A table that is barely larger would not repay its filling.
-                (room * 8 / eighths_full(len)).clamp(len + len / 8 + 8, 2 * len)
+                (room * slots_per_state(len)).max(len + len / 8 + 8)
             }
         }
     }
 
-    /// Whether the entries had better be moved over to a table of `len` slots than be hashed again
-    /// once this table is freed.
-    pub(super) fn is_worth_moving(&self, len: usize, meter: &Meter) -> bool {
-        self.slots.len() >= CACHED && len <= meter.bytes_left() / size_of::<Slot>()
-    }
-
-    pub(super) fn entries(&self) -> impl Iterator<Item = Slot> {
-        self.slots.iter().copied().filter(|slot| slot.id != NO_ID)
+    #[inline]
+    pub(super) fn is_cached(&self) -> bool {
+        self.slots.len() <= CACHED
     }
 
     #[inline]
@@ -99,26 +94,44 @@ impl Slots {
         hints::prefetch(&self.slots, home(hash, self.slots.len()));
     }
 
-    /// The number under `hash` that `is_match` accepts, or else the free slot for it.
+    
     #[inline]
-    pub(super) fn probe(&self, hash: u32, is_match: impl Fn(Id) -> bool) -> Result<Id, usize> {
-        let mut at = home(hash, self.slots.len());
-        while let Some(slot) = self.slots.get(at).filter(|slot| slot.id != NO_ID) {
-            if slot.hash == hash && is_match(slot.id) {
-                return Ok(slot.id);
-            }
-            at = if at + 1 == self.slots.len() {
-                0
-            } else {
-                at + 1
-            };
-        }
-        Err(at)
+    fn next(&self, at: usize) -> usize {
+        if at + 1 == self.slots.len() { 0 } else { at + 1 }
     }
 
+    /// The number under `hash` that `is_match` accepts. Where the hash differs, `is_match` is shown
+    /// a number that is too high to be a state's.
     #[inline]
-    pub(super) fn put(&mut self, free: usize, slot: Slot) {
-        self.slots[free] = slot;
+    pub(super) fn find(&self, hash: u32, is_match: impl Fn(Id) -> bool) -> Option<Id> {
+        let (mut at, tag) = (home(hash, self.slots.len()), hash.wrapping_mul(self.tag_unit));
+        loop {
+            let id = self.slots.get(at).filter(|&&slot| slot != EMPTY)? ^ tag;
+            if is_match(id) {
+                return Some(id);
+            }
+            at = self.next(at);
+        }
+    }
+
+    /// The number under `hash` that `is_match` accepts, or else `new`, which is entered. `is_match`
+    /// is shown numbers below `new`, or 0.
+    ///
+    /// No processor predicts whether a state is new, so only a collision takes a branch.
+    #[inline]
+    pub(super) fn claim(&mut self, hash: u32, new: Id, is_match: impl Fn(Id) -> bool) -> Id {
+        let (mut at, tag) = (home(hash, self.slots.len()), hash.wrapping_mul(self.tag_unit));
+        loop {
+            let slot = &mut self.slots[at];
+            let old = *slot ^ tag;
+            let is_match = is_match(select_unpredictable(old < new, old, 0));
+            let id = select_unpredictable(*slot == EMPTY, new, select_unpredictable(is_match, old, EMPTY));
+            if id <= new {
+                *slot = id | tag;
+                return id;
+            }
+            at = self.next(at);
+        }
     }
 
     pub(super) fn free(self, meter: &mut Meter) {

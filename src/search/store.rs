@@ -3,10 +3,10 @@
 //! They lie in one vector, and are found by hashing at first. A puzzle's dense index takes over
 //! once its array is no longer much larger than the hash table, so a short search never clears it.
 
-use std::{hash::Hash, mem, ops};
+use std::{hash::Hash, hint::select_unpredictable, mem, ops};
 
 use super::Meter;
-use super::slots::{Slot, Slots, hash};
+use super::slots::{Slots, hash};
 use crate::{Limit, Puzzle, hints};
 
 /// A state's number in a [`Store`].
@@ -15,10 +15,10 @@ pub(crate) type Id = u32;
 /// The number that no state has.
 pub(crate) const NO_ID: Id = Id::MAX;
 
-pub(crate) enum Seen {
-    New(Id),
-    Before(Id),
-}
+const CACHED_BYTES: usize = 1 << 19;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Seen { pub id: Id, pub is_new: bool }
 
 /// What a store must tell about a state that it has seen before.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,25 +28,18 @@ pub(crate) enum Recall {
     Presence,
 }
 
-#[derive(Clone)]
 pub(crate) struct Entry<S, T> {
     pub state: S,
     pub data: T,
 }
 
+#[repr(u8)]
 enum Finder {
     Hashed(Slots),
     /// The number of the state at each dense index.
     Numbers(Vec<Id>),
     /// A bit for each dense index.
     Marks(Vec<u64>),
-}
-
-/// A state's hash or dense index, worked out ahead of its look-up.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Key {
-    value: u32,
-    is_index: bool,
 }
 
 pub(crate) struct Store<S, T> {
@@ -74,30 +67,24 @@ impl<S: Eq + Hash, T> Store<S, T> {
         self.entries.len() as Id
     }
 
-    /// How many states to expand before looking up their children, so that the look-ups overlap.
-    /// Small searches go one by one.
+    /// Whether look-ups wait for memory, so that they had better be prefetched in batches.
     #[inline]
-    pub(crate) fn batch(&self) -> Id {
-        (self.len() / 64).clamp(1, 16)
+    pub(crate) fn is_large(&self) -> bool {
+        match &self.finder {
+            Finder::Hashed(slots) => !slots.is_cached(),
+            Finder::Numbers(ids) => size_of_val(&**ids) > CACHED_BYTES,
+            Finder::Marks(words) => size_of_val(&**words) > CACHED_BYTES,
+        }
     }
 
-    /// Also starts to fetch the memory that the look-up will need.
-    #[inline(always)]
-    #[expect(
-        clippy::inline_always,
-        reason = "it is in the inner loop of its callers"
-    )]
-    pub(crate) fn key(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Key {
-        if let Finder::Hashed(slots) = &self.finder {
-            let (value, is_index) = (hash(state), false);
-            slots.prefetch(value);
-            return Key { value, is_index };
+    /// Starts to fetch the memory that looking `state` up will need.
+    #[inline]
+    pub(crate) fn prefetch_look_up(&self, puzzle: &impl Puzzle<State = S>, state: &S) {
+        match &self.finder {
+            Finder::Hashed(slots) => slots.prefetch(hash(state)),
+            Finder::Numbers(ids) => hints::prefetch(ids, puzzle.index(state)),
+            Finder::Marks(words) => hints::prefetch(words, puzzle.index(state) / 64),
         }
-        let (value, is_index) = (puzzle.index(state).try_into().unwrap_or(u32::MAX), true);
-        if let Finder::Numbers(ids) = &self.finder {
-            hints::prefetch(ids, value as usize);
-        }
-        Key { value, is_index }
     }
 
     #[inline]
@@ -105,12 +92,14 @@ impl<S: Eq + Hash, T> Store<S, T> {
         hints::prefetch(&self.entries, id as usize);
     }
 
-    /// For a store that recalls numbers.
+    
+
+/// For a store that recalls numbers.
     #[inline]
     pub(crate) fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Option<Id> {
         let is_match = |id| (self.entries.get(id as usize)).is_some_and(|e| e.state == *state);
         match &self.finder {
-            Finder::Hashed(slots) => slots.probe(hash(state), is_match).ok(),
+            Finder::Hashed(slots) => slots.find(hash(state), is_match),
             Finder::Numbers(ids) => ids
                 .get(puzzle.index(state))
                 .copied()
@@ -119,92 +108,62 @@ impl<S: Eq + Hash, T> Store<S, T> {
         }
     }
 
-    /// Adds a state with the `data` made for it, unless it has been seen.
+    /// Adds a state with its `data`, unless it has been seen.
     #[inline(always)]
-    #[expect(
-        clippy::inline_always,
-        reason = "it is in the inner loop of its callers"
-    )]
-    pub(crate) fn insert(
-        &mut self,
-        puzzle: &impl Puzzle<State = S>,
-        (state, mut key): (S, Key),
-        data: impl FnOnce(&[Entry<S, T>], &S) -> T,
-        meter: &mut Meter,
-    ) -> Result<Seen, Limit> {
-        loop {
-            match self.claim(&state, key) {
-                Some(Seen::New(id)) => {
-                    let data = data(&self.entries, &state);
-                    meter.charge(puzzle.heap_bytes(&state))?;
-                    meter.push(&mut self.entries, Entry { state, data })?;
-                    meter.stats.peak_stored = self.entries.len() as u64;
-                    return Ok(Seen::New(id));
-                }
-                Some(before) => return Ok(before),
-                None => key = self.rebuild(puzzle, &state, key, meter)?,
+    #[expect(clippy::inline_always, reason = "it is in the inner loop of its callers")]
+    pub(crate) fn insert(&mut self, puzzle: &impl Puzzle<State = S>, state: S, data: T, meter: &mut Meter) -> Result<Seen, Limit> {
+        let (new, bytes) = (self.len(), puzzle.heap_bytes(&state));
+        let id = loop {
+            match self.claim(puzzle, &state) {
+                Some(id) => break id,
+                None => self.rebuild(puzzle, meter)?,
+            }
+        };
+        // Pushing in any case is faster than a branch that cannot be predicted.
+        let is_new = id == new;
+        meter.push(&mut self.entries, Entry { state, data })?;
+        self.entries.truncate(new as usize + usize::from(is_new));
+        meter.stats.peak_stored = self.entries.len() as u64;
+        meter.charge(bytes * usize::from(is_new))?;
+        Ok(Seen { id, is_new })
+    }
+
+    /// The number of the state, which is entered in the finder as the next one if it is new. `None`
+    /// if the finder cannot take it.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it is in the inner loop of its callers")]
+    fn claim(&mut self, puzzle: &impl Puzzle<State = S>, state: &S) -> Option<Id> {
+        let (new, entries) = (self.len(), self.entries.as_slice());
+        let is_match = |id| entries.get(id as usize).is_some_and(|e| e.state == *state);
+        match &mut self.finder {
+            Finder::Hashed(slots) => {
+                ((new as usize) < slots.room).then(|| slots.claim(hash(state), new, is_match))
+            }
+            Finder::Numbers(ids) => {
+                let id = ids.get_mut(puzzle.index(state))?;
+                *id = new.min(*id);
+                (*id == new || is_match(*id)).then_some(*id)
+            }
+            Finder::Marks(words) => {
+                let is_new = mark(words, puzzle.index(state))?;
+                Some(select_unpredictable(is_new, new, NO_ID))
             }
         }
     }
 
-    /// Finds the state, or enters it in the finder as the next one. `None` if the finder cannot.
-    #[inline(always)]
-    #[expect(
-        clippy::inline_always,
-        reason = "it is in the inner loop of its callers"
-    )]
-    fn claim(&mut self, state: &S, key: Key) -> Option<Seen> {
-        let (id, hash, index) = (self.len(), key.value, key.value as usize);
-        let is_match = |id| self.entries[id as usize].state == *state;
-        match (&mut self.finder, key.is_index) {
-            (Finder::Hashed(slots), false) => match slots.probe(hash, is_match) {
-                Ok(old) => Some(Seen::Before(old)),
-                Err(free) => (self.entries.len() < slots.room).then(|| {
-                    slots.put(free, Slot { hash, id });
-                    Seen::New(id)
-                }),
-            },
-            (Finder::Numbers(ids), true) => match ids.get_mut(index)? {
-                place @ &mut NO_ID => {
-                    *place = id;
-                    Some(Seen::New(id))
-                }
-                &mut old => is_match(old).then_some(Seen::Before(old)),
-            },
-            (Finder::Marks(words), true) => {
-                let is_new = mark(words, index)?;
-                Some(if is_new {
-                    Seen::New(id)
-                } else {
-                    Seen::Before(NO_ID)
-                })
-            }
-            _ => None,
-        }
-    }
-
-    /// Mends what kept `key` from being claimed, and returns the key to try next.
+    /// Replaces a finder that could not take a state.
     #[cold]
-    #[inline(never)]
-    fn rebuild(
-        &mut self,
-        puzzle: &impl Puzzle<State = S>,
-        state: &S,
-        key: Key,
-        meter: &mut Meter,
-    ) -> Result<Key, Limit> {
-        if key.is_index == self.key(puzzle, state).is_index {
-            let old = mem::replace(&mut self.finder, Finder::Hashed(Slots::default()));
-            self.finder = match old {
-                Finder::Hashed(slots) => self.outgrow(puzzle, slots, meter)?,
-                // The dense index collided or left its range, so it is back to hashing for good.
-                dense => {
-                    dense.free(meter);
-                    self.rehash(3 * self.entries.len() + 16, meter)?
-                }
-            };
-        }
-        Ok(self.key(puzzle, state))
+#[inline(never)]
+fn rebuild(&mut self, puzzle: &impl Puzzle<State = S>, meter: &mut Meter) -> Result<(), Limit> {
+        self.finder = match mem::replace(&mut self.finder, Finder::Hashed(Slots::default())) {
+            Finder::Hashed(slots) => self.outgrow(puzzle, slots, meter)?,
+            // The dense index collided or left its range, so it is back to hashing for good.
+            dense => {
+                dense.free(meter);
+                self.rehash(5 * self.entries.len() + 16, meter)?
+            }
+        };
+        Ok(())
     }
 
     fn outgrow(
@@ -214,33 +173,25 @@ impl<S: Eq + Hash, T> Store<S, T> {
         meter: &mut Meter,
     ) -> Result<Finder, Limit> {
         let len = slots.next_len(meter);
-        let affordable = (2 * len * size_of::<Slot>()).min(meter.bytes_left() / 2);
+        let affordable = (4 * len * size_of::<Id>()).min(meter.bytes_left() / 2);
         let bytes = |count: usize| match self.recall {
             Recall::Number => count.saturating_mul(size_of::<Id>()),
             Recall::Presence => count / 8,
         };
         // Hashing first lets an index that is plainly broken show itself.
         let is_worth_it = |&mut count: &mut usize| slots.room > 0 && bytes(count) <= affordable;
-        if let Some(count) = self.index_count.take_if(is_worth_it) {
-            slots.free(meter);
-            return match self.index_densely(puzzle, count, meter)? {
-                Some(dense) => Ok(dense),
-                None => self.rehash(len, meter),
-            };
-        }
-        if !slots.is_worth_moving(len, meter) {
-            slots.free(meter);
-            return self.rehash(len, meter);
-        }
-        let larger = Slots::new(len, slots.entries(), meter)?;
+        let count = self.index_count.take_if(is_worth_it);
         slots.free(meter);
-        Ok(Finder::Hashed(larger))
+        if let Some(count) = count
+            && let Some(dense) = self.index_densely(puzzle, count, meter)?
+        {
+            return Ok(dense);
+        }
+        self.rehash(len, meter)
     }
 
     fn rehash(&self, len: usize, meter: &mut Meter) -> Result<Finder, Limit> {
-        let hashes = self.entries.iter().map(|entry| hash(&entry.state));
-        let slots = hashes.zip(0..).map(|(hash, id)| Slot { hash, id });
-        Slots::new(len, slots, meter).map(Finder::Hashed)
+        Slots::new(len, self.entries.iter().map(|entry| hash(&entry.state)), meter).map(Finder::Hashed)
     }
 
     /// `None` if the index collides or leaves its range.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Entry, Id, Key, Meter, NO_ID, Recall, Seen, Store};
+use super::{Entry, Id, Meter, NO_ID, Recall, Seen, Store};
 use crate::{Limit, Puzzle, Reversible};
 
 /// How a state was reached: by `mv` from `parent`, or from nowhere if it is a root. In a backward
@@ -16,7 +16,7 @@ struct Link<M, L> {
 /// A state that has been generated and not yet looked up.
 pub(super) struct Child<P: Puzzle> {
     state: P::State,
-    key: Key,
+    
     pub parent: Id,
     pub mv: P::Move,
 }
@@ -62,28 +62,16 @@ impl<'a, P: Puzzle, L> Tree<'a, P, L> {
         label: L,
         meter: &mut Meter,
     ) -> Result<Seen, Limit> {
-        let (key, parent, mv) = (self.store.key(self.puzzle, &state), NO_ID, None);
-        let link = |_: &[_], _: &_| Link { parent, mv, label };
-        self.store.insert(self.puzzle, (state, key), link, meter)
+        let (parent, mv) = (NO_ID, None);
+        self.store.insert(self.puzzle, state, Link { parent, mv, label }, meter)
     }
 
-    /// Adds a child, unless its state has been seen. Its `label` is made from the parent's state
-    /// and its own.
+    /// Adds a child, unless its state has been seen.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it is the inner loop of its callers")]
-    pub(super) fn add(
-        &mut self,
-        child: Child<P>,
-        label: impl FnOnce(&P::State, &P::State) -> L,
-        meter: &mut Meter,
-    ) -> Result<Seen, Limit> {
+    pub(super) fn add(&mut self, child: Child<P>, label: L, meter: &mut Meter) -> Result<Seen, Limit> {
         let (parent, mv) = (child.parent, Some(child.mv));
-        let link = |entries: &[Entry<_, _>], state: &_| {
-            let label = label(&entries[parent as usize].state, state);
-            Link { parent, mv, label }
-        };
-        self.store
-            .insert(self.puzzle, (child.state, child.key), link, meter)
+        self.store.insert(self.puzzle, child.state, Link { parent, mv, label }, meter)
     }
 
     /// Records a better way to a state.
@@ -162,13 +150,11 @@ impl<'a, P: Puzzle, L> Tree<'a, P, L> {
         keep: bool,
         meter: &mut Meter,
     ) -> Result<(), Limit> {
-        let key = Key::default();
+        
         meter.push(
             children,
             Child {
-                state,
-                key,
-                parent,
+                state, parent,
                 mv,
             },
         )?;
@@ -185,16 +171,14 @@ impl<'a, P: Puzzle, L> Tree<'a, P, L> {
         meter: &mut Meter,
     ) -> std::vec::Drain<'c, Child<P>> {
         meter.stats.generated += children.len() as u64;
-        for child in &mut *children {
-            child.key = self.store.key(self.puzzle, &child.state);
-        }
+        if self.store.is_large() { for child in &*children { self.store.prefetch_look_up(self.puzzle, &child.state); } }
         children.drain(..)
     }
 
     /// Takes from `layer` the states to expand together, before their children are looked up.
     #[inline]
     pub(super) fn batch(&self, layer: &mut Range<Id>) -> Range<Id> {
-        let batch = layer.start..layer.end.min(layer.start + self.store.batch());
+        let batch = layer.start..layer.end.min(layer.start + (self.len() / 64).clamp(1, 16));
         layer.start = batch.end;
         batch
     }
@@ -214,5 +198,24 @@ impl<'a, P: Puzzle, L> Tree<'a, P, L> {
         let mut moves = self.moves_to_root(id);
         moves.reverse();
         moves
+    }
+}
+
+/// The parent and the move of a child that is one of some watched states, and that state.
+type Meeting<P> = (Id, <P as Puzzle>::Move, Id);
+
+impl<P: Puzzle> Tree<'_, P> {
+    /// Adds the children that are new, until one turns out to be among the `watched` states.
+    #[inline(never)]
+    pub(super) fn add_all(&mut self, children: &mut Vec<Child<P>>, watched: &Range<Id>, meter: &mut Meter) -> Result<Option<Meeting<P>>, Limit> {
+        let count = watched.end - watched.start;
+        for child in self.ready(children, meter) {
+            let (parent, mv) = (child.parent, child.mv);
+            let Seen { id, .. } = self.add(child, (), meter)?;
+            if id.wrapping_sub(watched.start) < count {
+                return Ok(Some((parent, mv, id)));
+            }
+        }
+        Ok(None)
     }
 }

@@ -1,28 +1,22 @@
 //! The two ways to visit a whole puzzle.
 
 use super::{Distances, Graph, Metric};
-use crate::search::{Id, Key, Meter, Recall, Seen, Store};
+use crate::search::{Id, Meter, Recall, Store};
 use crate::{Cost, Limit, Puzzle, Reversible};
 
 pub(super) type States<P> = Store<<P as Puzzle>::State, ()>;
 
 /// A neighbour whose look-up has been prefetched, and the cost of the move between.
-type Neighbour<P> = ((<P as Puzzle>::State, Key), Cost);
-
-fn keyed<P: Puzzle>(puzzle: &P, states: &States<P>, state: P::State) -> (P::State, Key) {
-    let key = states.key(puzzle, &state);
-    (state, key)
-}
+type Neighbour<P> = (<P as Puzzle>::State, Cost);
 
 #[inline]
 fn number<P: Puzzle>(
     puzzle: &P,
     states: &mut States<P>,
-    state: (P::State, Key),
+    state: P::State,
     meter: &mut Meter,
 ) -> Result<Id, Limit> {
-    let (Seen::New(id) | Seen::Before(id)) = states.insert(puzzle, state, |_, _| (), meter)?;
-    Ok(id)
+    Ok(states.insert(puzzle, state, (), meter)?.id)
 }
 
 /// Every state that can reach a goal.
@@ -34,7 +28,7 @@ pub(super) fn from_goals<P: Reversible>(
     let mut states = Store::new(puzzle, Recall::Number);
     for (count, goal) in puzzle.goals().into_iter().enumerate() {
         meter.idle(count)?;
-        let goal = keyed(puzzle, &states, goal);
+        
         number(puzzle, &mut states, goal, meter)?;
     }
     let goals = 0..states.len();
@@ -45,7 +39,8 @@ pub(super) fn from_goals<P: Reversible>(
             meter.expand()?;
             for (previous, mv) in puzzle.predecessors(&states[id].state) {
                 let cost = metric.cost(puzzle, &previous, mv);
-                meter.push(&mut neighbours, (keyed(puzzle, &states, previous), cost))?;
+                states.prefetch_look_up(puzzle, &previous);
+meter.push(&mut neighbours, (previous, cost))?;
             }
         }
         meter.stats.generated += neighbours.len() as u64;
@@ -67,15 +62,16 @@ pub(super) fn from_start<P: Puzzle>(
     meter: &mut Meter,
 ) -> Result<(States<P>, Distances), Limit> {
     let (mut states, mut graph) = (Store::new(puzzle, Recall::Number), Graph::default());
-    let start = keyed(puzzle, &states, start.clone());
-    let mut next = number(puzzle, &mut states, start, meter)?;
+    
+    let mut next = number(puzzle, &mut states, start.clone(), meter)?;
 
     let mut neighbours: Vec<Neighbour<P>> = Vec::new();
     while next < states.len() {
         meter.expand()?;
         let state = &states[next].state;
         for mv in puzzle.moves(state) {
-            let child = keyed(puzzle, &states, puzzle.apply(state, mv));
+            let child = puzzle.apply(state, mv);
+states.prefetch_look_up(puzzle, &child);
             meter.push(&mut neighbours, (child, metric.cost(puzzle, state, mv)))?;
         }
         meter.stats.generated += neighbours.len() as u64;
