@@ -18,6 +18,16 @@ struct Node<Memo> {
     is_open: bool,
 }
 
+impl<Memo> Node<Memo> {
+    fn open(cost: Cost, memo: Memo) -> Self {
+        Self {
+            cost,
+            memo,
+            is_open: true,
+        }
+    }
+}
+
 /// The nodes that wait, by cost plus weighted estimate.
 struct Open {
     queue: Queue,
@@ -27,7 +37,6 @@ struct Open {
 impl Open {
     /// Leaves out a node through which no solution is possible or allowed.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "it is in the inner loop")]
     fn push(&mut self, id: Id, cost: Cost, estimate: Cost, meter: &mut Meter) -> Result<(), Limit> {
         if meter.add_estimate(cost, estimate).is_none() {
             return Ok(());
@@ -50,22 +59,16 @@ pub(super) fn astar<P: Puzzle, H: Heuristic<P> + ?Sized>(
         weight,
     };
 
-    let (cost, memo, is_open) = (0, heuristic.memo(puzzle, start), true);
-    tree.add_root(
-        start.clone(),
-        Node {
-            cost,
-            memo,
-            is_open,
-        },
-        meter,
-    )?;
-    open.push(0, cost, heuristic.estimate(puzzle, start, &memo), meter)?;
+    let memo = heuristic.memo(puzzle, start);
+    tree.add_root(start.clone(), Node::open(0, memo), meter)?;
+    open.push(0, 0, heuristic.estimate(puzzle, start, &memo), meter)?;
 
     let mut children = Vec::new();
     while let Some(lowest) = open.queue.lowest() {
-        // In a large search a few equally good nodes go together, so that their look-ups overlap.
-        for _ in 0..(tree.len() >> 14).clamp(1, 16) {
+        // A few equally good nodes go together, so that their look-ups overlap. A search that
+        // heads straight for the goal expands too little for that, and goes one by one.
+        let batch = meter.stats.expanded / 4 / meter.bound.saturating_add(1);
+        for _ in 0..batch.clamp(1, 16) {
             let Some(id) = open.queue.pop_at(lowest) else {
                 break;
             };
@@ -98,7 +101,7 @@ pub(super) fn astar<P: Puzzle, H: Heuristic<P> + ?Sized>(
             } else {
                 continue;
             }
-            *tree.label(id) = Node { cost, memo, is_open };
+            *tree.label(id) = Node::open(cost, memo);
             let estimate = heuristic.estimate(puzzle, tree.state(id), &memo);
             open.push(id, cost, estimate, meter)?;
         }

@@ -45,14 +45,15 @@ pub(super) fn bidirectional_bfs<P: Reversible>(
             // would have found this side then.
             if let Some((parent, mv, met)) = tree.add_all(&mut children, other_side, meter)? {
                 let (before, after) = if is_forward {
-                        (parent, met)
-                    } else {
-                        (met, parent)
-                    };
-                    let mut moves = tree.moves_from_root(before);
-                    moves.push(mv);
-                    moves.extend(tree.moves_to_root(after));
-                    return Ok(Some(moves)); }
+                    (parent, met)
+                } else {
+                    (met, parent)
+                };
+                let mut moves = tree.moves_from_root(before);
+                moves.push(mv);
+                moves.extend(tree.moves_to_root(after));
+                return Ok(Some(moves));
+            }
         }
         *layer = next_layer..tree.len();
     }

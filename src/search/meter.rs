@@ -9,6 +9,7 @@ use crate::{Cost, Limit, Progress, SearchError, Stats, hints};
 /// looks adapts, so that slow puzzles stop in time and fast ones do not pay for the clock.
 const POLL_PERIOD: Duration = Duration::from_millis(1);
 const MAX_STRIDE: u64 = 1 << 13;
+const LARGE_BYTES: usize = 4 << 20;
 
 pub(crate) struct Meter<'a> {
     pub limits: Limits<'a>,
@@ -208,16 +209,18 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
-    /// Doubles while memory is plentiful, and takes small steps near the limit.
+    /// Doubles a small vector and adds a quarter to a large one, so that little of the memory that
+    /// is counted lies idle. Near the limit it takes smaller steps.
     #[cold]
     pub(crate) fn grow<T>(&mut self, vec: &mut Vec<T>) -> Result<(), Limit> {
-        let item = size_of::<T>().max(1);
-        let doubling = vec.capacity().max(2048 / item).max(1);
-        if doubling <= self.bytes_left() / 4 / item {
-            self.reserve(vec, doubling)
+        let (item, capacity) = (size_of::<T>().max(1), vec.capacity());
+        let step = if capacity < LARGE_BYTES / item {
+            capacity.max(2048 / item)
         } else {
-            self.reserve(vec, vec.capacity() / 16 + 1)
-        }
+            capacity / 4
+        };
+        let is_plenty = step <= self.bytes_left() / 4 / item;
+        self.reserve(vec, if is_plenty { step } else { capacity / 16 }.max(1))
     }
 
     fn reserve<T>(&mut self, vec: &mut Vec<T>, more: usize) -> Result<(), Limit> {

@@ -64,7 +64,6 @@ impl Queue {
 
     /// The estimate is at most the priority.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "it is in the inner loop of A*")]
     pub(crate) fn push(
         &mut self,
         priority: Cost,

@@ -15,7 +15,7 @@ const EMPTY: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Slots {
-    slots: Vec<u32>,
+    table: Vec<u32>,
     /// A hash times this is its part of a slot.
     tag_unit: u32,
     /// How many may be taken.
@@ -40,10 +40,14 @@ fn slots_per_state(len: usize) -> usize {
 
 impl Slots {
     /// A table of `len` slots that holds the numbers 0, 1, 2, … under these `hashes`.
-    pub(super) fn new(len: usize, mut hashes: impl Iterator<Item = u32>, meter: &mut Meter) -> Result<Self, Limit> {
+    pub(super) fn new(
+        len: usize,
+        mut hashes: impl Iterator<Item = u32>,
+        meter: &mut Meter,
+    ) -> Result<Self, Limit> {
         let highest = u32::try_from(len).map_err(|_| Limit::Memory)?;
-        let mut table = Self {
-            slots: meter.filled(EMPTY, len)?,
+        let mut slots = Self {
+            table: meter.filled(EMPTY, len)?,
             tag_unit: highest.checked_next_power_of_two().unwrap_or(0),
             room: len / slots_per_state(len),
         };
@@ -51,16 +55,16 @@ impl Slots {
         let (mut run, mut id) = ([0; 32], 0);
         loop {
             let count = run.iter_mut().zip(&mut hashes).map(|(place, hash)| {
-                table.prefetch(hash);
+                slots.prefetch(hash);
                 *place = hash;
             });
             let count = count.count();
             for &hash in &run[..count] {
-                table.claim(hash, id, |_| false);
-id += 1;
+                slots.claim(hash, id, |_| false);
+                id += 1;
             }
             if count < run.len() {
-                return Ok(table);
+                return Ok(slots);
             }
             meter.idle(id as usize / run.len())?;
         }
@@ -69,7 +73,7 @@ id += 1;
     /// The size of the table that should replace this full one. Near the memory limit that is the
     /// size which, with the states that it has room for, just reaches the limit.
     pub(super) fn next_len(&self, meter: &Meter) -> usize {
-        let (len, held) = (self.slots.len(), meter.limits.memory - meter.bytes_left());
+        let (len, held) = (self.table.len(), meter.limits.memory - meter.bytes_left());
         let is_plenty = |len| 64 * len <= meter.bytes_left();
         match len {
             0 if is_plenty(1 << 13) => 1 << 13,
@@ -77,7 +81,9 @@ id += 1;
             _ if len < CACHED && is_plenty(len * 4) => len * 4,
             _ => {
                 let room = self.room as u128 * meter.limits.memory as u128 / held.max(1) as u128;
-                let room = usize::try_from(room).unwrap_or(usize::MAX).min(2 * self.room);
+                let room = usize::try_from(room)
+                    .unwrap_or(usize::MAX)
+                    .min(2 * self.room);
                 // A table that is barely larger would not repay its filling.
                 (room * slots_per_state(len)).max(len + len / 8 + 8)
             }
@@ -86,27 +92,33 @@ id += 1;
 
     #[inline]
     pub(super) fn is_cached(&self) -> bool {
-        self.slots.len() <= CACHED
+        self.table.len() <= CACHED
     }
 
     #[inline]
     pub(super) fn prefetch(&self, hash: u32) {
-        hints::prefetch(&self.slots, home(hash, self.slots.len()));
+        hints::prefetch(&self.table, home(hash, self.table.len()));
     }
 
-    
     #[inline]
     fn next(&self, at: usize) -> usize {
-        if at + 1 == self.slots.len() { 0 } else { at + 1 }
+        if at + 1 == self.table.len() {
+            0
+        } else {
+            at + 1
+        }
     }
 
     /// The number under `hash` that `is_match` accepts. Where the hash differs, `is_match` is shown
     /// a number that is too high to be a state's.
     #[inline]
     pub(super) fn find(&self, hash: u32, is_match: impl Fn(Id) -> bool) -> Option<Id> {
-        let (mut at, tag) = (home(hash, self.slots.len()), hash.wrapping_mul(self.tag_unit));
+        let (mut at, tag) = (
+            home(hash, self.table.len()),
+            hash.wrapping_mul(self.tag_unit),
+        );
         loop {
-            let id = self.slots.get(at).filter(|&&slot| slot != EMPTY)? ^ tag;
+            let id = self.table.get(at).filter(|&&slot| slot != EMPTY)? ^ tag;
             if is_match(id) {
                 return Some(id);
             }
@@ -120,12 +132,19 @@ id += 1;
     /// No processor predicts whether a state is new, so only a collision takes a branch.
     #[inline]
     pub(super) fn claim(&mut self, hash: u32, new: Id, is_match: impl Fn(Id) -> bool) -> Id {
-        let (mut at, tag) = (home(hash, self.slots.len()), hash.wrapping_mul(self.tag_unit));
+        let (mut at, tag) = (
+            home(hash, self.table.len()),
+            hash.wrapping_mul(self.tag_unit),
+        );
         loop {
-            let slot = &mut self.slots[at];
+            let slot = &mut self.table[at];
             let old = *slot ^ tag;
             let is_match = is_match(select_unpredictable(old < new, old, 0));
-            let id = select_unpredictable(*slot == EMPTY, new, select_unpredictable(is_match, old, EMPTY));
+            let id = select_unpredictable(
+                *slot == EMPTY,
+                new,
+                select_unpredictable(is_match, old, EMPTY),
+            );
             if id <= new {
                 *slot = id | tag;
                 return id;
@@ -135,6 +154,6 @@ id += 1;
     }
 
     pub(super) fn free(self, meter: &mut Meter) {
-        meter.free(self.slots);
+        meter.free(self.table);
     }
 }

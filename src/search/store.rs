@@ -18,7 +18,10 @@ pub(crate) const NO_ID: Id = Id::MAX;
 const CACHED_BYTES: usize = 1 << 19;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Seen { pub id: Id, pub is_new: bool }
+pub(crate) struct Seen {
+    pub id: Id,
+    pub is_new: bool,
+}
 
 /// What a store must tell about a state that it has seen before.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +36,7 @@ pub(crate) struct Entry<S, T> {
     pub data: T,
 }
 
+/// The plain tag is quicker to test than one hidden in a field.
 #[repr(u8)]
 enum Finder {
     Hashed(Slots),
@@ -92,9 +96,7 @@ impl<S: Eq + Hash, T> Store<S, T> {
         hints::prefetch(&self.entries, id as usize);
     }
 
-    
-
-/// For a store that recalls numbers.
+    /// For a store that recalls numbers.
     #[inline]
     pub(crate) fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Option<Id> {
         let is_match = |id| (self.entries.get(id as usize)).is_some_and(|e| e.state == *state);
@@ -110,8 +112,13 @@ impl<S: Eq + Hash, T> Store<S, T> {
 
     /// Adds a state with its `data`, unless it has been seen.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "it is in the inner loop of its callers")]
-    pub(crate) fn insert(&mut self, puzzle: &impl Puzzle<State = S>, state: S, data: T, meter: &mut Meter) -> Result<Seen, Limit> {
+    pub(crate) fn insert(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        state: S,
+        data: T,
+        meter: &mut Meter,
+    ) -> Result<Seen, Limit> {
         let (new, bytes) = (self.len(), puzzle.heap_bytes(&state));
         let id = loop {
             match self.claim(puzzle, &state) {
@@ -131,7 +138,6 @@ impl<S: Eq + Hash, T> Store<S, T> {
     /// The number of the state, which is entered in the finder as the next one if it is new. `None`
     /// if the finder cannot take it.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "it is in the inner loop of its callers")]
     fn claim(&mut self, puzzle: &impl Puzzle<State = S>, state: &S) -> Option<Id> {
         let (new, entries) = (self.len(), self.entries.as_slice());
         let is_match = |id| entries.get(id as usize).is_some_and(|e| e.state == *state);
@@ -153,8 +159,8 @@ impl<S: Eq + Hash, T> Store<S, T> {
 
     /// Replaces a finder that could not take a state.
     #[cold]
-#[inline(never)]
-fn rebuild(&mut self, puzzle: &impl Puzzle<State = S>, meter: &mut Meter) -> Result<(), Limit> {
+    #[inline(never)]
+    fn rebuild(&mut self, puzzle: &impl Puzzle<State = S>, meter: &mut Meter) -> Result<(), Limit> {
         self.finder = match mem::replace(&mut self.finder, Finder::Hashed(Slots::default())) {
             Finder::Hashed(slots) => self.outgrow(puzzle, slots, meter)?,
             // The dense index collided or left its range, so it is back to hashing for good.
@@ -191,7 +197,8 @@ fn rebuild(&mut self, puzzle: &impl Puzzle<State = S>, meter: &mut Meter) -> Res
     }
 
     fn rehash(&self, len: usize, meter: &mut Meter) -> Result<Finder, Limit> {
-        Slots::new(len, self.entries.iter().map(|entry| hash(&entry.state)), meter).map(Finder::Hashed)
+        let hashes = self.entries.iter().map(|entry| hash(&entry.state));
+        Slots::new(len, hashes, meter).map(Finder::Hashed)
     }
 
     /// `None` if the index collides or leaves its range.

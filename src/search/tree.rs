@@ -16,7 +16,7 @@ struct Link<M, L> {
 /// A state that has been generated and not yet looked up.
 pub(super) struct Child<P: Puzzle> {
     state: P::State,
-    
+
     pub parent: Id,
     pub mv: P::Move,
 }
@@ -63,15 +63,21 @@ impl<'a, P: Puzzle, L> Tree<'a, P, L> {
         meter: &mut Meter,
     ) -> Result<Seen, Limit> {
         let (parent, mv) = (NO_ID, None);
-        self.store.insert(self.puzzle, state, Link { parent, mv, label }, meter)
+        self.store
+            .insert(self.puzzle, state, Link { parent, mv, label }, meter)
     }
 
     /// Adds a child, unless its state has been seen.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "it is the inner loop of its callers")]
-    pub(super) fn add(&mut self, child: Child<P>, label: L, meter: &mut Meter) -> Result<Seen, Limit> {
+    pub(super) fn add(
+        &mut self,
+        child: Child<P>,
+        label: L,
+        meter: &mut Meter,
+    ) -> Result<Seen, Limit> {
         let (parent, mv) = (child.parent, Some(child.mv));
-        self.store.insert(self.puzzle, child.state, Link { parent, mv, label }, meter)
+        self.store
+            .insert(self.puzzle, child.state, Link { parent, mv, label }, meter)
     }
 
     /// Records a better way to a state.
@@ -141,8 +147,8 @@ impl<'a, P: Puzzle, L> Tree<'a, P, L> {
         Ok(())
     }
 
+    /// Pushing in any case is faster than a branch on `keep`, which cannot be predicted.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "it is the inner loop of its callers")]
     fn generate(
         children: &mut Vec<Child<P>>,
         parent: Id,
@@ -150,20 +156,14 @@ impl<'a, P: Puzzle, L> Tree<'a, P, L> {
         keep: bool,
         meter: &mut Meter,
     ) -> Result<(), Limit> {
-        
-        meter.push(
-            children,
-            Child {
-                state, parent,
-                mv,
-            },
-        )?;
+        meter.push(children, Child { state, parent, mv })?;
         children.truncate(children.len() - usize::from(!keep));
 
         Ok(())
     }
 
-    /// Takes the children to [`add`](Self::add), with the memory for their look-ups on its way.
+    /// Takes the children to [`add`](Self::add). In a large tree, the memory for their look-ups is
+    /// on its way by then.
     #[inline]
     pub(super) fn ready<'c>(
         &self,
@@ -171,11 +171,16 @@ impl<'a, P: Puzzle, L> Tree<'a, P, L> {
         meter: &mut Meter,
     ) -> std::vec::Drain<'c, Child<P>> {
         meter.stats.generated += children.len() as u64;
-        if self.store.is_large() { for child in &*children { self.store.prefetch_look_up(self.puzzle, &child.state); } }
+        if self.store.is_large() {
+            for child in &*children {
+                self.store.prefetch_look_up(self.puzzle, &child.state);
+            }
+        }
         children.drain(..)
     }
 
-    /// Takes from `layer` the states to expand together, before their children are looked up.
+    /// Takes from `layer` the states to expand together, so that the look-ups of their children
+    /// overlap. Small searches go one by one.
     #[inline]
     pub(super) fn batch(&self, layer: &mut Range<Id>) -> Range<Id> {
         let batch = layer.start..layer.end.min(layer.start + (self.len() / 64).clamp(1, 16));
@@ -207,7 +212,12 @@ type Meeting<P> = (Id, <P as Puzzle>::Move, Id);
 impl<P: Puzzle> Tree<'_, P> {
     /// Adds the children that are new, until one turns out to be among the `watched` states.
     #[inline(never)]
-    pub(super) fn add_all(&mut self, children: &mut Vec<Child<P>>, watched: &Range<Id>, meter: &mut Meter) -> Result<Option<Meeting<P>>, Limit> {
+    pub(super) fn add_all(
+        &mut self,
+        children: &mut Vec<Child<P>>,
+        watched: &Range<Id>,
+        meter: &mut Meter,
+    ) -> Result<Option<Meeting<P>>, Limit> {
         let count = watched.end - watched.start;
         for child in self.ready(children, meter) {
             let (parent, mv) = (child.parent, child.mv);

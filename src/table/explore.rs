@@ -28,7 +28,7 @@ pub(super) fn from_goals<P: Reversible>(
     let mut states = Store::new(puzzle, Recall::Number);
     for (count, goal) in puzzle.goals().into_iter().enumerate() {
         meter.idle(count)?;
-        
+
         number(puzzle, &mut states, goal, meter)?;
     }
     let goals = 0..states.len();
@@ -40,7 +40,7 @@ pub(super) fn from_goals<P: Reversible>(
             for (previous, mv) in puzzle.predecessors(&states[id].state) {
                 let cost = metric.cost(puzzle, &previous, mv);
                 states.prefetch_look_up(puzzle, &previous);
-meter.push(&mut neighbours, (previous, cost))?;
+                meter.push(&mut neighbours, (previous, cost))?;
             }
         }
         meter.stats.generated += neighbours.len() as u64;
@@ -62,7 +62,7 @@ pub(super) fn from_start<P: Puzzle>(
     meter: &mut Meter,
 ) -> Result<(States<P>, Distances), Limit> {
     let (mut states, mut graph) = (Store::new(puzzle, Recall::Number), Graph::default());
-    
+
     let mut next = number(puzzle, &mut states, start.clone(), meter)?;
 
     let mut neighbours: Vec<Neighbour<P>> = Vec::new();
@@ -71,7 +71,7 @@ pub(super) fn from_start<P: Puzzle>(
         let state = &states[next].state;
         for mv in puzzle.moves(state) {
             let child = puzzle.apply(state, mv);
-states.prefetch_look_up(puzzle, &child);
+            states.prefetch_look_up(puzzle, &child);
             meter.push(&mut neighbours, (child, metric.cost(puzzle, state, mv)))?;
         }
         meter.stats.generated += neighbours.len() as u64;

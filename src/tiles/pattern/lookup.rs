@@ -109,10 +109,6 @@ impl PatternDb {
     /// Plays a move in one view. `may_reorder` is false if the move is known to be horizontal
     /// there, and `change` gives its effect on a tile that is in no group.
     #[inline(always)]
-    #[expect(
-        clippy::inline_always,
-        reason = "each call has a constant `may_reorder`"
-    )]
     fn play(
         &self,
         view: &View,
@@ -156,10 +152,6 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for PatternDb {
     }
 
     #[inline(always)]
-    #[expect(
-        clippy::inline_always,
-        reason = "it shares much with the caller's `apply`"
-    )]
     fn update(
         &self,
         puzzle: &SlidingPuzzle<S>,
