@@ -22,6 +22,10 @@ pub(super) enum Threads {
     Own(usize, OnceLock<Option<rayon::ThreadPool>>),
 }
 
+#[cfg_attr(
+    not(feature = "parallel"),
+    expect(clippy::unused_self, reason = "there is only one kind then")
+)]
 impl Threads {
     /// As many threads as there are.
     #[cfg(feature = "parallel")]
