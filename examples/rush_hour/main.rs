@@ -20,7 +20,11 @@ use puzzle::{RushHour, SIDE, place, taken};
 /// The board, with the vehicle that `moved` in brackets.
 fn draw(puzzle: &RushHour, state: u64, moved: Option<usize>) -> String {
     let ground = |cell: usize| {
-        if puzzle.walls & taken(cell) == 0 { " . " } else { " x " }
+        if puzzle.walls & taken(cell) == 0 {
+            " . "
+        } else {
+            " x "
+        }
     };
     let mut cells: Vec<_> = (0..SIDE * SIDE).map(|c| ground(c).to_owned()).collect();
     for (i, vehicle) in puzzle.vehicles.iter().enumerate() {

@@ -22,7 +22,7 @@ pub(crate) struct Vehicle {
     /// What it takes up in each place.
     lanes: [Lanes; 8],
     /// For each place and each filling of its lane, a bit for each of its four other places at
-/// most, set if it can slide there.
+    /// most, set if it can slide there.
     targets: [[u8; 64]; 8],
 }
 
@@ -45,7 +45,7 @@ pub(crate) fn place(state: u64, vehicle: usize) -> usize {
 
 pub(crate) fn taken(cell: usize) -> Lanes {
     let (row, column) = (cell / SIDE, cell % SIDE);
-1 << (8 * row + column) | 1 << (8 * (SIDE + column) + row)
+    1 << (8 * row + column) | 1 << (8 * (SIDE + column) + row)
 }
 
 impl Vehicle {
@@ -99,9 +99,6 @@ impl Puzzle for RushHour {
 }
 
 impl RushHour {
-
-
-
     #[expect(
         clippy::cast_possible_truncation,
         reason = "there are at most 64 slides"
@@ -163,8 +160,12 @@ impl RushHour {
                     let (row, column) = (row + 1, column + 1);
                     format!("vehicle {name} at row {row}, column {column} is not a straight line of two or more cells")
                 })?;
-            if vehicles.len() == MAX_VEHICLES { return Err(format!("vehicle {name} is past the limit of {MAX_VEHICLES}")); }
-state |= (place as u64) << (4 * vehicles.len());
+            if vehicles.len() == MAX_VEHICLES {
+                return Err(format!(
+                    "vehicle {name} is past the limit of {MAX_VEHICLES}"
+                ));
+            }
+            state |= (place as u64) << (4 * vehicles.len());
             vehicles.push(vehicle);
         }
         if !vehicles
