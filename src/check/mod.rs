@@ -1,5 +1,6 @@
 //! [`check`]: tests of a user's puzzle and heuristics against the plain rules.
 
+mod cycles;
 mod heuristic;
 mod pruning;
 mod report;
@@ -128,6 +129,10 @@ impl<'a, P: Puzzle<State: Debug, Move: Debug>> Check<'a, P> {
     fn coverage(&self) -> Coverage {
         Coverage {
             states: self.nodes.len(),
+            solvable: self
+                .nodes()
+                .filter_map(|(id, _)| self.distances.get(id))
+                .count(),
             is_complete: self.is_complete,
         }
     }

@@ -6,6 +6,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Coverage {
     pub(super) states: usize,
+    pub(super) solvable: usize,
     pub(super) is_complete: bool,
 }
 
@@ -16,7 +17,13 @@ impl Coverage {
         self.states
     }
 
-    /// Whether those are all that the start can reach. If not, a mistake may hide in the rest.
+    /// How many of those were seen to reach a goal. Only there can an estimate be judged too high.
+    #[must_use]
+    pub fn solvable_states(&self) -> usize {
+        self.solvable
+    }
+
+    /// Whether the states checked are all that the start can reach. If not, a mistake may hide in the rest.
     #[must_use]
     pub fn is_complete(&self) -> bool {
         self.is_complete
@@ -30,7 +37,13 @@ impl fmt::Display for Coverage {
         } else {
             "only the first"
         };
-        write!(f, "no mistake in {extent} {} reachable states", self.states)
+        let Self {
+            states, solvable, ..
+        } = self;
+        write!(
+            f,
+            "no mistake in {extent} {states} reachable states, {solvable} of them seen to be solvable"
+        )
     }
 }
 
@@ -59,6 +72,9 @@ pub enum Mistake {
     /// [`pruned_moves`](crate::Puzzle::pruned_moves) loses every optimal solution, or does not keep
     /// to the puzzle's moves and their order.
     Pruning,
+    /// [`needs_cycle_check`](crate::Puzzle::needs_cycle_check) is false, although a cycle is free or an
+    /// unsolvable state goes unrecognised.
+    CycleCheck,
     /// A `validate` method refuses a reachable state, or the puzzle.
     Refusal,
 }

@@ -12,7 +12,8 @@ const PAIRWISE: usize = 2000;
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     /// Checks that equal states behave alike, and the claims of
     /// [`validate`](Puzzle::validate), [`is_unsolvable`](Puzzle::is_unsolvable),
-    /// [`undo`](Puzzle::undo), [`index`](Puzzle::index) and
+    /// [`undo`](Puzzle::undo), [`index`](Puzzle::index),
+    /// [`needs_cycle_check`](Puzzle::needs_cycle_check) and
     /// [`pruned_moves`](Puzzle::pruned_moves).
     ///
     /// # Errors
@@ -23,6 +24,7 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
         self.undoing()?;
         self.indices()?;
         self.pruning()?;
+        self.cycles()?;
         Ok(self.coverage())
     }
 

@@ -21,6 +21,8 @@ enum Flaw {
     LateOverpruning,
     IllegalPrunedMove,
     Refusal,
+    FreeCycle,
+    UnrecognisedDeadEnd,
 }
 
 /// A dial of twelve places, turned by 1, 5 or 11, with goals at 0 and 6.
@@ -73,7 +75,15 @@ impl Puzzle for Dial {
     }
 
     fn is_goal(&self, place: &Place) -> bool {
-        place.at.is_multiple_of(6)
+        place.at.is_multiple_of(6) && self.0 != Flaw::UnrecognisedDeadEnd
+    }
+
+    fn cost(&self, _: &Place, _: usize) -> Cost {
+        Cost::from(self.0 != Flaw::FreeCycle)
+    }
+
+    fn needs_cycle_check(&self) -> bool {
+        false
     }
 
     fn validate(&self, place: &Place) -> Result<(), String> {
@@ -166,7 +176,7 @@ fn check(flaw: Flaw) -> Result<Coverage, Counterexample> {
 fn each_flaw_of_a_puzzle_is_found() {
     assert_eq!(
         check(Flaw::None).unwrap().to_string(),
-        "no mistake in all 12 reachable states"
+        "no mistake in all 12 reachable states, 12 of them seen to be solvable"
     );
     for (flaw, mistake) in [
         (Flaw::MissingPredecessor, Mistake::Predecessors),
@@ -183,6 +193,8 @@ fn each_flaw_of_a_puzzle_is_found() {
         (Flaw::LateOverpruning, Mistake::Pruning),
         (Flaw::IllegalPrunedMove, Mistake::Pruning),
         (Flaw::Refusal, Mistake::Refusal),
+        (Flaw::FreeCycle, Mistake::CycleCheck),
+        (Flaw::UnrecognisedDeadEnd, Mistake::CycleCheck),
     ] {
         assert_eq!(
             check(flaw).map_err(|found| found.mistake()),
@@ -241,5 +253,8 @@ fn drift_is_found_and_a_partial_look_says_so() {
     let seen = fewest::check(&Grid::ENDLESS, &(0, 0), 100)
         .admissible(&Drifting)
         .unwrap();
-    assert_eq!((seen.states(), seen.is_complete()), (100, false));
+    assert_eq!(
+        (seen.states(), seen.solvable_states(), seen.is_complete()),
+        (100, 0, false)
+    );
 }

@@ -117,7 +117,7 @@ fn threads_find_the_solution_of_one_thread() {
     use crate::pancakes::{self, Stack};
 
     let (puzzle, start) = pancakes::parse("4 7 1 9 3 8 2 6 10 5").unwrap();
-    let weak = |stack: &Stack| pancakes::gaps(stack) * 2 / 3;
+    let weak = |stack: &Stack| pancakes::gaps(stack) * 3 / 5;
     let search = Search::new(&puzzle);
     let alone = search.idastar(&start, &weak).unwrap();
     assert!(
