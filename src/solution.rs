@@ -74,6 +74,12 @@ impl<M> Solution<M> {
         &self.moves
     }
 
+    /// The moves, to keep.
+    #[must_use]
+    pub fn into_moves(self) -> Vec<M> {
+        self.moves
+    }
+
     /// The sum of the moves' [costs](Puzzle::cost).
     #[must_use]
     pub fn cost(&self) -> Cost {
@@ -94,7 +100,11 @@ impl<M> Solution<M> {
 
     /// The states along the way, from `start` to the goal, both included. Pass the puzzle and the
     /// start that were solved; [`replay`](crate::replay) is for moves that may not fit.
-    pub fn states<P>(&self, puzzle: &P, start: &P::State) -> impl Iterator<Item = P::State>
+    pub fn states<'a, P>(
+        &'a self,
+        puzzle: &'a P,
+        start: &P::State,
+    ) -> impl Iterator<Item = P::State> + use<'a, P, M>
     where
         P: Puzzle<Move = M>,
         M: Copy,

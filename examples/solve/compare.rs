@@ -19,13 +19,14 @@ fn row([algorithm, heuristic, length, nodes, memory, time]: [&str; 6]) -> String
     format!("{algorithm:<15}{heuristic:<16}{length:>8}{nodes:>16}{memory:>13}{time:>14}\n")
 }
 
-/// Prints the table, and gives the solver back with the best answer of any row.
+/// Prints the table, and returns the best answer of any row. The rows with pattern tables come
+/// last, so that those take no memory from the others.
 pub(crate) fn compare(
     mut solver: Solver,
     (board, goal): (&Board, &Goal),
     weight: Option<Weight>,
     console: &Console,
-) -> (Solver, Option<Answer>) {
+) -> Option<Answer> {
     let mut rows = vec![
         (("bfs", Algorithm::Bfs), ("-", HeuristicKind::Auto)),
         (
@@ -88,5 +89,5 @@ pub(crate) fn compare(
         );
         best = best.filter(Result::is_ok).or(Some(answer));
     }
-    (solver, best)
+    best
 }

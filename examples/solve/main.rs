@@ -18,11 +18,11 @@ use std::io::{self, Write};
 use std::{ops::ControlFlow, process::ExitCode, sync::Arc};
 
 use clap::Parser;
-use fewest::tiles::{Board, Goal, HeuristicKind, Solver};
+use fewest::tiles::{Board, Goal, Solver};
 use fewest::{Guarantee, SearchError};
 
 use console::Console;
-use input::{Batch, Input, Place};
+use input::{Input, Place};
 use options::{Format, Options};
 use report::Answer;
 
@@ -57,11 +57,12 @@ impl Run {
     }
 
     fn all(&mut self) -> io::Result<()> {
-        let mut solver = self.solver();
+        let solver = self.solver();
         while let Some(batch) = self.input.next_batch() {
             self.console.begin_work();
             if self.options.compare {
-                solver = self.compare(solver, &batch);
+                let mut boards = batch.boards.iter().zip(&batch.places);
+                let _ = boards.try_for_each(|(board, &place)| self.compare(board, place));
             } else {
                 let mut answers = solver.solve_all(&batch.boards).enumerate();
                 let _ = answers.try_for_each(|(i, answer)| {
@@ -79,32 +80,25 @@ impl Run {
         Ok(())
     }
 
-    fn compare(&mut self, mut solver: Solver, batch: &Batch) -> Solver {
-        for (board, &place) in batch.boards.iter().zip(&batch.places) {
-            let flow = if board.can_reach(&self.goal.board(board.size())) {
-                let gap = self.gap();
-                let _ = self.console.print(gap, 0);
-                let best;
-                (solver, best) = compare::compare(
-                    solver,
-                    (board, &self.goal),
-                    self.options.weight,
-                    &self.console,
-                );
-                if let Some(Err(error)) = best {
-                    self.explain(board, place, &error);
-                    self.status = self.status.max(Status::Stopped);
-                }
-                self.console.print("", 1)
-            } else {
-                solver = solver.heuristic(HeuristicKind::Auto);
-                self.report(board, place, &solver.solve(board))
-            };
-            if flow.is_break() {
-                break;
-            }
+    fn compare(&mut self, board: &Board, place: Place) -> ControlFlow<()> {
+        let solver = self.solver();
+        if !board.can_reach(&self.goal.board(board.size())) {
+            return self.report(board, place, &solver.solve(board));
         }
-        solver
+        let gap = self.gap();
+        self.console.print(gap, 0)?;
+        let best = compare::compare(
+            solver,
+            (board, &self.goal),
+            self.options.weight,
+            &self.console,
+        );
+        self.console.print("", 1)?;
+        if let Some(Err(error)) = best {
+            self.explain(board, place, &error);
+            self.status = self.status.max(Status::Stopped);
+        }
+        ControlFlow::Continue(())
     }
 
     /// Prints one board's answer. Breaks if there is no use in going on.
@@ -154,6 +148,7 @@ impl Run {
 }
 
 fn run(options: Options) -> Result<Status, String> {
+    options::return_freed_memory();
     options.validate()?;
     let goal = options.goal()?;
     if let (Some(weight), Format::Length) = (options.weight, options.format) {

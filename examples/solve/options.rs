@@ -48,7 +48,7 @@ pub(crate) struct Options {
     #[arg(long, conflicts_with_all = ["algorithm", "heuristic", "show"])]
     pub compare: bool,
 
-    /// Give up on a board after this long
+    /// Give up on a board after this long, not counting the set-up of `pattern-db`
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
 
@@ -97,6 +97,18 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     time.ok_or("a timeout is a number of seconds above 0")
 }
 
+/// Left alone, glibc keeps blocks of up to 32 MiB that a search has freed, and the next search then
+/// takes the process past its memory limit.
+pub(crate) fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "the standard library cannot tune the allocator")]
+    // SAFETY: these only set thresholds of the allocator, and are called before any other thread runs.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 1 << 20);
+    }
+}
+
 /// The advice for a board whose shape is unknown.
 pub(crate) fn size_advice(possible: &[Size]) -> String {
     (possible.first()).map_or(String::new(), |size| {
@@ -116,6 +128,10 @@ impl Options {
             return Err("--weight goes only with --algorithm astar".into());
         }
         Ok(())
+    }
+
+    pub(crate) fn stores_states(&self) -> bool {
+        !matches!(self.algorithm, AlgorithmName::Auto | AlgorithmName::Idastar)
     }
 
     pub(crate) fn goal(&self) -> Result<Goal, String> {

@@ -41,14 +41,19 @@ pub(crate) fn advice(board: &Board, goal: &Goal, error: &SearchError, options: &
             "the board's parity differs from that of the goal ({goal}), and no move changes parity. {way_out}"
         );
     };
-    let remedy = match limit {
-        Limit::Memory => format!(
-            "Raise --max-memory above {}, or use --algorithm idastar, which needs almost none",
-            options.max_memory
-        ),
-        _ => "Raise --timeout, or settle for a longer solution with --weight 2".to_owned(),
+    let raise = match limit {
+        Limit::Memory => format!("--max-memory above {}", options.max_memory),
+        _ => "--timeout".to_owned(),
     };
-    format!("{error}. {remedy}")
+    let otherwise = match (limit, options.weight) {
+        (_, Some(_)) => "settle for a longer solution with a larger --weight",
+        (Limit::Memory, _) if options.stores_states() => {
+            "use --algorithm idastar, which needs almost none"
+        }
+        (Limit::Memory, _) => "choose a --heuristic that needs no tables",
+        _ => "settle for a longer solution from weighted A*, as with --weight 2",
+    };
+    format!("{error}. Raise {raise}, or {otherwise}")
 }
 
 pub(crate) fn heading(board: &Board, goal: &Goal) -> String {

@@ -8,7 +8,7 @@ use crate::{Cost, Limit, Progress, SearchError, Stats, hints};
 /// The clock and the callback are consulted about this often. The number of expansions between two
 /// looks adapts, so that slow puzzles stop in time and fast ones do not pay for the clock.
 const POLL_PERIOD: Duration = Duration::from_millis(1);
-const MAX_STRIDE: u64 = 1 << 13;
+const MAX_STRIDE: u64 = 1 << 11;
 const LARGE_BYTES: usize = 4 << 20;
 
 pub(crate) struct Meter<'a> {
@@ -71,11 +71,12 @@ impl<'a> Meter<'a> {
             return Err(Limit::Expanded);
         }
         let now = self.poll(None)?;
-        self.stride = if now.saturating_sub(self.last_poll) < POLL_PERIOD {
-            (self.stride * 2).min(MAX_STRIDE)
-        } else {
-            self.stride.div_ceil(2)
-        };
+        let took = now.saturating_sub(self.last_poll).as_nanos().max(1);
+        let fitting = u128::from(self.stride) * POLL_PERIOD.as_nanos() / took;
+        self.stride = fitting
+            .try_into()
+            .unwrap_or(MAX_STRIDE)
+            .clamp(1, MAX_STRIDE.min(2 * self.stride));
         self.last_poll = now;
         Ok(left.min(self.stride))
     }

@@ -102,8 +102,8 @@ impl<'a, P: Puzzle> Search<'a, P> {
         self
     }
 
-    /// Calls `callback` before the first expansion and then about once a millisecond, or more
-    /// often. It cancels the search by returning [`ControlFlow::Break`].
+    /// Calls `callback` before the first expansion and then about once a millisecond, and at least
+    /// once in 2,048 expansions. It cancels the search by returning [`ControlFlow::Break`].
     pub fn on_progress(
         mut self,
         callback: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'a,

@@ -48,11 +48,37 @@ where
     if iteration.last_work < MIN_WORK || rayon::current_num_threads() == 1 {
         return iterate(walk, iteration, meter);
     }
-    let threads = rayon::current_num_threads();
     let wanted = usize::try_from(iteration.last_work / 32).unwrap_or(usize::MAX);
-    let wanted = (wanted.min(threads * SUBTREES_PER_THREAD)).min(meter.bytes_left() >> 12);
-    let subtrees = cut(walk, iteration, wanted, meter)?;
+    let wanted = wanted.min(rayon::current_num_threads() * SUBTREES_PER_THREAD);
+    let mut subtrees = Vec::new();
+    let ending = cut(
+        walk,
+        iteration,
+        wanted.min(meter.bytes_left() >> 12),
+        &mut subtrees,
+        meter,
+    )
+    .and_then(|()| share_out(walk, start, iteration, &subtrees, meter));
+    free(subtrees, meter);
+    match ending {
+        // What is too little for a team may do for one.
+        Err(Limit::Memory) => iterate(walk, iteration, meter),
+        ending => ending,
+    }
+}
 
+fn share_out<P, H>(
+    walk: &Walk<P, H>,
+    start: &P::State,
+    iteration: Iteration,
+    subtrees: &[Vec<P::Move>],
+    meter: &mut Meter,
+) -> Result<Ending<P::Move>, Limit>
+where
+    P: Puzzle<State: Sync, Move: Send + Sync> + Sync,
+    H: Heuristic<P> + Sync + ?Sized,
+{
+    let threads = rayon::current_num_threads();
     let limits = Limits {
         cost: meter.limits.cost,
         memory: meter.bytes_left() / threads,
@@ -71,7 +97,7 @@ where
     let work = |_| {
         let mut own = Meter::new(limits.clone());
         let mut walk = Walk::new(puzzle, heuristic);
-        work(&mut walk, start, iteration, &subtrees, &team, &mut own);
+        work(&mut walk, start, iteration, subtrees, &team, &mut own);
         lock(&team).settle(&mut own);
         own.stats
     };
@@ -79,37 +105,37 @@ where
 
     let team = team.into_inner().unwrap_or_else(PoisonError::into_inner);
     team.meter.note_peaks(&peaks);
-    free(subtrees, team.meter);
+
     match team.result {
         Some(result) => result.map(Ending::Solved),
         None => Ok(Ending::Beyond(team.next_bound)),
     }
 }
 
-/// The moves to each node at the first depth that has `wanted` nodes, and to each goal above it.
+/// Lists the moves to each node at the first depth that has `wanted` nodes, and to each goal above it.
 fn cut<P: Puzzle, H: Heuristic<P> + ?Sized>(
     walk: &mut Walk<P, H>,
     iteration: Iteration,
     wanted: usize,
+    subtrees: &mut Vec<Vec<P::Move>>,
     meter: &mut Meter,
-) -> Result<Vec<Vec<P::Move>>, Limit> {
+) -> Result<(), Limit> {
     let puzzle = walk.puzzle;
 
-    let mut subtrees = Vec::new();
     for cut in 0..=MAX_CUT_DEPTH {
-        free(std::mem::take(&mut subtrees), meter);
+        free(std::mem::take(subtrees), meter);
         walk.begin(iteration, meter)?;
         let is_end = |state: &P::State, depth| depth == cut || puzzle.is_goal(state);
         while let Some(prefix) = walk.advance(is_end, &Pruned, meter)? {
             meter.charge(prefix.capacity() * size_of::<P::Move>())?;
-            meter.push(&mut subtrees, prefix)?;
+            meter.push(subtrees, prefix)?;
         }
         let reached_cut = subtrees.iter().any(|prefix| prefix.len() == cut);
         if subtrees.len() >= wanted || !reached_cut {
             break;
         }
     }
-    Ok(subtrees)
+    Ok(())
 }
 
 fn free<M>(mut subtrees: Vec<Vec<M>>, meter: &mut Meter) {

@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 use super::{Direction, Packing, SlidingPuzzle};
 use crate::{Heuristic, Search, SearchError, Solution};
 
+/// More threads than this for each core would only keep each other from noticing a timeout.
 #[cfg(feature = "parallel")]
-const MAX_THREADS: usize = 1024;
+const MAX_PER_CORE: usize = 8;
 
 #[derive(Debug)]
 pub(super) enum Threads {
@@ -35,24 +36,12 @@ impl Threads {
 
     /// `count` threads of its own, or one for each core if that is 0.
     pub(super) fn own(count: usize) -> Self {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        match if count == 0 { cores() } else { count } {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        match if count == 0 { cores } else { count } {
             #[cfg(feature = "parallel")]
-            count @ 2.. => Self::Own(count.min(MAX_THREADS), OnceLock::new()),
+            count @ 2.. => Self::Own(count.min(MAX_PER_CORE * cores), OnceLock::new()),
             _ => Self::One,
         }
-    }
-
-    /// Runs `work`, during which the caller holds a lock. A `rayon` thread that waits for another
-    /// pool takes up other jobs of its own meanwhile, and one of those might want that lock; so it
-    /// waits for a plain thread instead.
-    pub(super) fn isolate<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        #[cfg(feature = "parallel")]
-        if self.count() > 1 && rayon::current_thread_index().is_some() {
-            let joined = std::thread::scope(|scope| scope.spawn(work).join());
-            return joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        }
-        work()
     }
 
     pub(super) fn count(&self) -> usize {
@@ -79,7 +68,7 @@ impl Threads {
                         .ok()
                 };
                 match pool.get_or_init(start) {
-                    Some(pool) => pool.install(|| work(true)),
+                    Some(pool) => wait_for(pool, || work(true)),
                     None => work(false),
                 }
             }
@@ -122,4 +111,15 @@ impl Threads {
         #[cfg(not(feature = "parallel"))]
         search.idastar(start, heuristic)
     }
+}
+
+/// A thread of another `rayon` pool would take up more jobs of its own while it waits, each of which
+/// may wait again, or want a lock that the first one holds. So it sends a plain thread.
+#[cfg(feature = "parallel")]
+fn wait_for<T: Send>(pool: &rayon::ThreadPool, work: impl FnOnce() -> T + Send) -> T {
+    if rayon::current_thread_index().is_none() || pool.current_thread_index().is_some() {
+        return pool.install(work);
+    }
+    let joined = std::thread::scope(|scope| scope.spawn(|| pool.install(work)).join());
+    joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

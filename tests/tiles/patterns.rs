@@ -213,6 +213,21 @@ fn bad_requests_are_refused_with_the_cause() {
 }
 
 #[test]
+fn a_preset_that_is_chosen_for_a_budget_fits_it_to_the_byte() {
+    for text in ["2x2", "3x3", "4x4", "3x7", "5x4", "5x5", "12x2"] {
+        let goal = Goal::BlankLast.board(size(text));
+        let mut budget = 0;
+        while let Err(error) = PatternDb::builder(&goal).max_memory(budget).build() {
+            let PatternDbError::OverBudget { needed, .. } = error else {
+                panic!("{text}: {error}")
+            };
+            assert!(needed > budget as u64);
+            budget = needed.try_into().unwrap();
+        }
+    }
+}
+
+#[test]
 fn building_reports_progress_and_can_be_cancelled() {
     let goal = Goal::BlankLast.board(size("4x4"));
     for stop_at in [0.5, 2.0] {

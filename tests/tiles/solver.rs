@@ -209,6 +209,34 @@ fn the_limits_of_a_search_hold_for_a_board() {
 }
 
 #[test]
+fn no_easy_board_is_stopped_for_a_table_that_others_made_due() {
+    let goal = board("123804765");
+    let boards: Vec<_> = (0..2000).map(|seed| Board::random(&goal, seed)).collect();
+    // Only building the table of all distances stores so many states.
+    let solver = Solver::new(&goal).on_progress(|progress| match progress.stats().peak_stored() {
+        ..20_000 => ControlFlow::Continue(()),
+        _ => ControlFlow::Break(()),
+    });
+    assert!(solver.solve_all(&boards).all(|answer| answer.is_ok()));
+}
+
+#[cfg(feature = "parallel")]
+#[test]
+fn many_threads_need_no_more_memory_than_one() {
+    let start = board("0 1 9 7 11 13 5 3 14 12 4 2 8 6 10 15");
+    let solver = Solver::new(Goal::BlankFirst).heuristic(HeuristicKind::Manhattan);
+    assert_eq!(
+        solver
+            .threads(8)
+            .max_memory(20_000)
+            .solve(&start)
+            .unwrap()
+            .cost(),
+        42
+    );
+}
+
+#[test]
 fn what_cannot_be_done_is_an_error() {
     let wrong_size = Solver::new(board("123804765"))
         .solve(&board(HARD))
@@ -233,9 +261,12 @@ fn one_solver_serves_a_pool_of_callers() {
             .heuristic(heuristic)
             .max_memory(8 << 20)
             .threads(2);
-        (0..64).into_par_iter().for_each(|seed| {
-            let board = Board::random(&goal, seed);
-            assert_eq!(play(&board, solver.solve(&board).unwrap().moves()), goal);
-        });
+        (0..1000_u32)
+            .into_par_iter()
+            .with_max_len(1)
+            .for_each(|seed| {
+                let board = Board::random(&goal, seed.into());
+                assert_eq!(play(&board, solver.solve(&board).unwrap().moves()), goal);
+            });
     }
 }

@@ -8,7 +8,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::cells::subsets;
-use super::layout::{Layout, place, words_per_class};
+use super::layout::{Layout, choose, place, words_per_class};
 use super::order::{FullShifts, factorial};
 use super::table::Table;
 use crate::Limit;
@@ -67,9 +67,15 @@ pub(super) fn entries(layout: &Layout) -> u64 {
 
 /// At most this much memory is needed beside a table of so many `classes`.
 pub(super) fn scratch_bytes(size: Size, tiles: usize, classes: u64) -> u64 {
-    // A class has fewer than two edges a tile on average, even counting a vector's spare room.
-    let class = 8 * words_per_class(tiles) + 5 + 2 * tiles * size_of::<Edge>();
-    classes * class as u64 + 2 * FullShifts::len(size, tiles) as u64
+    let class = 8 * words_per_class(tiles) + size_of::<bool>() + size_of::<u32>();
+    let edges = 2 * edges_per_colour(size, tiles) as u64 * size_of::<Edge>() as u64;
+    (classes + 2) * class as u64 + edges + 2 * FullShifts::len(size, tiles) as u64
+}
+
+/// A move and its reverse are two neighbouring cells, and a place elsewhere for each other tile.
+fn edges_per_colour(size: Size, tiles: usize) -> usize {
+    let neighbours = 2 * size.cells() - size.width() - size.height();
+    neighbours * choose(size.cells() - 2, tiles - 1)
 }
 
 /// Fills `bits`, which are all 0, with the table.
@@ -200,7 +206,10 @@ impl Edges {
     ) -> Result<Self, Limit> {
         let grid = layout.grid;
         let first_source = (1 - colour) * layout.classes[0];
-        let (mut ends, mut edges) = (meter.table(layout.classes[colour] + 1)?, Vec::new());
+        let (mut ends, mut edges) = (
+            meter.table(layout.classes[colour] + 1)?,
+            meter.table(edges_per_colour(layout.size, layout.tiles))?,
+        );
         ends.push(0);
         for cells in subsets(layout.size, layout.tiles).filter(|&c| grid.colour(c) == colour) {
             for region in grid.regions(cells) {

@@ -35,7 +35,11 @@ pub(super) struct Layout {
 
 /// The number of sets of `tiles` cells.
 pub(super) fn placements(size: Size, tiles: usize) -> usize {
-    (0..tiles).fold(1, |sets, i| sets * (size.cells() - i) / (i + 1))
+    choose(size.cells(), tiles)
+}
+
+pub(super) fn choose(n: usize, k: usize) -> usize {
+    (0..k).fold(1, |sets, i| sets * (n - i) / (i + 1))
 }
 
 pub(super) fn words_per_class(tiles: usize) -> usize {

@@ -12,6 +12,8 @@ use crate::{Heuristic, Limit, Search, SearchError, Stats};
 
 /// The expansions of a quick try at IDA*: a few milliseconds.
 const QUICK_WORK: u64 = 1 << 15;
+/// The memory of a quick try beside others: enough for any search on 3×3.
+const QUICK_MEMORY: usize = 8 << 20;
 
 /// What has gone into a board that is not answered yet.
 #[derive(Clone, Copy, Default)]
@@ -75,7 +77,11 @@ impl Solver {
             return Err(Spent::default());
         }
         let (clock, mut limits) = (Meter::new(self.limits.clone()), self.limits.clone());
-        limits.memory = self.free_memory() / sharers;
+        limits.memory = self.free_memory();
+        if sharers > 1 {
+            // An allocator keeps some of what each thread has freed, so threads get little.
+            limits.memory = (limits.memory / 8 / sharers).min(QUICK_MEMORY);
+        }
         if self.is_idastar() {
             limits.expanded = limits.expanded.min(QUICK_WORK);
         }
@@ -92,16 +98,16 @@ impl Solver {
         }
     }
 
-    /// Whether the easy boards so far have made a table due, for `board` and those `waiting`.
-    pub(super) fn is_table_due(&self, board: &Board, waiting: usize) -> bool {
-        let is_due = |ladder: Arc<Ladder>| {
-            let has_worked = ladder.position().has_worked();
-            has_worked
-                && self
-                    .next_rung(&ladder, waiting)
-                    .is_some_and(|(left, _)| left == 0)
-        };
-        self.climbs() && self.ladder(board).is_ok_and(is_due)
+    /// Makes the table that the boards so far have made due for those of this size, if any. That is
+    /// not on the account of `board`, one of `waiting`, which is tried whatever comes of it.
+    pub(super) fn catch_up(&self, board: &Board, waiting: usize) {
+        if self.climbs()
+            && let Ok(ladder) = self.ladder(board)
+            && ladder.has_worked()
+            && let Some((0, plan)) = self.next_rung(&ladder, waiting)
+        {
+            let _ = self.climb(&ladder, &plan, &self.limits);
+        }
     }
 
     /// Answers a board, however long that takes. It is one of `waiting` boards.

@@ -33,9 +33,7 @@ impl<'a> Batch<'a> {
     fn try_window(&mut self) {
         let (solver, threads) = (self.solver, self.solver.threads.count());
         let boards = &self.boards[..self.window.min(self.boards.len())];
-        if solver.is_table_due(&boards[0], self.boards.len()) {
-            return self.tried.push_back(Err(Spent::default()));
-        }
+        solver.catch_up(&boards[0], self.boards.len());
         if let [board] = boards {
             self.tried.push_back(solver.try_quickly(board, 1));
         } else {
@@ -78,3 +76,5 @@ impl Iterator for Batch<'_> {
         (self.boards.len(), Some(self.boards.len()))
     }
 }
+
+impl ExactSizeIterator for Batch<'_> {}

@@ -82,6 +82,11 @@ impl Ladder {
         lock(&self.position)
     }
 
+    /// Whether any table could be due, which is known without listing them.
+    pub(super) fn has_worked(&self) -> bool {
+        self.position().work >= MIN_PRICE / MIN_STAKE
+    }
+
     /// Every table for this goal, weakest first. `is_saved` says which need only be loaded.
     pub(super) fn list_rungs(&self, is_saved: impl Fn(&Groups) -> bool) -> Vec<Rung> {
         let rung = |plan, price: u64| Rung {
@@ -112,11 +117,6 @@ impl Ladder {
 }
 
 impl Position {
-    /// Whether any table could be due, which is known without listing them.
-    pub(super) fn has_worked(&self) -> bool {
-        self.work >= MIN_PRICE / MIN_STAKE
-    }
-
     /// The work at which a table of this `price` is due, when `waiting` boards are still to be
     /// solved, the one at hand included.
     pub(super) fn due_at(&self, price: u64, waiting: usize) -> u64 {

@@ -22,7 +22,8 @@ type Notice = dyn Fn(&PatternDbError) + Send + Sync;
 /// An easy board is answered at once. As work piles up, within one board or over many, the solver
 /// builds the tables that this work says will pay, and keeps them for later boards. Whatever it
 /// picks, the answer is the first optimal solution in [move order](Direction::ALL), so it never
-/// depends on timing, threads or other boards. The statistics do.
+/// depends on timing, threads or other boards. The statistics do, and so may whether a limit is
+/// reached first.
 ///
 /// It starts no thread and touches no file unless [`threads`](Self::threads) or
 /// [`table_folder`](Self::table_folder) says so.
@@ -128,7 +129,8 @@ impl Solver {
         self
     }
 
-    /// Gives up on a board after `time`, which includes tables that the solver chooses to build.
+    /// Gives up on a board after `time`, which includes the tables that the solver builds while
+    /// it is at that board. It does not begin one that is likely to take a third of that.
     pub fn timeout(mut self, time: Duration) -> Self {
         self.limits.time = Some(time);
         self
@@ -152,8 +154,8 @@ impl Solver {
         self
     }
 
-    /// Spreads hard boards, batches and tables over `count` threads; 0 means one for each core.
-    /// They start when there is work for them. Without the `parallel` feature this does nothing.
+    /// Spreads hard boards, batches and tables over `count` threads; 0 means one for each core,
+    /// and eight for each is the most. They start when there is work for them. Without the `parallel` feature this does nothing.
     pub fn threads(mut self, count: usize) -> Self {
         self.threads = Threads::own(count);
         self
@@ -184,15 +186,12 @@ impl Solver {
     /// a custom goal has another size, and [`WrongHeuristic`](SearchError::WrongHeuristic) if
     /// pattern tables are asked for beyond 25 cells.
     pub fn solve(&self, board: &Board) -> Result<Solution<Direction>, SearchError> {
-        let tried = if self.is_table_due(board, 1) {
-            Err(attempt::Spent::default())
-        } else {
-            self.try_quickly(board, 1)
-        };
+        self.catch_up(board, 1);
+        let tried = self.try_quickly(board, 1);
         tried.unwrap_or_else(|spent| self.persevere(board, spent, 1))
     }
 
-    /// Solves many boards, and yields what [`solve`](Self::solve) would for each, in their order.
+    /// Solves many boards, each as [`solve`](Self::solve) does, and yields the answers in order.
     ///
     /// This is faster than a loop: easy boards spread over the [`threads`](Self::threads), and
     /// tables are built sooner when the boards to come will repay them. It works only a little
@@ -200,7 +199,7 @@ impl Solver {
     pub fn solve_all<'a>(
         &'a self,
         boards: &'a [Board],
-    ) -> impl Iterator<Item = Result<Solution<Direction>, SearchError>> {
+    ) -> impl ExactSizeIterator<Item = Result<Solution<Direction>, SearchError>> {
         batch::Batch::new(self, boards)
     }
 }

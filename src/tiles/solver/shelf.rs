@@ -9,6 +9,9 @@ use crate::tiles::pattern::{self, Groups};
 use crate::tiles::{DEFAULT_MEMORY, PatternDb, PatternDbError};
 use crate::{DistanceTable, Limit, Metric, Search, SearchError, Stats};
 
+/// Roughly, with the heuristics that a solver picks.
+const NANOS_PER_EXPANSION: u128 = 100;
+
 impl Solver {
     /// The memory that the tables of all sizes leave.
     pub(super) fn free_memory(&self) -> usize {
@@ -20,10 +23,19 @@ impl Solver {
         (self.limits.memory).saturating_sub(held.try_into().unwrap_or(usize::MAX))
     }
 
+    /// The dearest table that a board can wait for: one that takes about a third of its timeout.
+    fn max_price(&self) -> u64 {
+        let nanos = self.limits.time.map_or(u128::MAX, |time| time.as_nanos());
+        let expansions =
+            (nanos / 3 / NANOS_PER_EXPANSION).saturating_mul(self.threads.count() as u128);
+        expansions.try_into().unwrap_or(u64::MAX)
+    }
+
     /// The expansions that may pass before a stronger table is due, and the strongest that will be
     /// due then. `None` if there is none left that fits.
     pub(super) fn next_rung(&self, ladder: &Ladder, waiting: usize) -> Option<(u64, Plan)> {
         let budget = self.free_memory() as u64;
+        let max_price = self.max_price();
         let mut position = ladder.position();
         let is_saved = |groups: &Groups| {
             (self.folder.as_ref()).is_some_and(|folder| folder.join(groups.file_name()).exists())
@@ -35,7 +47,10 @@ impl Solver {
                     .due_at(price, waiting)
                     .saturating_sub(position.work)
             };
-            let soonest = (0..rungs.len()).rev().min_by_key(|&i| left(rungs[i].price));
+            let in_time = (0..rungs.len())
+                .rev()
+                .filter(|&i| rungs[i].price <= max_price);
+            let soonest = in_time.min_by_key(|&i| left(rungs[i].price));
             let Some(soonest) = soonest else { break None };
             let rung = &mut rungs[soonest];
             rung.fits = rung.fits
@@ -135,9 +150,7 @@ impl Solver {
     }
 
     fn patterns(&self, groups: &Groups, meter: &mut Meter) -> Result<PatternDb, Limit> {
-        let build = |meter: &mut Meter| {
-            (self.threads).isolate(|| pattern::build(groups.clone(), &self.threads, meter))
-        };
+        let build = |meter: &mut Meter| pattern::build(groups.clone(), &self.threads, meter);
         let Some(folder) = &self.folder else {
             return build(meter);
         };
