@@ -67,12 +67,13 @@ pub(super) fn astar<P: Puzzle, H: Heuristic<P> + ?Sized>(
     while let Some(lowest) = open.queue.lowest() {
         // A few equally good nodes go together, so that their look-ups overlap. A search that
         // heads straight for the goal expands too little for that, and goes one by one.
-        let batch = meter.stats.expanded / 4 / meter.bound.saturating_add(1);
-        for _ in 0..batch.clamp(1, 16) {
+        let is_large = tree.is_large();
+let is_straight = meter.stats.expanded / 4 <= meter.bound;
+for _ in 0..if is_straight { 1 } else { 16 } {
             let Some(id) = open.queue.pop_at(lowest) else {
                 break;
             };
-            if let Some(upcoming) = open.queue.upcoming() {
+            if is_large && let Some(upcoming) = open.queue.upcoming() {
                 tree.prefetch(upcoming);
             }
             if !mem::take(&mut tree.label(id).is_open) {

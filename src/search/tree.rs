@@ -52,7 +52,10 @@ impl<'a, P: Puzzle, L> Tree<'a, P, L> {
     }
 
     #[inline]
-    pub(super) fn prefetch(&self, id: Id) {
+pub(super) fn is_large(&self) -> bool { self.store.is_large() }
+
+#[inline]
+pub(super) fn prefetch(&self, id: Id) {
         self.store.prefetch(id);
     }
 
