@@ -18,7 +18,9 @@ use crate::{Cost, Heuristic, Limit, Puzzle};
 /// After an iteration of fewer expansions, threads would cost more than they save.
 const MIN_WORK: u64 = 1 << 11;
 /// Subtrees differ widely in size, so each thread needs many for all to finish together.
-const SUBTREES_PER_THREAD: usize = 1 << 11;
+const SUBTREES_PER_THREAD: [usize; 2] = [32, 1024];
+/// Within those bounds, a subtree has this much of the last iteration, so that its batches fill.
+const WORK_PER_SUBTREE: u64 = 1 << 11;
 /// The cut goes no deeper, which bounds the cost of reaching a subtree.
 const MAX_CUT_DEPTH: usize = 64;
 
@@ -48,8 +50,9 @@ where
     if iteration.last_work < MIN_WORK || rayon::current_num_threads() == 1 {
         return iterate(walk, iteration, meter);
     }
-    let wanted = usize::try_from(iteration.last_work / 32).unwrap_or(usize::MAX);
-    let wanted = wanted.min(rayon::current_num_threads() * SUBTREES_PER_THREAD);
+    let wanted = usize::try_from(iteration.last_work / WORK_PER_SUBTREE).unwrap_or(usize::MAX);
+let [fewest, most] = SUBTREES_PER_THREAD.map(|n| n * rayon::current_num_threads());
+let wanted = wanted.clamp(fewest, most);
     let mut subtrees = Vec::new();
     let ending = cut(
         walk,

@@ -1,5 +1,7 @@
 //! The heuristics that need no tables.
 
+use std::hint::select_unpredictable;
+
 use super::puzzle::Slide;
 use super::{Direction, Packing, SlidingPuzzle};
 use crate::{Cost, Heuristic};
@@ -27,7 +29,7 @@ const COLUMN: usize = 1;
 /// The coordinate that a move changes.
 #[inline]
 fn axis(direction: Direction) -> usize {
-    if direction.is_vertical() { ROW } else { COLUMN }
+    usize::from(!direction.is_vertical())
 }
 
 /// How far `tile` is from its home when it stands in `cell`.
@@ -74,28 +76,29 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for LinearConflict {
         let rows = (0..).take(size.height()).map(|row| (ROW, row));
         let columns = (0..).take(size.width()).map(|column| (COLUMN, column));
         let lines = rows.chain(columns);
-        let detours = lines.map(|(axis, line)| detours(puzzle, state, axis, line));
+        let detours = lines.map(|(axis, line)| detours(cards(puzzle, state, axis, line)));
         Moves(Manhattan.memo(puzzle, state).0 + detours.sum::<u16>())
     }
 
-    #[inline]
-    fn update(
-        &self,
-        puzzle: &SlidingPuzzle<S>,
-        memo: &mut Moves,
-        parent: &S,
-        direction: Direction,
-        child: &S,
+    #[inline(always)]
+fn update(&self, puzzle: &SlidingPuzzle<S>, memo: &mut Moves, parent: &S, direction: Direction, child: &S,
     ) {
         Manhattan.update(puzzle, memo, parent, direction, child);
         // The tile keeps its order along its way. Across it, only its home line can change.
         let Slide { tile, from, to } = puzzle.slide(parent, direction);
-        let axis = axis(direction);
-        let line = puzzle.home_place(tile)[axis];
-        if line == puzzle.place(from)[axis] || line == puzzle.place(to)[axis] {
-            memo.0 += detours(puzzle, child, axis, line);
-            memo.0 -= detours(puzzle, parent, axis, line);
+        let (axis, home) = (axis(direction), puzzle.home_place(tile));
+        let (line, card) = (home[axis], 1 << home[1 - axis]);
+        let enters = line == puzzle.place(to)[axis];
+        if u8::from(enters) | u8::from(line == puzzle.place(from)[axis]) == 0 {
+            return;
         }
+        let (mut with, mut without) = (Piles::default(), Piles::default());
+        for other in cards(puzzle, select_unpredictable(enters, child, parent), axis, line) {
+            with.deal(other);
+            without.deal(other & !card);
+        }
+        let more = with.detours.wrapping_sub(without.detours);
+        memo.0 = memo.0.wrapping_add(select_unpredictable(enters, more, more.wrapping_neg()));
     }
 
     #[inline]
@@ -104,25 +107,39 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for LinearConflict {
     }
 }
 
-/// The moves that the tiles at home in one row or column need to get past each other: two for each
-/// one outside a longest increasing subsequence, which patience sorting finds.
+/// For each tile of a row or column that is at home in it, a bit for its home along that line; 0
+/// for the others.
 #[inline]
-fn detours<S: Packing>(puzzle: &SlidingPuzzle<S>, state: &S, axis: usize, line: u8) -> u16 {
-    let (size, width) = (puzzle.size(), puzzle.step(Direction::Down));
-    let (mut cell, step, length) = match axis {
-        ROW => (line * width, 1, size.width()),
-        _ => (line, width, size.height()),
-    };
-    let (mut pile_tops, mut moves) = (0_u32, 0);
-    for _ in 0..length {
+fn cards<S: Packing>(puzzle: &SlidingPuzzle<S>, state: &S, axis: usize, line: u8) -> impl Iterator<Item = u32> {
+    let (size, steps) = (puzzle.size(), [puzzle.step(Direction::Down), 1]);
+    let (mut cell, step) = (line * steps[axis], steps[1 - axis]);
+    (0..[size.width(), size.height()][axis]).map(move |_| {
         let tile = puzzle.tile(state, cell);
         let home = puzzle.home_place(tile);
-        let belongs = u32::from(tile != 0) & u32::from(home[axis] == line);
-        let card = belongs << home[1 - axis];
-        let higher = pile_tops & card.wrapping_neg();
-        pile_tops ^= card | higher & higher.wrapping_neg();
-        moves += 2 * u16::from(higher != 0);
         cell = cell.wrapping_add(step);
+        (u32::from(tile != 0) & u32::from(home[axis] == line)) << home[1 - axis]
+    })
+}
+
+/// Patience sorting. The tiles of a line need two moves to get past each other for each one outside
+/// a longest increasing subsequence, which is each card that starts no pile.
+#[derive(Default)]
+struct Piles {
+    tops: u32,
+    detours: u16,
+}
+
+impl Piles {
+    #[inline]
+    fn deal(&mut self, card: u32) {
+        let higher = self.tops & card.wrapping_neg();
+        self.tops ^= card | higher & higher.wrapping_neg();
+        self.detours += 2 * u16::from(higher != 0);
     }
-    moves
+}
+
+fn detours(cards: impl Iterator<Item = u32>) -> u16 {
+    let mut piles = Piles::default();
+    cards.for_each(|card| piles.deal(card));
+    piles.detours
 }

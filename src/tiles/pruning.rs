@@ -21,9 +21,9 @@ const REDUNDANT: u32 = u32::MAX;
 /// The longest strings to examine, and how many expansions in the last iteration repay that.
 const TIERS: [(usize, u64); 6] = [
     (2, 0),
-    (6, 1 << 7),
-    (8, 1 << 10),
-    (10, 1 << 12),
+    (6, 1 << 8),
+    (8, 1 << 11),
+    (10, 1 << 13),
     (12, 1 << 15),
     (14, 1 << 22),
 ];
