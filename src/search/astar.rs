@@ -68,8 +68,8 @@ pub(super) fn astar<P: Puzzle, H: Heuristic<P> + ?Sized>(
         // A few equally good nodes go together, so that their look-ups overlap. A search that
         // heads straight for the goal expands too little for that, and goes one by one.
         let is_large = tree.is_large();
-let is_straight = meter.stats.expanded / 4 <= meter.bound;
-for _ in 0..if is_straight { 1 } else { 16 } {
+        let is_straight = meter.stats.expanded / 4 <= meter.bound;
+        for _ in 0..if is_straight { 1 } else { 16 } {
             let Some(id) = open.queue.pop_at(lowest) else {
                 break;
             };

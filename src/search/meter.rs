@@ -224,7 +224,8 @@ impl<'a> Meter<'a> {
         self.reserve(vec, if is_plenty { step } else { capacity / 16 }.max(1))
     }
 
-    fn reserve<T>(&mut self, vec: &mut Vec<T>, more: usize) -> Result<(), Limit> {
+    /// Makes room for exactly `more` items in a vector that is full.
+    pub(crate) fn reserve<T>(&mut self, vec: &mut Vec<T>, more: usize) -> Result<(), Limit> {
         self.charge(more.checked_mul(size_of::<T>()).ok_or(Limit::Memory)?)?;
         vec.try_reserve_exact(more).map_err(|_| Limit::Memory)
     }

@@ -51,8 +51,8 @@ where
         return iterate(walk, iteration, meter);
     }
     let wanted = usize::try_from(iteration.last_work / WORK_PER_SUBTREE).unwrap_or(usize::MAX);
-let [fewest, most] = SUBTREES_PER_THREAD.map(|n| n * rayon::current_num_threads());
-let wanted = wanted.clamp(fewest, most);
+    let [fewest, most] = SUBTREES_PER_THREAD.map(|n| n * rayon::current_num_threads());
+    let wanted = wanted.clamp(fewest, most);
     let mut subtrees = Vec::new();
     let ending = cut(
         walk,

@@ -9,7 +9,10 @@ use std::hint::select_unpredictable;
 use super::{Id, Meter};
 use crate::{Limit, hints};
 
-/// A table of fewer slots stays in the cache, where collisions cost more than size does.
+/// The first table. It and the next are filled to a half, because a short search pays more for fresh
+/// memory than for collisions.
+const FIRST: usize = 1 << 13;
+/// A table of up to this many slots stays in the cache, where collisions cost more than size does.
 const CACHED: usize = 1 << 17;
 const EMPTY: u32 = u32::MAX;
 
@@ -35,7 +38,11 @@ pub(super) fn home(hash: u32, slots: usize) -> usize {
 }
 
 fn slots_per_state(len: usize) -> usize {
-    if len < CACHED { 4 } else { 2 }
+    if len > 2 * FIRST && len < CACHED {
+        4
+    } else {
+        2
+    }
 }
 
 impl Slots {
@@ -76,9 +83,10 @@ impl Slots {
         let (len, held) = (self.table.len(), meter.limits.memory - meter.bytes_left());
         let is_plenty = |len| 64 * len <= meter.bytes_left();
         match len {
-            0 if is_plenty(1 << 13) => 1 << 13,
+            0 if is_plenty(FIRST) => FIRST,
             0 => 16,
-            _ if len < CACHED && is_plenty(len * 4) => len * 4,
+            _ if slots_per_state(2 * len) == 4 && is_plenty(4 * len) => 4 * len,
+            _ if len < CACHED && is_plenty(CACHED) => 2 * len,
             _ => {
                 let room = self.room as u128 * meter.limits.memory as u128 / held.max(1) as u128;
                 let room = usize::try_from(room)

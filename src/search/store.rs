@@ -16,6 +16,7 @@ pub(crate) type Id = u32;
 pub(crate) const NO_ID: Id = Id::MAX;
 
 const CACHED_BYTES: usize = 1 << 19;
+const FIRST_BYTES: usize = 96 << 10;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Seen {
@@ -187,6 +188,11 @@ impl<S: Eq + Hash, T> Store<S, T> {
         // Hashing first lets an index that is plainly broken show itself.
         let is_worth_it = |&mut count: &mut usize| slots.room > 0 && bytes(count) <= affordable;
         let count = self.index_count.take_if(is_worth_it);
+        // Reserved memory costs nothing until it is used, and spares a short search any copying.
+        if self.entries.is_empty() {
+            let bytes = FIRST_BYTES.min(meter.bytes_left() / 16);
+            meter.reserve(&mut self.entries, bytes / size_of::<Entry<S, T>>().max(1))?;
+        }
         slots.free(meter);
         if let Some(count) = count
             && let Some(dense) = self.index_densely(puzzle, count, meter)?

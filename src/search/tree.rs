@@ -52,10 +52,12 @@ impl<'a, P: Puzzle, L> Tree<'a, P, L> {
     }
 
     #[inline]
-pub(super) fn is_large(&self) -> bool { self.store.is_large() }
+    pub(super) fn is_large(&self) -> bool {
+        self.store.is_large()
+    }
 
-#[inline]
-pub(super) fn prefetch(&self, id: Id) {
+    #[inline]
+    pub(super) fn prefetch(&self, id: Id) {
         self.store.prefetch(id);
     }
 

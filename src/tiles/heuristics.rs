@@ -81,7 +81,13 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for LinearConflict {
     }
 
     #[inline(always)]
-fn update(&self, puzzle: &SlidingPuzzle<S>, memo: &mut Moves, parent: &S, direction: Direction, child: &S,
+    fn update(
+        &self,
+        puzzle: &SlidingPuzzle<S>,
+        memo: &mut Moves,
+        parent: &S,
+        direction: Direction,
+        child: &S,
     ) {
         Manhattan.update(puzzle, memo, parent, direction, child);
         // The tile keeps its order along its way. Across it, only its home line can change.
@@ -93,12 +99,19 @@ fn update(&self, puzzle: &SlidingPuzzle<S>, memo: &mut Moves, parent: &S, direct
             return;
         }
         let (mut with, mut without) = (Piles::default(), Piles::default());
-        for other in cards(puzzle, select_unpredictable(enters, child, parent), axis, line) {
+        for other in cards(
+            puzzle,
+            select_unpredictable(enters, child, parent),
+            axis,
+            line,
+        ) {
             with.deal(other);
             without.deal(other & !card);
         }
         let more = with.detours.wrapping_sub(without.detours);
-        memo.0 = memo.0.wrapping_add(select_unpredictable(enters, more, more.wrapping_neg()));
+        memo.0 = memo
+            .0
+            .wrapping_add(select_unpredictable(enters, more, more.wrapping_neg()));
     }
 
     #[inline]
@@ -110,7 +123,12 @@ fn update(&self, puzzle: &SlidingPuzzle<S>, memo: &mut Moves, parent: &S, direct
 /// For each tile of a row or column that is at home in it, a bit for its home along that line; 0
 /// for the others.
 #[inline]
-fn cards<S: Packing>(puzzle: &SlidingPuzzle<S>, state: &S, axis: usize, line: u8) -> impl Iterator<Item = u32> {
+fn cards<S: Packing>(
+    puzzle: &SlidingPuzzle<S>,
+    state: &S,
+    axis: usize,
+    line: u8,
+) -> impl Iterator<Item = u32> {
     let (size, steps) = (puzzle.size(), [puzzle.step(Direction::Down), 1]);
     let (mut cell, step) = (line * steps[axis], steps[1 - axis]);
     (0..[size.width(), size.height()][axis]).map(move |_| {
