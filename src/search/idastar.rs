@@ -4,6 +4,9 @@ use super::level::{Branching, Pruned};
 use super::{Meter, Outcome, Walk};
 use crate::{Cost, Heuristic, Limit, Puzzle};
 
+/// The most that the nodes of a batch take, so that they and their children stay in the cache.
+const BATCH_BYTES: usize = 8 << 10;
+
 /// What an iteration is told.
 #[derive(Clone, Copy)]
 pub(super) struct Iteration {
@@ -15,9 +18,11 @@ pub(super) struct Iteration {
 impl Iteration {
     /// How many nodes to expand together. Those that come after the first goal are wasted, so a
     /// batch stays small beside the work that is to be expected, and beside the memory allowed.
-    pub(super) fn batch(self, meter: &Meter) -> usize {
+    pub(super) fn batch(self, node_bytes: usize, meter: &Meter) -> usize {
+        let cached = (BATCH_BYTES / node_bytes).max(64);
         let affordable = (meter.limits.memory >> 16).max(1);
-        ((self.last_work / 64).clamp(4, 64) as usize).min(affordable)
+        let repaid = usize::try_from(self.last_work / 64).unwrap_or(usize::MAX);
+        repaid.clamp(4, cached).min(affordable)
     }
 }
 

@@ -87,7 +87,7 @@ impl<'a, P: Puzzle, H: Heuristic<P> + ?Sized> Walk<'a, P, H> {
         self.batch = if self.puzzle.needs_cycle_check() {
             1
         } else {
-            iteration.batch(meter)
+            iteration.batch(size_of::<NodeOf<P, H>>(), meter)
         };
         let root = &mut self.nodes[0];
         root.history = self.puzzle.start_pruning(&root.state, iteration.last_work);

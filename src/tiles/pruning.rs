@@ -8,7 +8,9 @@
 //! Automata are the same for all puzzles, and each is built once in a process. Which one a search
 //! gets depends on its own work alone, so its statistics do not depend on earlier searches.
 
-use std::{collections::VecDeque, sync::OnceLock};
+use std::collections::VecDeque;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Direction;
 use crate::search::hash;
@@ -28,12 +30,18 @@ const TIERS: [(usize, u64); 6] = [
     (14, 1 << 22),
 ];
 
-/// The automaton of each tier, with *histories* for states. From the lowest bit up, a history holds
-/// the four directions that are ruled out next (the puzzle adds its walls), the tier, and the state.
-/// So the number of a node's moves, which no processor predicts, is known without a look-up.
-static BUILT: [OnceLock<Box<Automaton>>; 8] = [const { OnceLock::new() }; _];
-const TIER_SHIFT: u32 = 4;
-const STATE_SHIFT: u32 = 7;
+/// The states of all automata built so far, in one array so that a search finds a row without a
+/// branch. A row holds the *history* that each direction leads to, and row 0 prunes nothing.
+///
+/// A history is a row's number above four bits for the directions that are ruled out next (the
+/// puzzle adds its walls). So the number of a node's moves, which no processor predicts, is known
+/// without a look-up.
+static ROWS: [[AtomicU32; 4]; 1 << 16] = [const { [const { AtomicU32::new(0) }; _] }; _];
+static ROWS_TAKEN: AtomicU32 = AtomicU32::new(1);
+const ROW_SHIFT: u32 = 4;
+
+/// The first history of each tier. Reading it here makes the tier's rows visible to the thread.
+static STARTS: [OnceLock<u32>; TIERS.len()] = [const { OnceLock::new() }; _];
 
 /// Only strings whose bounding box has sides up to this are examined. Few others are redundant.
 const MAX_SPAN: u8 = 4;
@@ -43,33 +51,32 @@ const MIDDLE: u8 = (MAX_SPAN - 1) * (SIDE + 1);
 
 /// The first history of the best automaton that `expanded` nodes have paid for.
 pub(super) fn start(expanded: u64) -> u32 {
-    let tiers = TIERS.iter().zip(0..).zip(&BUILT);
-    let paid_for = tiers
-        .filter(|&((&(_, work), _), _)| expanded >= work)
-        .last();
-    paid_for.map_or(0, |((&(longest, _), tier), built)| {
-        built.get_or_init(|| with_histories(&build(longest), tier));
-        tier << TIER_SHIFT
-    })
+    let tier = TIERS.partition_point(|&(_, work)| work <= expanded) - 1;
+    *STARTS[tier].get_or_init(|| install(&build(TIERS[tier].0)))
 }
 
 /// The moves that `history` does not rule out, with the histories that they lead to.
 #[inline]
 pub(super) fn moves(history: u32) -> impl Iterator<Item = (Direction, u32)> {
-    let automaton = BUILT[(history >> TIER_SHIFT) as usize % BUILT.len()].get();
-    let next = automaton.and_then(|a| a.get((history >> STATE_SHIFT) as usize));
-    let next = next.unwrap_or(&[0; 4]);
-    Direction::all_but(history).map(|d| (d, next[d as usize]))
+    let next = &ROWS[(history >> ROW_SHIFT) as usize % ROWS.len()];
+    Direction::all_but(history).map(|d| (d, next[d as usize].load(Relaxed)))
 }
 
-fn with_histories(automaton: &Automaton, tier: u32) -> Box<Automaton> {
+/// Copies an automaton to the free rows, and returns its first history.
+#[expect(clippy::cast_possible_truncation, reason = "all tiers fit `ROWS`")]
+fn install(automaton: &Automaton) -> u32 {
+    let first = ROWS_TAKEN.fetch_add(automaton.len() as u32, Relaxed);
     let history = |state: u32| {
         automaton.get(state as usize).map_or(REDUNDANT, |next| {
             let redundant = (0..4).filter(|&d| next[d] == REDUNDANT).map(|d| 1 << d);
-            state << STATE_SHIFT | tier << TIER_SHIFT | redundant.sum::<u32>()
+            (first + state) << ROW_SHIFT | redundant.sum::<u32>()
         })
     };
-    automaton.iter().map(|next| next.map(history)).collect()
+    let rows = &ROWS[first as usize..][..automaton.len()];
+    for (place, &state) in rows.iter().flatten().zip(automaton.as_flattened()) {
+        place.store(history(state), Relaxed);
+    }
+    history(0)
 }
 
 /// A string of up to 16 moves. Strings of equal effect sort together, the earliest first.
@@ -226,4 +233,16 @@ fn recognise(strings: &[MoveString]) -> Box<Automaton> {
         }
     }
     next.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_tiers_fit_together() {
+        let starts = TIERS.map(|(_, work)| start(work));
+        assert!((1..starts.len()).all(|tier| !starts[..tier].contains(&starts[tier])));
+        assert!(ROWS_TAKEN.load(Relaxed) as usize <= ROWS.len());
+    }
 }
