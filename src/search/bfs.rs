@@ -15,11 +15,8 @@ pub(super) fn bfs<P: Puzzle>(puzzle: &P, start: &P::State, meter: &mut Meter) ->
     let mut children = Vec::new();
     while !layer.is_empty() && meter.deepen() {
         while !layer.is_empty() {
-            for parent in tree.batch(&mut layer) {
-                tree.expand(parent, &mut children, meter)?;
-            }
-            let first_new = tree.len();
-            tree.add_all(&mut children, &(0..0), meter)?;
+            let (parents, first_new) = (tree.batch(&mut layer), tree.len());
+            tree.add_successors(parents, &mut children, meter)?;
             if let Some(goal) = (first_new..tree.len()).find(|&id| puzzle.is_goal(tree.state(id))) {
                 return Ok(Some(tree.moves_from_root(goal)));
             }

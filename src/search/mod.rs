@@ -4,6 +4,7 @@ mod ancestors;
 mod astar;
 mod bfs;
 mod bidirectional;
+mod copies;
 mod idastar;
 mod level;
 mod limits;

@@ -6,6 +6,7 @@
 use std::{hash::Hash, hint::select_unpredictable, mem, ops};
 
 use super::Meter;
+use super::copies::Copies;
 use super::slots::{Slots, hash};
 use crate::{Limit, Puzzle, hints};
 
@@ -28,7 +29,7 @@ pub(crate) struct Seen {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Recall {
     Number,
-    /// Only that it has, so a dense index takes one bit a state. The number may be [`NO_ID`].
+    /// Only that it has, so the finder need hold no numbers. The number may be [`NO_ID`].
     Presence,
 }
 
@@ -39,8 +40,9 @@ pub(crate) struct Entry<S, T> {
 
 /// The plain tag is quicker to test than one hidden in a field.
 #[repr(u8)]
-enum Finder {
+enum Finder<S> {
     Hashed(Slots),
+    Copied(Copies<S>),
     /// The number of the state at each dense index.
     Numbers(Vec<Id>),
     /// A bit for each dense index.
@@ -49,13 +51,13 @@ enum Finder {
 
 pub(crate) struct Store<S, T> {
     entries: Vec<Entry<S, T>>,
-    finder: Finder,
+    finder: Finder<S>,
     recall: Recall,
     /// The size of the puzzle's dense index, until that has been tried.
     index_count: Option<usize>,
 }
 
-impl<S: Eq + Hash, T> Store<S, T> {
+impl<S: Clone + Eq + Hash, T> Store<S, T> {
     pub(crate) fn new(puzzle: &impl Puzzle<State = S>, recall: Recall) -> Self {
         Self {
             entries: Vec::new(),
@@ -77,9 +79,16 @@ impl<S: Eq + Hash, T> Store<S, T> {
     pub(crate) fn is_large(&self) -> bool {
         match &self.finder {
             Finder::Hashed(slots) => !slots.is_cached(),
+            Finder::Copied(_) => false,
             Finder::Numbers(ids) => size_of_val(&**ids) > CACHED_BYTES,
             Finder::Marks(words) => size_of_val(&**words) > CACHED_BYTES,
         }
+    }
+
+    /// Whether look-ups are so quick that gathering states for them would cost more than it saves.
+    #[inline]
+    pub(crate) fn is_tiny(&self) -> bool {
+        Copies::<S>::FITS_STATE && matches!(self.finder, Finder::Copied(_))
     }
 
     /// Starts to fetch the memory that looking `state` up will need.
@@ -87,6 +96,7 @@ impl<S: Eq + Hash, T> Store<S, T> {
     pub(crate) fn prefetch_look_up(&self, puzzle: &impl Puzzle<State = S>, state: &S) {
         match &self.finder {
             Finder::Hashed(slots) => slots.prefetch(hash(state)),
+            Finder::Copied(_) => {}
             Finder::Numbers(ids) => hints::prefetch(ids, puzzle.index(state)),
             Finder::Marks(words) => hints::prefetch(words, puzzle.index(state) / 64),
         }
@@ -107,7 +117,7 @@ impl<S: Eq + Hash, T> Store<S, T> {
                 .get(puzzle.index(state))
                 .copied()
                 .filter(|&id| is_match(id)),
-            Finder::Marks(_) => None,
+            Finder::Copied(_) | Finder::Marks(_) => None,
         }
     }
 
@@ -136,6 +146,12 @@ impl<S: Eq + Hash, T> Store<S, T> {
         Ok(Seen { id, is_new })
     }
 
+    /// Whether a tiny store has seen a state. Any other says no.
+    #[inline(always)]
+    pub(crate) fn has_copy(&self, state: &S) -> bool {
+        matches!(&self.finder, Finder::Copied(copies) if copies.place(state).is_none())
+    }
+
     /// The number of the state, which is entered in the finder as the next one if it is new. `None`
     /// if the finder cannot take it.
     #[inline(always)]
@@ -146,6 +162,8 @@ impl<S: Eq + Hash, T> Store<S, T> {
             Finder::Hashed(slots) => {
                 ((new as usize) < slots.room).then(|| slots.claim(hash(state), new, is_match))
             }
+            Finder::Copied(copies) => ((new as usize) < copies.room())
+                .then(|| if copies.insert(state) { new } else { NO_ID }),
             Finder::Numbers(ids) => {
                 let id = ids.get_mut(puzzle.index(state))?;
                 *id = new.min(*id);
@@ -163,7 +181,13 @@ impl<S: Eq + Hash, T> Store<S, T> {
     #[inline(never)]
     fn rebuild(&mut self, puzzle: &impl Puzzle<State = S>, meter: &mut Meter) -> Result<(), Limit> {
         self.finder = match mem::replace(&mut self.finder, Finder::Hashed(Slots::default())) {
-            Finder::Hashed(slots) => self.outgrow(puzzle, slots, meter)?,
+            Finder::Hashed(slots) => {
+                let len = slots.next_len(meter);
+                self.outgrow(puzzle, Finder::Hashed(slots), len, meter)?
+            }
+            full @ Finder::Copied(_) => {
+                self.outgrow(puzzle, full, 8 * self.entries.len(), meter)?
+            }
             // The dense index collided or left its range, so it is back to hashing for good.
             dense => {
                 dense.free(meter);
@@ -173,36 +197,48 @@ impl<S: Eq + Hash, T> Store<S, T> {
         Ok(())
     }
 
+    /// What follows a `full` hash table: the dense index, copies, or else `len` slots.
     fn outgrow(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
-        slots: Slots,
+        full: Finder<S>,
+        len: usize,
         meter: &mut Meter,
-    ) -> Result<Finder, Limit> {
-        let len = slots.next_len(meter);
+    ) -> Result<Finder<S>, Limit> {
         let affordable = (4 * len * size_of::<Id>()).min(meter.bytes_left() / 2);
         let bytes = |count: usize| match self.recall {
             Recall::Number => count.saturating_mul(size_of::<Id>()),
             Recall::Presence => count / 8,
         };
         // Hashing first lets an index that is plainly broken show itself.
-        let is_worth_it = |&mut count: &mut usize| slots.room > 0 && bytes(count) <= affordable;
+        let is_worth_it =
+            |&mut count: &mut usize| self.entries.len() > 1 && bytes(count) <= affordable;
         let count = self.index_count.take_if(is_worth_it);
         // Reserved memory costs nothing until it is used, and spares a short search any copying.
         if self.entries.is_empty() {
             let bytes = FIRST_BYTES.min(meter.bytes_left() / 16);
             meter.reserve(&mut self.entries, bytes / size_of::<Entry<S, T>>().max(1))?;
         }
-        slots.free(meter);
+        full.free(meter);
         if let Some(count) = count
             && let Some(dense) = self.index_densely(puzzle, count, meter)?
         {
             return Ok(dense);
         }
+        if self.recall == Recall::Presence
+            && let Some(len) = Copies::<S>::len_for(self.entries.len(), meter)
+        {
+            let mut states = self.entries.iter().map(|entry| &entry.state);
+            if let Some(first) = states.next() {
+                return Copies::new(len, first, states, meter).map(Finder::Copied);
+            }
+            // Copies need a state to begin with, so a table with room for one comes first.
+            return self.rehash(2, meter);
+        }
         self.rehash(len, meter)
     }
 
-    fn rehash(&self, len: usize, meter: &mut Meter) -> Result<Finder, Limit> {
+    fn rehash(&self, len: usize, meter: &mut Meter) -> Result<Finder<S>, Limit> {
         let hashes = self.entries.iter().map(|entry| hash(&entry.state));
         Slots::new(len, hashes, meter).map(Finder::Hashed)
     }
@@ -213,7 +249,7 @@ impl<S: Eq + Hash, T> Store<S, T> {
         puzzle: &impl Puzzle<State = S>,
         count: usize,
         meter: &mut Meter,
-    ) -> Result<Option<Finder>, Limit> {
+    ) -> Result<Option<Finder<S>>, Limit> {
         let mut indices = self.entries.iter().map(|entry| puzzle.index(&entry.state));
         let (is_sound, dense) = if self.recall == Recall::Presence {
             let mut words = meter.filled(0, count.div_ceil(64))?;
@@ -242,10 +278,11 @@ fn mark(words: &mut [u64], index: usize) -> Option<bool> {
     Some(mem::replace(word, *word | bit) & bit == 0)
 }
 
-impl Finder {
+impl<S: Clone + Eq + Hash> Finder<S> {
     fn free(self, meter: &mut Meter) {
         match self {
             Self::Hashed(slots) => slots.free(meter),
+            Self::Copied(copies) => copies.free(meter),
             Self::Numbers(ids) => meter.free(ids),
             Self::Marks(words) => meter.free(words),
         }

@@ -101,9 +101,15 @@ impl<'a, P: Puzzle, L> Tree<'a, P, L> {
         meter: &mut Meter,
     ) -> Result<(), Limit> {
         meter.expand()?;
-        let (puzzle, Entry { state, data: link }) = (self.puzzle, &self.store[parent]);
-        let undo = (link.mv).and_then(|mv| puzzle.undo(self.state(link.parent), mv));
-        Self::successors(puzzle, parent, state, undo, children, meter)
+        let (state, undo) = (self.state(parent), self.undo(parent));
+        Self::successors(self.puzzle, parent, state, undo, children, meter)
+    }
+
+    /// The move back to a state's parent, if the puzzle knows it.
+    #[inline]
+    fn undo(&self, id: Id) -> Option<P::Move> {
+        let link = &self.store[id].data;
+        (link.mv).and_then(|mv| self.puzzle.undo(self.state(link.parent), mv))
     }
 
     /// Its own function, so that the compiler knows that neither puzzle nor state changes.
@@ -215,6 +221,48 @@ impl<'a, P: Puzzle, L> Tree<'a, P, L> {
 type Meeting<P> = (Id, <P as Puzzle>::Move, Id);
 
 impl<P: Puzzle> Tree<'_, P> {
+    /// Expands `parents`, and adds the successors that are new. `children` is room to work in.
+    #[inline]
+    pub(super) fn add_successors(
+        &mut self,
+        parents: Range<Id>,
+        children: &mut Vec<Child<P>>,
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
+        if self.store.is_tiny() {
+            return self.add_successors_singly(parents, meter);
+        }
+        for parent in parents {
+            self.expand(parent, children, meter)?;
+        }
+        self.add_all(children, &(0..0), meter).map(drop)
+    }
+
+    #[inline(never)]
+    fn add_successors_singly(
+        &mut self,
+        parents: Range<Id>,
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
+        let puzzle = self.puzzle;
+        for parent in parents {
+            meter.expand()?;
+            let (state, undo) = (self.state(parent).clone(), self.undo(parent));
+            let mut generated = 0;
+            for mv in puzzle.moves(&state) {
+                if Some(mv) != undo {
+                    let state = puzzle.apply(&state, mv);
+                    generated += 1;
+                    if !self.store.has_copy(&state) {
+                        self.add(Child { state, parent, mv }, (), meter)?;
+                    }
+                }
+            }
+            meter.stats.generated += generated;
+        }
+        Ok(())
+    }
+
     /// Adds the children that are new, until one turns out to be among the `watched` states.
     #[inline(never)]
     pub(super) fn add_all(
