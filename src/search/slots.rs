@@ -137,7 +137,8 @@ impl Slots {
     /// The number under `hash` that `is_match` accepts, or else `new`, which is entered. `is_match`
     /// is shown numbers below `new`, or 0.
     ///
-    /// No processor predicts whether a state is new, so only a collision takes a branch.
+    /// No processor predicts whether a state is new, so only a collision takes a branch. What is
+    /// read does not depend on `new`, or each look-up would wait for the cache miss of the last.
     #[inline]
     pub(super) fn claim(&mut self, hash: u32, new: Id, is_match: impl Fn(Id) -> bool) -> Id {
         let (mut at, tag) = (
@@ -147,7 +148,7 @@ impl Slots {
         loop {
             let slot = &mut self.table[at];
             let old = *slot ^ tag;
-            let is_match = is_match(select_unpredictable(old < new, old, 0));
+            let is_match = is_match(select_unpredictable((old as usize) < self.room, old, 0));
             let id = select_unpredictable(
                 *slot == EMPTY,
                 new,

@@ -1,7 +1,7 @@
 //! Distances to the nearest of some goals: Dijkstra's order, backwards, over numbered states.
 
 use crate::search::{Id, Meter, Queue};
-use crate::{Cost, Limit};
+use crate::{Cost, Limit, hints};
 
 const NO_WAY: Cost = Cost::MAX;
 
@@ -44,6 +44,9 @@ impl Distances {
                 meter.bound = distance;
             }
             predecessors(&table.order[first..], &mut found, meter)?;
+            for &(id, _) in &found {
+                hints::prefetch(&table.of, id as usize);
+            }
             for (id, step) in found.drain(..) {
                 match meter.add_cost(distance, step) {
                     Some(total) if total != NO_WAY => {
