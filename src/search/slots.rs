@@ -108,6 +108,14 @@ impl Slots {
         hints::prefetch(&self.table, home(hash, self.table.len()));
     }
 
+    /// The number in the first slot for `hash`, if it may be the one sought, or else 0.
+    #[inline]
+    pub(super) fn guess(&self, hash: u32) -> Id {
+        let slot = self.table.get(home(hash, self.table.len()));
+        let id = slot.unwrap_or(&EMPTY) ^ hash.wrapping_mul(self.tag_unit);
+        select_unpredictable((id as usize) < self.room, id, 0)
+    }
+
     #[inline]
     fn next(&self, at: usize) -> usize {
         if at + 1 == self.table.len() {

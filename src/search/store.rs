@@ -102,6 +102,16 @@ impl<S: Clone + Eq + Hash, T> Store<S, T> {
         }
     }
 
+    /// The second step, once that memory has come: fetches the state to compare `state` with.
+    #[inline]
+    pub(crate) fn prefetch_match(&self, state: &S) {
+        if let Finder::Hashed(slots) = &self.finder
+            && !slots.is_cached()
+        {
+            self.prefetch(slots.guess(hash(state)));
+        }
+    }
+
     #[inline]
     pub(crate) fn prefetch(&self, id: Id) {
         hints::prefetch(&self.entries, id as usize);

@@ -186,6 +186,9 @@ impl<'a, P: Puzzle, L> Tree<'a, P, L> {
             for child in &*children {
                 self.store.prefetch_look_up(self.puzzle, &child.state);
             }
+            for child in &*children {
+                self.store.prefetch_match(&child.state);
+            }
         }
         children.drain(..)
     }
@@ -238,6 +241,7 @@ impl<P: Puzzle> Tree<'_, P> {
         self.add_all(children, &(0..0), meter).map(drop)
     }
 
+    /// Looks each child up as soon as it is made.
     #[inline(never)]
     fn add_successors_singly(
         &mut self,

@@ -44,6 +44,9 @@ pub(super) fn from_goals<P: Reversible>(
             }
         }
         meter.stats.generated += neighbours.len() as u64;
+        for (previous, _) in &neighbours {
+            states.prefetch_match(previous);
+        }
         for (previous, cost) in neighbours.drain(..) {
             let id = number(puzzle, &mut states, previous, meter)?;
             meter.push(found, (id, cost))?;
@@ -75,6 +78,9 @@ pub(super) fn from_start<P: Puzzle>(
             meter.push(&mut neighbours, (child, metric.cost(puzzle, state, mv)))?;
         }
         meter.stats.generated += neighbours.len() as u64;
+        for (child, _) in &neighbours {
+            states.prefetch_match(child);
+        }
         for (child, cost) in neighbours.drain(..) {
             graph.add_edge(number(puzzle, &mut states, child, meter)?, cost, meter)?;
         }

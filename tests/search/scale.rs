@@ -1,6 +1,8 @@
 //! Long paths, wide trees, and hooks that are wrong. A quadratic solver would not finish these.
 
-use fewest::{Cost, Puzzle, Search};
+use std::hash::Hash;
+
+use fewest::{Cost, Puzzle, Search, SearchError};
 
 use crate::graph::Grid;
 use crate::solvers::SOLVERS;
@@ -57,6 +59,44 @@ fn batches_list_every_solution_in_the_same_order() {
     let one_by_one = list(true);
     assert_eq!(one_by_one.len(), 6435, "15 choose 7");
     assert_eq!(list(false), one_by_one);
+}
+
+/// A ring with no goal, whose states carry a `Ballast` that decides how they are stored.
+struct Ring<Ballast>(u32, Ballast);
+
+impl<Ballast: Clone + Eq + Hash> Puzzle for Ring<Ballast> {
+    type State = (u32, Ballast);
+    type Move = u32;
+
+    fn moves(&self, _: &Self::State) -> impl IntoIterator<Item = u32> {
+        [0, 1, 97, self.0 - 1]
+    }
+
+    fn apply(&self, (place, _): &Self::State, step: u32) -> Self::State {
+        ((place + step) % self.0, self.1.clone())
+    }
+
+    fn is_goal(&self, _: &Self::State) -> bool {
+        false
+    }
+}
+
+#[test]
+fn bfs_meets_each_state_once_in_every_kind_of_table() {
+    fn visit<Ballast: Clone + Eq + Hash>(ballast: &Ballast) {
+        for size in [1, 2, 3, 1024, 1025, 4096, 4097, 16_384, 16_385, 150_000] {
+            let ring = Ring(size, ballast.clone());
+            let error = Search::new(&ring).bfs(&(0, ballast.clone())).unwrap_err();
+            assert!(matches!(error, SearchError::Unsolvable { .. }));
+            let (stats, size) = (error.stats(), u64::from(size));
+            let counts = (stats.peak_stored(), stats.expanded(), stats.generated());
+            assert_eq!(counts, (size, size, 4 * size));
+        }
+    }
+    visit(&());
+    visit(&7_u64);
+    visit(&[7_u64; 4]);
+    visit(&String::new());
 }
 
 /// A line with steps of 1 and 2, whose index is right only below `honest_below`.
