@@ -111,7 +111,8 @@ impl Groups {
         }
     }
 
-    /// The presets for a goal, weakest first.
+    /// The presets for a goal, weakest first. They end with the best known split if there is one:
+    /// on 5×5, its groups of 6 give higher estimates than bands of 7.
     pub(crate) fn presets(goal: &Board) -> Result<Vec<Self>, PatternDbError> {
         let (size, blank_home) = (goal.size(), blank_home(goal)?);
         let preset = |largest| {
@@ -119,7 +120,9 @@ impl Groups {
             let homes = homes.unwrap_or_else(|| in_bands(size, blank_home, largest));
             Self::new(size, blank_home, homes)
         };
-        Ok((3..=MAX_TILES.min(size.cells() - 1)).map(preset).collect())
+        let most = MAX_TILES.min(size.cells() - 1);
+        let best_known = (3..=most).rfind(|&largest| known(size, blank_home, largest).is_some());
+        Ok((3..=best_known.unwrap_or(most)).map(preset).collect())
     }
 
     pub(crate) fn largest(&self) -> usize {
@@ -264,4 +267,22 @@ fn in_bands(size: Size, blank_home: u8, largest: usize) -> Vec<Cells> {
     });
     let group = |cells: &[usize]| cells.iter().map(|cell| 1 << cell).sum();
     cells.chunks(largest).map(group).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tiles::pattern::strongest_within;
+    use crate::tiles::{DEFAULT_MEMORY, Goal};
+
+    #[test]
+    fn the_default_budget_picks_the_best_known_splits() {
+        for goal in [Goal::BlankFirst, Goal::BlankLast] {
+            for (side, split) in [(4, &[8, 7][..]), (5, &[6; 4])] {
+                let presets = Groups::presets(&goal.board(Size::new(side, side).unwrap()));
+                let groups = strongest_within(presets.unwrap(), DEFAULT_MEMORY).unwrap();
+                assert_eq!(groups.tile_counts().collect::<Vec<_>>(), split);
+            }
+        }
+    }
 }
