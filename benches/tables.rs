@@ -57,18 +57,16 @@ fn search_alone(criterion: &mut Criterion) {
         &boards(&goal(4), 100),
     );
 
-    // Random 5×5 boards take minutes, so these have only the tiles of the lower four rows mixed.
-    let lower = Goal::BlankFirst.board(Size::new(5, 4).unwrap());
-    let goal = Board::new(
-        goal(5).size(),
-        &[&[20, 21, 22, 23, 24], lower.tiles()].concat(),
-    )
-    .unwrap();
-    let mixed = |board: &Board| {
-        Board::new(goal.size(), &[&goal.tiles()[..5], board.tiles()].concat()).unwrap()
+    // Random 5×5 boards can take hours, so these have only a 4×4 corner mixed.
+    let mixed = |corner: &Board| {
+        let (mut tiles, widened) = (goal(5).tiles().to_vec(), |cell| cell + cell / 4);
+        for (cell, &tile) in (0..).zip(corner.tiles()) {
+            tiles[usize::from(widened(cell))] = widened(tile);
+        }
+        Board::new(goal(5).size(), &tiles).unwrap()
     };
-    let boards: Vec<_> = boards(&lower, 3).iter().map(mixed).collect();
-    searches::<Packed25>(criterion, "5x5 with 6-tile tables", &goal, &boards);
+    let (goal, boards): (_, Vec<_>) = (goal(5), boards(&goal(4), 10).iter().map(mixed).collect());
+    searches::<Packed25>(criterion, "5x5 with 6-6-6-6 tables", &goal, &boards);
 }
 
 fn whole_jobs(criterion: &mut Criterion) {
