@@ -15,13 +15,7 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
         &self,
         heuristic: &H,
     ) -> Result<Coverage, Counterexample> {
-        let estimates = self.estimates(heuristic)?;
-        for ((id, _), estimate) in self.nodes().zip(estimates) {
-            if let Some(cost) = self.distances.get(id).filter(|&cost| cost < estimate) {
-                let what = format_args!("the estimate is {estimate}, but a solution costs {cost}");
-                return self.fail(Mistake::Overestimate, id, what);
-            }
-        }
+        self.admissible_estimates(heuristic)?;
         Ok(self.coverage())
     }
 
@@ -35,8 +29,7 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
         &self,
         heuristic: &H,
     ) -> Result<Coverage, Counterexample> {
-        self.admissible(heuristic)?;
-        let estimates = self.estimates(heuristic)?;
+        let estimates = self.admissible_estimates(heuristic)?;
         for (id, node) in self.nodes() {
             // A state that is pruned has no successors that matter.
             let before = estimates[id as usize];
@@ -52,6 +45,21 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
             }
         }
         Ok(self.coverage())
+    }
+
+    /// The [`estimates`](Self::estimates), once none is known to be too high.
+    fn admissible_estimates<H: Heuristic<P> + ?Sized>(
+        &self,
+        heuristic: &H,
+    ) -> Result<Vec<Cost>, Counterexample> {
+        let estimates = self.estimates(heuristic)?;
+        for ((id, _), &estimate) in self.nodes().zip(&estimates) {
+            if let Some(cost) = self.distances.get(id).filter(|&cost| cost < estimate) {
+                let what = format_args!("the estimate is {estimate}, but a solution costs {cost}");
+                return self.fail(Mistake::Overestimate, id, what);
+            }
+        }
+        Ok(estimates)
     }
 
     /// The estimate of each state, once every update is known to agree with it.
