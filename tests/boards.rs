@@ -142,7 +142,7 @@ fn spirals() {
 #[test]
 fn goals_as_text() {
     assert_eq!(
-        Goal::NAMED.map(|goal| goal.to_string()),
+        Goal::NAMED.iter().map(Goal::to_string).collect::<Vec<_>>(),
         ["last", "first", "spiral"]
     );
     assert_eq!(

@@ -29,7 +29,7 @@ fn status(answer: &Answer) -> &'static str {
 pub(crate) fn advice(board: &Board, goal: &Goal, error: &SearchError, options: &Options) -> String {
     let SearchError::Stopped { limit, .. } = error else {
         let reachable = Goal::NAMED
-            .into_iter()
+            .iter()
             .filter(|goal| board.can_reach(&goal.board(board.size())));
         let flags: Vec<_> = reachable.map(|goal| format!("--goal {goal}")).collect();
         let way_out = if flags.is_empty() {

@@ -32,7 +32,7 @@ pub enum Goal {
 
 impl Goal {
     /// The goals that have names: `last`, `first` and `spiral`.
-    pub const NAMED: [Self; 3] = [Self::BlankLast, Self::BlankFirst, Self::Spiral];
+    pub const NAMED: &[Self] = &[Self::BlankLast, Self::BlankFirst, Self::Spiral];
 
     /// The solved board of a size. A custom goal has only its own size, and returns its board
     /// whatever is asked for.
@@ -93,9 +93,9 @@ impl FromStr for Goal {
 
     fn from_str(text: &str) -> Result<Self, ParseBoardError> {
         let name = text.trim();
-        let is_named = |goal: &Self| goal.to_string().eq_ignore_ascii_case(name);
-        match Self::NAMED.into_iter().find(is_named) {
-            Some(goal) => Ok(goal),
+        let is_named = |goal: &&Self| goal.to_string().eq_ignore_ascii_case(name);
+        match Self::NAMED.iter().find(is_named) {
+            Some(goal) => Ok(goal.clone()),
             None if name.contains(char::is_numeric) => text.parse().map(Self::Custom),
             None => Err(ParseBoardError::unknown_goal(name)),
         }

@@ -156,7 +156,7 @@ pub(super) enum Problem {
     NoBoard,
     #[error("{0} is no tile")]
     NoTile(String),
-    #[error("{0} is no goal; a goal is {names} or a board", names = list(&Goal::NAMED, ", "))]
+    #[error("{0} is no goal; a goal is {names} or a board", names = list(Goal::NAMED, ", "))]
     UnknownGoal(String),
     #[error("this bracket is never closed")]
     Unclosed,
