@@ -1,4 +1,5 @@
-//! Judge problem 1225 of `CodeVS`: reads nine digits, 0 for the blank, and prints the fewest moves to `123804765`.
+//! Judge problem 1225 of `CodeVS`: reads nine digits, 0 for the blank, and prints the fewest moves
+//! to `123804765`.
 //!
 //! ```text
 //! $ echo 283104765 | cargo run -q --release --example codevs1225

@@ -59,7 +59,7 @@ pub struct PatternDb {
 
 impl PatternDb {
     /// Begins to set up tables for `goal`. Left as it is, the builder makes the strongest preset
-    /// that fits 2 GiB, which takes some seconds on 4×4 and 5×5.
+    /// that fits 2 GiB, which takes seconds on 4×4 and up to a minute on larger boards.
     pub fn builder<'a>(goal: &Board) -> PatternDbBuilder<'a> {
         PatternDbBuilder::new(goal)
     }

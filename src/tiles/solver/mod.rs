@@ -155,7 +155,8 @@ impl Solver {
     }
 
     /// Spreads hard boards, batches and tables over `count` threads; 0 means one for each core,
-    /// and eight for each is the most. They start when there is work for them. Without the `parallel` feature this does nothing.
+    /// and eight for each is the most. They start when there is work for them. Without the
+    /// `parallel` feature this does nothing.
     pub fn threads(mut self, count: usize) -> Self {
         self.threads = Threads::own(count);
         self
