@@ -31,13 +31,20 @@ pub enum SearchError {
         stats: Stats,
     },
     /// The search gave up. There may be a solution.
-    #[error("stopped by {limit} after expanding {} nodes", stats.expanded)]
+    #[error(
+        "stopped by {} after expanding {} nodes",
+        if *system_refused { "the system, which had no more memory,".to_owned() } else { limit.to_string() },
+        stats.expanded
+    )]
     #[non_exhaustive]
     Stopped {
         /// What stopped it.
         limit: Limit,
         /// The work until then.
         stats: Stats,
+        /// With [`Limit::Memory`]: whether the system had no more to give, so that a higher
+        /// [`max_memory`](crate::Search::max_memory) would not help.
+        system_refused: bool,
     },
     /// The cost of the answer does not fit a [`Cost`](crate::Cost). From A\* and IDA\* it means
     /// that no solution fits.
@@ -78,9 +85,22 @@ pub enum Limit {
     Memory,
     /// The [progress callback](crate::Search::on_progress) asked to stop.
     Cancelled,
+    /// A beam search ran out of states after it had dropped some. A wider one may find a solution.
+    Width,
+    /// A [`timeout`](crate::Search::timeout) was set on a target that has no clock, which is
+    /// `wasm32-unknown-unknown`.
+    NoClock,
 }
 
 impl SearchError {
+    pub(crate) fn stopped(limit: Limit, stats: Stats) -> Self {
+        Self::Stopped {
+            limit,
+            stats,
+            system_refused: false,
+        }
+    }
+
     /// The work done before the search failed.
     #[must_use]
     pub fn stats(&self) -> Stats {
@@ -101,6 +121,8 @@ impl fmt::Display for Limit {
             Self::Time => "the time limit",
             Self::Memory => "the memory limit",
             Self::Cancelled => "the progress callback",
+            Self::Width => "the beam's width",
+            Self::NoClock => "a timeout on a target that has no clock",
         })
     }
 }

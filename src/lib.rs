@@ -62,16 +62,18 @@ struct Readme;
 #[doc = include_str!("../docs/puzzles.md")]
 struct PuzzlesPage;
 
+mod budget;
 mod check;
+mod collections;
 mod error;
 mod heuristic;
-mod hints;
 mod puzzle;
 mod replay;
 mod search;
 mod solution;
 mod stats;
 mod table;
+mod threads;
 pub mod tiles;
 mod weight;
 

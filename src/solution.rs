@@ -40,6 +40,11 @@ pub enum Guarantee {
     /// The cost is at most this factor times the least, provided that the heuristic never
     /// overestimates.
     WithinFactor(Weight),
+    /// No solution costs less than this, provided that the heuristic never overestimates. The
+    /// solution itself costs more, and may or may not be optimal.
+    LowerBound(Cost),
+    /// Nothing is known but that the moves solve the puzzle.
+    Unproved,
 }
 
 impl<M> Solution<M> {
@@ -122,6 +127,8 @@ impl fmt::Display for Guarantee {
             Self::FewestMoves => f.write_str("fewest moves"),
             Self::LeastCost => f.write_str("least cost"),
             Self::WithinFactor(weight) => write!(f, "within a factor of {weight} of optimal"),
+            Self::LowerBound(cost) => write!(f, "no solution costs less than {cost}"),
+            Self::Unproved => f.write_str("not proved to be the best"),
         }
     }
 }

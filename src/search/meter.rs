@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Limits;
-use crate::{Cost, Limit, Progress, SearchError, Stats, hints};
+use crate::{Cost, Limit, Progress, SearchError, Stats};
 
 /// The clock and the callback are consulted about this often. The number of expansions between two
 /// looks adapts, so that slow puzzles stop in time and fast ones do not pay for the clock.
@@ -30,7 +30,7 @@ pub(crate) struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub(crate) fn new(limits: Limits<'a>) -> Self {
-        let started = limits.need_clock().then(Instant::now);
+        let started = (limits.time.is_some() || limits.progress.is_some()).then(Instant::now);
         Self {
             stats: Stats::default(),
             bound: 0,
@@ -234,7 +234,6 @@ impl<'a> Meter<'a> {
     pub(crate) fn table<T>(&mut self, capacity: usize) -> Result<Vec<T>, Limit> {
         let mut vec = Vec::new();
         self.reserve(&mut vec, capacity)?;
-        hints::use_huge_pages(&mut vec);
         Ok(vec)
     }
 
@@ -271,7 +270,7 @@ impl<'a> Meter<'a> {
 
     pub(crate) fn stopped(&self, limit: Limit) -> SearchError {
         let stats = self.stats;
-        SearchError::Stopped { limit, stats }
+        SearchError::stopped(limit, stats)
     }
 
     /// What it means that no path is left to try.

@@ -7,7 +7,6 @@ mod bidirectional;
 mod copies;
 mod idastar;
 mod level;
-mod limits;
 mod meter;
 #[cfg(feature = "parallel")]
 mod parallel;
@@ -20,7 +19,7 @@ mod walk;
 
 use std::{fmt, ops::ControlFlow, sync::Arc, time::Duration};
 
-pub(crate) use limits::Limits;
+pub(crate) use crate::budget::Limits;
 pub(crate) use meter::Meter;
 pub(crate) use queue::Queue;
 pub(crate) use slots::hash;

@@ -163,7 +163,7 @@ impl Queue {
     #[inline]
     pub(crate) fn upcoming(&self) -> Option<Id> {
         let item = self.items.get(*self.heads.get(self.first)? as usize)?;
-        crate::hints::prefetch(&self.items, item.next as usize);
+        crate::collections::prefetch(&self.items, item.next as usize);
         Some(item.id)
     }
 }

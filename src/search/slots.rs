@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, Hash};
 use std::hint::select_unpredictable;
 
 use super::{Id, Meter};
-use crate::{Limit, hints};
+use crate::{Limit, collections};
 
 /// The first table. It and the next are filled to a half, because a short search pays more for fresh
 /// memory than for collisions.
@@ -105,7 +105,7 @@ impl Slots {
 
     #[inline]
     pub(super) fn prefetch(&self, hash: u32) {
-        hints::prefetch(&self.table, home(hash, self.table.len()));
+        collections::prefetch(&self.table, home(hash, self.table.len()));
     }
 
     /// The number in the first slot for `hash`, if it may be the one sought, or else 0.

@@ -8,7 +8,7 @@ use std::{hash::Hash, hint::select_unpredictable, mem, ops};
 use super::Meter;
 use super::copies::Copies;
 use super::slots::{Slots, hash};
-use crate::{Limit, Puzzle, hints};
+use crate::{Limit, Puzzle, collections};
 
 /// A state's number in a [`Store`].
 pub(crate) type Id = u32;
@@ -97,8 +97,8 @@ impl<S: Clone + Eq + Hash, T> Store<S, T> {
         match &self.finder {
             Finder::Hashed(slots) => slots.prefetch(hash(state)),
             Finder::Copied(_) => {}
-            Finder::Numbers(ids) => hints::prefetch(ids, puzzle.index(state)),
-            Finder::Marks(words) => hints::prefetch(words, puzzle.index(state) / 64),
+            Finder::Numbers(ids) => collections::prefetch(ids, puzzle.index(state)),
+            Finder::Marks(words) => collections::prefetch(words, puzzle.index(state) / 64),
         }
     }
 
@@ -114,7 +114,7 @@ impl<S: Clone + Eq + Hash, T> Store<S, T> {
 
     #[inline]
     pub(crate) fn prefetch(&self, id: Id) {
-        hints::prefetch(&self.entries, id as usize);
+        collections::prefetch(&self.entries, id as usize);
     }
 
     /// For a store that recalls numbers.

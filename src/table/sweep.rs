@@ -1,7 +1,7 @@
 //! Distances to the nearest of some goals: Dijkstra's order, backwards, over numbered states.
 
 use crate::search::{Id, Meter, Queue};
-use crate::{Cost, Limit, hints};
+use crate::{Cost, Limit, collections};
 
 const NO_WAY: Cost = Cost::MAX;
 
@@ -45,7 +45,7 @@ impl Distances {
             }
             predecessors(&table.order[first..], &mut found, meter)?;
             for &(id, _) in &found {
-                hints::prefetch(&table.of, id as usize);
+                collections::prefetch(&table.of, id as usize);
             }
             for (id, step) in found.drain(..) {
                 match meter.add_cost(distance, step) {

@@ -27,7 +27,6 @@ mod random;
 mod size;
 mod solver;
 mod text;
-mod threads;
 
 pub use board::{Board, BoardError};
 pub use direction::Direction;

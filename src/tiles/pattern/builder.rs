@@ -5,8 +5,9 @@ use std::{ops::ControlFlow, time::Duration};
 
 use super::fill::{self, Tally};
 use super::{Groups, PatternDb, PatternDbError, plan};
-use crate::search::{Limits, Meter};
-use crate::tiles::{Board, DEFAULT_MEMORY, threads::Threads};
+use crate::budget::{Budget, Limits};
+use crate::threads::Threads;
+use crate::tiles::{Board, DEFAULT_MEMORY};
 use crate::{Limit, Progress};
 
 /// Settings for building a [`PatternDb`]; [`PatternDb::builder`] makes one.
@@ -69,13 +70,13 @@ impl<'a> PatternDbBuilder<'a> {
     /// If the board or the groups are not valid, the tables do not fit the budget, or a limit stops
     /// the work.
     pub fn build(&self) -> Result<PatternDb, PatternDbError> {
-        let mut meter = Meter::new(self.limits.clone());
+        let mut budget = Budget::new(&self.limits);
         let candidates = match &self.groups {
             Some(groups) => vec![Groups::of_tiles(&self.goal, groups)?],
             None => Groups::presets(&self.goal)?,
         };
         let groups = strongest_within(candidates, self.limits.memory)?;
-        build(groups, &Threads::ALL, &mut meter).map_err(PatternDbError::stopped)
+        build(groups, Threads::ALL, &mut budget).map_err(PatternDbError::stopped)
     }
 }
 
@@ -96,18 +97,18 @@ pub(crate) fn strongest_within(
 
 pub(in crate::tiles) fn build(
     groups: Groups,
-    threads: &Threads,
-    meter: &mut Meter,
+    threads: Threads,
+    budget: &mut Budget,
 ) -> Result<PatternDb, Limit> {
-    meter.poll(Some(0.0))?;
-    let (tables, words) = plan(&groups, meter)?;
+    budget.watch.report_built(0.0)?;
+    let (tables, words) = plan(&groups, budget)?;
     let tally = Tally::new(tables.iter().map(|t| fill::entries(&t.layout)).sum());
-    let mut bits = meter.table(words)?;
+    let mut bits = budget.memory.table(words)?;
     for table in &tables {
         bits.resize(table.first_word + table.layout.table_words(), 0);
         let part = &mut bits[table.first_word..];
-        fill::fill(table, groups.blank_home, part, threads, &tally, meter)?;
+        fill::fill(table, groups.blank_home, part, threads, &tally, budget)?;
     }
-    meter.poll(Some(1.0))?;
+    budget.watch.report_built(1.0)?;
     Ok(PatternDb::new(groups, tables, bits))
 }

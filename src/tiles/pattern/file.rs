@@ -11,7 +11,7 @@ use super::groups::MAX_GROUPS;
 use super::order::MAX_TILES;
 
 use super::{Groups, PatternDb, PatternDbError, plan};
-use crate::search::Meter;
+use crate::budget::Budget;
 use crate::{Limit, tiles::Size};
 
 const MAGIC: &[u8; 8] = b"FEWESTPT";
@@ -113,9 +113,9 @@ impl Groups {
 pub(crate) fn load(
     path: &Path,
     wanted: Option<&Groups>,
-    meter: &mut Meter,
+    budget: &mut Budget,
 ) -> Result<PatternDb, PatternDbError> {
-    read(path, wanted, meter).map_err(|fault| {
+    read(path, wanted, budget).map_err(|fault| {
         let path = path.to_owned();
         match fault {
             Fault::Io(error) => PatternDbError::Io { path, error },
@@ -125,7 +125,7 @@ pub(crate) fn load(
     })
 }
 
-fn read(path: &Path, wanted: Option<&Groups>, meter: &mut Meter) -> Result<PatternDb, Fault> {
+fn read(path: &Path, wanted: Option<&Groups>, budget: &mut Budget) -> Result<PatternDb, Fault> {
     // Opening a pipe could wait for ever.
     if !fs::metadata(path)?.is_file() {
         return bad("is not a regular file");
@@ -144,7 +144,7 @@ fn read(path: &Path, wanted: Option<&Groups>, meter: &mut Meter) -> Result<Patte
     if length < groups.arrangements() / 8 {
         return bad(format!("is truncated: it has only {length} bytes"));
     }
-    let (tables, words) = plan(&groups, meter)?;
+    let (tables, words) = plan(&groups, budget)?;
     let expected = HEADER_BYTES as u64 + 8 * words as u64 + 4;
     if length != expected {
         let fault = if length < expected {
@@ -159,13 +159,13 @@ fn read(path: &Path, wanted: Option<&Groups>, meter: &mut Meter) -> Result<Patte
 
     let (tally, mut checksum) = (Tally::new(words as u64), crc32fast::Hasher::new());
     checksum.update(&header);
-    let (mut bits, mut buffer) = (meter.table(words)?, vec![[0; 8]; CHUNK_WORDS]);
+    let (mut bits, mut buffer) = (budget.memory.table(words)?, vec![[0; 8]; CHUNK_WORDS]);
     while bits.len() < words {
         let chunk = &mut buffer[..CHUNK_WORDS.min(words - bits.len())];
         file.read_exact(chunk.as_flattened_mut())?;
         checksum.update(chunk.as_flattened());
         bits.extend(chunk.iter().map(|&bytes| u64::from_le_bytes(bytes)));
-        tally.add(chunk.len() as u64, meter)?;
+        tally.add(chunk.len() as u64, budget)?;
     }
     let mut stored = [0; 4];
     file.read_exact(&mut stored)?;

@@ -12,8 +12,8 @@ use super::layout::{Layout, choose, place, words_per_class};
 use super::order::{FullShifts, factorial};
 use super::table::Table;
 use crate::Limit;
-use crate::search::Meter;
-use crate::tiles::{Size, threads::Threads};
+use crate::budget::Budget;
+use crate::{threads::Threads, tiles::Size};
 
 /// Threads take this many words of a frontier at a time, and look at the limits in between.
 const CHUNK_WORDS: usize = 1 << 14;
@@ -53,11 +53,11 @@ impl Tally {
         }
     }
 
-    pub(super) fn add(&self, amount: u64, meter: &Meter) -> Result<(), Limit> {
+    pub(super) fn add(&self, amount: u64, budget: &Budget) -> Result<(), Limit> {
         let reached = self.reached.fetch_add(amount, Relaxed) + amount;
         #[expect(clippy::cast_precision_loss, reason = "it is only shown")]
         let share = reached as f64 / self.total.max(1) as f64;
-        meter.poll(Some(share.min(1.0))).map(drop)
+        budget.watch.report_built(share.min(1.0))
     }
 }
 
@@ -83,19 +83,19 @@ pub(super) fn fill(
     table: &Table,
     blank_home: u8,
     bits: &mut [u64],
-    threads: &Threads,
+    threads: Threads,
     tally: &Tally,
-    meter: &mut Meter,
+    budget: &mut Budget,
 ) -> Result<(), Limit> {
     let (layout, homes, words) = (&*table.layout, table.homes, table.layout.words);
     let edges = [
-        Edges::new(layout, 0, tally, meter)?,
-        Edges::new(layout, 1, tally, meter)?,
+        Edges::new(layout, 0, tally, budget)?,
+        Edges::new(layout, 1, tally, budget)?,
     ];
-    let shifts = FullShifts::new(&layout.shifts, layout.size, layout.tiles, meter)?;
+    let shifts = FullShifts::new(&layout.shifts, layout.size, layout.tiles, budget)?;
     let mut colour = layout.grid.colour(homes);
-    let mut last = Frontier::new(layout.classes[colour], words, meter)?;
-    let mut next = Frontier::new(layout.classes[1 - colour], words, meter)?;
+    let mut last = Frontier::new(layout.classes[colour], words, budget)?;
+    let mut next = Frontier::new(layout.classes[1 - colour], words, budget)?;
 
     let goal = layout.class(homes, blank_home) - colour * layout.classes[0];
     (last.bits[goal * words], last.is_empty[goal]) = (1, false);
@@ -123,7 +123,7 @@ pub(super) fn fill(
                 *is_empty = new == 0;
                 count += new;
             }
-            tally.add(count, meter)
+            tally.add(count, budget)
         })?;
         if !next.is_empty.contains(&false) {
             break;
@@ -131,12 +131,12 @@ pub(super) fn fill(
         (last, next) = (next, last);
     }
 
-    meter.free(shifts.orders);
+    budget.memory.free(shifts.orders);
     for (frontier, edges) in [last, next].into_iter().zip(edges) {
-        meter.free(frontier.bits);
-        meter.free(frontier.is_empty);
-        meter.free(edges.ends);
-        meter.free(edges.edges);
+        budget.memory.free(frontier.bits);
+        budget.memory.free(frontier.is_empty);
+        budget.memory.free(edges.ends);
+        budget.memory.free(edges.edges);
     }
     Ok(())
 }
@@ -188,10 +188,10 @@ fn advance(frontier: &mut [u64], reached: &mut [u64]) -> u64 {
 }
 
 impl Frontier {
-    fn new(classes: usize, words: usize, meter: &mut Meter) -> Result<Self, Limit> {
+    fn new(classes: usize, words: usize, budget: &mut Budget) -> Result<Self, Limit> {
         Ok(Self {
-            bits: meter.filled(0, classes * words)?,
-            is_empty: meter.filled(true, classes)?,
+            bits: budget.memory.filled(0, classes * words)?,
+            is_empty: budget.memory.filled(true, classes)?,
         })
     }
 }
@@ -202,19 +202,21 @@ impl Edges {
         layout: &Layout,
         colour: usize,
         tally: &Tally,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Result<Self, Limit> {
         let grid = layout.grid;
         let first_source = (1 - colour) * layout.classes[0];
         let (mut ends, mut edges) = (
-            meter.table(layout.classes[colour] + 1)?,
-            meter.table(edges_per_colour(layout.size, layout.tiles))?,
+            budget.memory.table(layout.classes[colour] + 1)?,
+            budget
+                .memory
+                .table(edges_per_colour(layout.size, layout.tiles))?,
         );
         ends.push(0);
         for cells in subsets(layout.size, layout.tiles).filter(|&c| grid.colour(c) == colour) {
             for region in grid.regions(cells) {
                 if ends.len() % 4096 == 0 {
-                    tally.add(0, meter)?;
+                    tally.add(0, budget)?;
                 }
                 // Moves can be taken back, so the ways in are the ways out, reversed.
                 for (here, there) in layout.moves(cells, region) {
@@ -224,7 +226,7 @@ impl Edges {
                         from: place(source, there) as u8,
                         to: place(cells, here) as u8,
                     };
-                    meter.push(&mut edges, edge)?;
+                    budget.memory.push(&mut edges, edge)?;
                 }
                 ends.push(edges.len() as u32);
             }

@@ -7,7 +7,7 @@
 
 use super::cells::{Cells, Grid, members, subsets};
 use super::order::{Shifts, factorial};
-use crate::search::Meter;
+use crate::budget::Budget;
 use crate::{Limit, tiles::Size};
 
 /// A set of cells is looked up in two halves.
@@ -83,8 +83,8 @@ impl Layout {
         clippy::large_stack_arrays,
         reason = "a box would add a step to each look-up"
     )]
-    pub(super) fn new(size: Size, tiles: usize, meter: &mut Meter) -> Result<Self, Limit> {
-        meter.charge(RANK_BYTES)?;
+    pub(super) fn new(size: Size, tiles: usize, budget: &mut Budget) -> Result<Self, Limit> {
+        budget.memory.charge(RANK_BYTES)?;
         let (grid, classes) = (Grid::new(size), count_classes(size, tiles));
         let mut layout = Self {
             size,
@@ -94,8 +94,8 @@ impl Layout {
             words: words_per_class(tiles),
             low_ranks: [0; _],
             high_ranks: [u32::MAX; _],
-            placements: meter.table(placements(size, tiles))?,
-            shifts: Shifts::new(size, tiles, meter)?,
+            placements: budget.memory.table(placements(size, tiles))?,
+            shifts: Shifts::new(size, tiles, budget)?,
         };
         let mut next_class = [0, classes[0] as u128];
         for (cells, rank) in subsets(size, tiles).zip(0..) {

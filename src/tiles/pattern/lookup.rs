@@ -9,7 +9,7 @@ use super::table::{Entry, bit_if_farther};
 use super::{PatternDb, order};
 use crate::tiles::puzzle::Slide;
 use crate::tiles::{Direction, Packing, Size, SlidingPuzzle, heuristics};
-use crate::{Cost, Heuristic, hints};
+use crate::{Cost, Heuristic, collections};
 
 /// Stands for the table of a tile that has none.
 const NO_GROUP: u8 = u8::MAX;
@@ -136,7 +136,7 @@ impl PatternDb {
         *cells ^= (1 << from) ^ (1 << to);
         let entry = table.entry(*cells, *order, from);
         (standing.word, standing.bit) = (entry.word, entry.bit);
-        hints::prefetch(&self.bits, entry.word as usize);
+        collections::prefetch(&self.bits, entry.word as usize);
     }
 }
 

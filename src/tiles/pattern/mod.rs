@@ -26,7 +26,7 @@ use table::Table;
 
 use super::Board;
 use crate::Limit;
-use crate::search::{Limits, Meter};
+use crate::budget::{Budget, Limits};
 
 /// A pattern database: the strongest [`Heuristic`](crate::Heuristic) for boards of up to 25 cells.
 ///
@@ -70,7 +70,7 @@ impl PatternDb {
     /// If the file cannot be read, or is truncated, damaged or of another kind. No more memory is
     /// taken than the file's length warrants.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, PatternDbError> {
-        file::load(path.as_ref(), None, &mut Meter::new(Limits::NONE))
+        file::load(path.as_ref(), None, &mut Budget::new(&Limits::NONE))
     }
 
     /// Writes the tables to a file, atomically: `path` holds its old contents or all of the new
@@ -112,12 +112,12 @@ impl PatternDb {
 
 /// Where each group's table lies, and how many words they take together. Groups of equally many
 /// tiles share a layout.
-fn plan(groups: &Groups, meter: &mut Meter) -> Result<(Vec<Table>, usize), Limit> {
+fn plan(groups: &Groups, budget: &mut Budget) -> Result<(Vec<Table>, usize), Limit> {
     let (mut tables, mut words) = (Vec::<Table>::new(), 0_usize);
     for (&homes, tiles) in groups.homes.iter().zip(groups.tile_counts()) {
         let layout = match tables.last() {
             Some(last) if last.layout.tiles == tiles => Arc::clone(&last.layout),
-            _ => Arc::new(Layout::new(groups.size, tiles, meter)?),
+            _ => Arc::new(Layout::new(groups.size, tiles, budget)?),
         };
         let first_word = words;
         words = words.saturating_add(layout.table_words());

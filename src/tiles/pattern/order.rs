@@ -4,7 +4,7 @@
 //! moves from one place to another, only the digits from the one to the other change. So a table
 //! over that window of digits says what to add to the rank, and is small enough for the cache.
 
-use crate::search::Meter;
+use crate::budget::Budget;
 use crate::{Limit, tiles::Size};
 
 /// The orders of this many tiles still fit a `u16`.
@@ -60,9 +60,9 @@ impl Shifts {
     }
 
     #[expect(clippy::cast_possible_truncation, reason = "8! fits, and changes wrap")]
-    pub(super) fn new(size: Size, tiles: usize, meter: &mut Meter) -> Result<Self, Limit> {
+    pub(super) fn new(size: Size, tiles: usize, budget: &mut Budget) -> Result<Self, Limit> {
         let mut windows = [[Window::default(); _]; _];
-        let mut changes = meter.table(Self::len(size, tiles))?;
+        let mut changes = budget.memory.table(Self::len(size, tiles))?;
         changes.push(0);
         for (from, to, values) in moves(size, tiles) {
             let (first, last) = (from.min(to), from.max(to));
@@ -114,9 +114,9 @@ impl FullShifts {
         shifts: &Shifts,
         size: Size,
         tiles: usize,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Result<Self, Limit> {
-        let (mut starts, mut orders) = ([[0; _]; _], meter.table(Self::len(size, tiles))?);
+        let (mut starts, mut orders) = ([[0; _]; _], budget.memory.table(Self::len(size, tiles))?);
         for (from, to, _) in moves(size, tiles) {
             starts[from][to] = orders.len();
             orders.extend((0..).take(factorial(tiles)).map(shifts.shift(from, to)));
@@ -147,7 +147,7 @@ fn swap_neighbours(order: usize, place: usize, tiles: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::Limits;
+    use crate::budget::Limits;
 
     fn unrank(mut order: usize, tiles: u8) -> Vec<u8> {
         let mut left: Vec<_> = (0..tiles).collect();
@@ -164,7 +164,7 @@ mod tests {
     fn every_shift_of_every_order_matches_moving_the_tile() {
         let size = Size::new(12, 2).unwrap();
         for tiles in 2..=8 {
-            let shifts = Shifts::new(size, tiles.into(), &mut Meter::new(Limits::NONE)).unwrap();
+            let shifts = Shifts::new(size, tiles.into(), &mut Budget::new(&Limits::NONE)).unwrap();
             for order in 0..factorial(tiles.into()) {
                 let before = unrank(order, tiles);
                 assert_eq!(usize::from(rank(&before)), order);

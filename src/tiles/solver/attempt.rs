@@ -5,8 +5,8 @@ use std::{sync::Arc, time::Duration};
 
 use super::ladder::{AnyPuzzle, Ladder, Tables, lock};
 use super::{Algorithm, Answer, HeuristicKind, Solver};
-use crate::search::{Limits, Meter};
-use crate::tiles::threads::Threads;
+use crate::budget::{Budget, Limits};
+use crate::threads::Threads;
 use crate::tiles::{Board, LinearConflict, Manhattan, Packing, PuzzleError, SlidingPuzzle};
 use crate::{Heuristic, Limit, Search, SearchError, Stats};
 
@@ -76,7 +76,7 @@ impl Solver {
         if !is_ready && board.can_reach(&ladder.goal) {
             return Err(Spent::default());
         }
-        let (clock, mut limits) = (Meter::new(self.limits.clone()), self.limits.clone());
+        let (clock, mut limits) = (Budget::new(&self.limits), self.limits.clone());
         limits.memory = self.free_memory();
         if sharers > 1 {
             // An allocator keeps some of what each thread has freed, so threads get little.
@@ -86,12 +86,12 @@ impl Solver {
             limits.expanded = limits.expanded.min(QUICK_WORK);
         }
         let is_capped = limits.expanded < self.limits.expanded;
-        match self.search(&ladder, &tables, board, limits, &Threads::One) {
-            Err(SearchError::Stopped { limit, stats })
+        match self.search(&ladder, &tables, board, limits, Threads::ONE) {
+            Err(SearchError::Stopped { limit, stats, .. })
                 if limit == Limit::Expanded && is_capped
                     || limit == Limit::Memory && sharers > 1 =>
             {
-                let time = clock.elapsed();
+                let time = clock.watch.elapsed();
                 Err(Spent { stats, time })
             }
             answer => Ok(answer),
@@ -116,11 +116,12 @@ impl Solver {
         if self.wants_patterns() {
             self.require_patterns(&ladder)?;
         }
-        let (clock, mut stats) = (Meter::new(self.limits.clone()), spent.stats);
+        let (clock, mut stats) = (Budget::new(&self.limits), spent.stats);
         loop {
             let mut limits = Limits {
                 expanded: self.limits.expanded - stats.expanded,
-                time: (self.limits.time).map(|t| t.saturating_sub(spent.time + clock.elapsed())),
+                time: (self.limits.time)
+                    .map(|t| t.saturating_sub(spent.time + clock.watch.elapsed())),
                 memory: self.free_memory(),
                 ..self.limits.clone()
             };
@@ -135,7 +136,7 @@ impl Solver {
             let mut is_capped = false;
             match next {
                 Some((0, plan)) if board.can_reach(&ladder.goal) => {
-                    let stopped = |limit| SearchError::Stopped { limit, stats };
+                    let stopped = |limit| SearchError::stopped(limit, stats);
                     self.climb(&ladder, &plan, &limits).map_err(stopped)?;
                     continue;
                 }
@@ -146,10 +147,11 @@ impl Solver {
                 }
                 _ => {}
             }
-            match self.search(&ladder, &tables, board, limits, &self.threads) {
+            match self.search(&ladder, &tables, board, limits, self.threads) {
                 Err(SearchError::Stopped {
                     limit: Limit::Expanded,
                     stats: more,
+                    ..
                 }) if is_capped => {
                     stats = stats.then(more);
                 }
@@ -172,7 +174,7 @@ impl Solver {
                 .and_then(|solution| {
                     if self.limits.cost.is_some_and(|most| solution.cost() > most) {
                         let (limit, stats) = (Limit::Cost, solution.stats());
-                        return Err(SearchError::Stopped { limit, stats });
+                        return Err(SearchError::stopped(limit, stats));
                     }
                     Ok(solution)
                 }),
@@ -186,7 +188,7 @@ impl Solver {
         tables: &Tables,
         board: &Board,
         limits: Limits,
-        threads: &Threads,
+        threads: Threads,
     ) -> Answer {
         let answer = match &ladder.puzzle {
             AnyPuzzle::Packed16(puzzle) => {
@@ -212,7 +214,7 @@ impl Solver {
         search: &Search<SlidingPuzzle<S>>,
         tables: &Tables,
         board: &Board,
-        threads: &Threads,
+        threads: Threads,
     ) -> Answer {
         let start = &search.puzzle.state(board).map_err(|e| invalid(&e))?;
         match &tables.patterns {
@@ -231,14 +233,21 @@ impl Solver {
         search: &Search<SlidingPuzzle<S>>,
         start: &S,
         heuristic: &H,
-        threads: &Threads,
+        threads: Threads,
     ) -> Answer {
         match self.algorithm {
             Algorithm::Bfs => search.bfs(start),
             Algorithm::BidirectionalBfs => search.bidirectional_bfs(start),
             Algorithm::AStar => search.astar(start, heuristic),
             Algorithm::WeightedAStar(weight) => search.weighted_astar(start, heuristic, weight),
-            Algorithm::Auto | Algorithm::IdaStar => threads.idastar(search, start, heuristic),
+            Algorithm::Auto | Algorithm::IdaStar => {
+                #[cfg(feature = "parallel")]
+                if threads.count() > 1 {
+                    return search.parallel_idastar(start, heuristic);
+                }
+                let _ = threads;
+                search.idastar(start, heuristic)
+            }
         }
     }
 }

@@ -8,9 +8,9 @@ mod shelf;
 use std::sync::{Arc, Mutex};
 use std::{fmt, ops::ControlFlow, path::PathBuf, time::Duration};
 
-use super::threads::Threads;
 use super::{Board, DEFAULT_MEMORY, Direction, Goal, PatternDbError};
-use crate::search::Limits;
+use crate::budget::Limits;
+use crate::threads::Threads;
 use crate::{Cost, Progress, SearchError, Solution, Weight};
 use ladder::Ladder;
 
@@ -98,7 +98,7 @@ impl Solver {
                 memory: DEFAULT_MEMORY,
                 ..Limits::NONE
             },
-            threads: Threads::One,
+            threads: Threads::ONE,
             folder: None,
             notice: None,
             ladders: Mutex::default(),

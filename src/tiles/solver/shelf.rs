@@ -4,7 +4,7 @@ use std::{fs, io, sync::Arc, sync::TryLockError};
 
 use super::ladder::{AnyPuzzle, Ladder, Plan, Tables, lock};
 use super::{Algorithm, Solver};
-use crate::search::{Limits, Meter};
+use crate::budget::{Budget, Limits};
 use crate::tiles::pattern::{self, Groups};
 use crate::tiles::{DEFAULT_MEMORY, PatternDb, PatternDbError};
 use crate::{DistanceTable, Limit, Metric, Search, SearchError, Stats};
@@ -101,7 +101,7 @@ impl Solver {
     /// Sees to the strongest preset that fits, for a caller who asked for pattern tables.
     pub(super) fn require_patterns(&self, ladder: &Ladder) -> Result<(), SearchError> {
         let stats = Stats::default();
-        let stopped = |limit| SearchError::Stopped { limit, stats };
+        let stopped = |limit| SearchError::stopped(limit, stats);
         let _climbing = lock(&ladder.climbing);
         if ladder.position().has_strongest {
             return Ok(());
@@ -135,7 +135,7 @@ impl Solver {
         let mut tables = Tables::default();
         match (plan, &ladder.puzzle) {
             (Plan::Patterns(groups), _) => {
-                tables.patterns = Some(Arc::new(self.patterns(groups, &mut Meter::new(limits))?));
+                tables.patterns = Some(Arc::new(self.patterns(groups, &mut Budget::new(&limits))?));
             }
             (Plan::Distances, AnyPuzzle::Packed16(puzzle)) => {
                 match DistanceTable::from_goals(&Search { puzzle, limits }, Metric::Cost) {
@@ -149,21 +149,21 @@ impl Solver {
         Ok(tables)
     }
 
-    fn patterns(&self, groups: &Groups, meter: &mut Meter) -> Result<PatternDb, Limit> {
-        let build = |meter: &mut Meter| pattern::build(groups.clone(), &self.threads, meter);
+    fn patterns(&self, groups: &Groups, budget: &mut Budget) -> Result<PatternDb, Limit> {
+        let build = |budget: &mut Budget| pattern::build(groups.clone(), self.threads, budget);
         let Some(folder) = &self.folder else {
-            return build(meter);
+            return build(budget);
         };
         let notify = |error| self.notice.iter().for_each(|notice| notice(&error));
         let path = folder.join(groups.file_name());
-        match pattern::load(&path, Some(groups), meter) {
+        match pattern::load(&path, Some(groups), budget) {
             Ok(db) => return Ok(db),
             Err(PatternDbError::Stopped { limit }) => return Err(limit),
             Err(PatternDbError::Io { error, .. }) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => notify(error),
         }
-        meter.refund(usize::MAX);
-        let db = build(meter)?;
+        budget.memory.refund(usize::MAX);
+        let db = build(budget)?;
         let created = fs::create_dir_all(folder).map_err(|error| {
             let path = folder.clone();
             PatternDbError::Io { path, error }

@@ -4,7 +4,7 @@ use std::{fmt, ops::ControlFlow, sync::Arc, time::Duration};
 
 use crate::{Cost, Progress};
 
-type Callback<'a> = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'a;
+pub(super) type Callback<'a> = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'a;
 
 #[derive(Clone)]
 pub(crate) struct Limits<'a> {
@@ -23,12 +23,6 @@ impl Limits<'_> {
         memory: usize::MAX,
         progress: None,
     };
-
-    /// Whether anything depends on the time. If not, the clock is never read: on some targets
-    /// that panics.
-    pub(crate) fn need_clock(&self) -> bool {
-        self.time.is_some() || self.progress.is_some()
-    }
 }
 
 impl fmt::Debug for Limits<'_> {

@@ -1,0 +1,144 @@
+//! The count of the bytes held. Whatever grows with a search is allocated through it, so that both
+//! the memory limit and a refusal by the system come back as errors.
+
+use super::pages;
+use crate::Limit;
+
+/// A vector's first block, which spares a tiny search the steps up to it.
+const FIRST_BYTES: usize = 1 << 10;
+
+#[derive(Clone)]
+pub(crate) struct Memory {
+    limit: usize,
+    held: usize,
+    peak: usize,
+    was_refused: bool,
+}
+
+impl Memory {
+    pub(crate) fn new(limit: usize) -> Self {
+        Self {
+            limit,
+            held: 0,
+            peak: 0,
+            was_refused: false,
+        }
+    }
+
+    pub(crate) fn limit(&self) -> usize {
+        self.limit
+    }
+
+    pub(crate) fn held(&self) -> usize {
+        self.held
+    }
+
+    #[inline]
+    pub(crate) fn left(&self) -> usize {
+        self.limit.saturating_sub(self.held)
+    }
+
+    pub(crate) fn peak(&self) -> usize {
+        self.peak
+    }
+
+    /// Whether the system has refused an allocation that the limit allowed.
+    pub(crate) fn was_refused(&self) -> bool {
+        self.was_refused
+    }
+
+    /// Counts `bytes` more.
+    #[inline]
+    pub(crate) fn charge(&mut self, bytes: usize) -> Result<(), Limit> {
+        if bytes > self.left() {
+            return Err(Limit::Memory);
+        }
+        self.exchange(0, bytes);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn refund(&mut self, bytes: usize) {
+        self.held = self.held.saturating_sub(bytes);
+    }
+
+    /// Counts `new` bytes in place of `old` ones, in a loop that calls [`check`](Self::check) when
+    /// it is done.
+    #[inline]
+    pub(crate) fn exchange(&mut self, old: usize, new: usize) {
+        if old != new {
+            self.held = self.held.saturating_sub(old).saturating_add(new);
+            self.peak = self.peak.max(self.held);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn check(&self) -> Result<(), Limit> {
+        if self.held > self.limit {
+            return Err(Limit::Memory);
+        }
+        Ok(())
+    }
+
+    /// `Vec::push`. What may grow large belongs in an `Arena`, which never copies much.
+    #[inline]
+    pub(crate) fn push<T>(&mut self, vec: &mut Vec<T>, item: T) -> Result<(), Limit> {
+        if vec.len() == vec.capacity() {
+            self.grow(vec)?;
+        }
+        vec.push(item);
+        Ok(())
+    }
+
+    /// Doubles a vector's capacity, or near the limit adds an eighth.
+    #[cold]
+    pub(crate) fn grow<T>(&mut self, vec: &mut Vec<T>) -> Result<(), Limit> {
+        let (item, capacity) = (size_of::<T>().max(1), vec.capacity());
+        let doubled = (2 * capacity).max(FIRST_BYTES / item);
+        let is_plenty = doubled <= self.left() / 2 / item;
+        let wanted = if is_plenty {
+            doubled
+        } else {
+            capacity + capacity / 8
+        };
+        self.reserve(vec, wanted.max(capacity + 1))
+    }
+
+    /// Raises a vector's capacity to exactly `capacity`. An allocator may have to copy it, so the
+    /// old block and the new one must fit together.
+    pub(crate) fn reserve<T>(&mut self, vec: &mut Vec<T>, capacity: usize) -> Result<(), Limit> {
+        let old = vec.capacity() * size_of::<T>();
+        let new = capacity.saturating_mul(size_of::<T>());
+        if new > self.left() {
+            return Err(Limit::Memory);
+        }
+        if vec.try_reserve_exact(capacity - vec.len()).is_err() {
+            self.was_refused = true;
+            return Err(Limit::Memory);
+        }
+        self.exchange(0, new);
+        self.refund(old);
+        Ok(())
+    }
+
+    /// An empty vector for exactly `capacity` items that will be read at random.
+    pub(crate) fn table<T>(&mut self, capacity: usize) -> Result<Vec<T>, Limit> {
+        let mut vec = Vec::new();
+        self.reserve(&mut vec, capacity)?;
+        pages::use_huge_pages(&mut vec);
+        Ok(vec)
+    }
+
+    /// A [`table`](Self::table) that holds `value` `len` times.
+    pub(crate) fn filled<T: Clone>(&mut self, value: T, len: usize) -> Result<Vec<T>, Limit> {
+        let mut vec = self.table(len)?;
+        vec.resize(len, value);
+        Ok(vec)
+    }
+
+    /// Drops a vector whose capacity was counted.
+    pub(crate) fn free<T>(&mut self, vec: Vec<T>) {
+        self.refund(vec.capacity() * size_of::<T>());
+        drop(vec);
+    }
+}
