@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::board::parity;
+use super::homes::{Homes, ranks};
 use super::packing::Stamp;
 use super::{Board, Direction, Packed16, Packing, Size, pruning};
 use crate::{Puzzle, Reversible};
@@ -41,17 +42,14 @@ pub struct SlidingPuzzle<S: Packing = Packed16> {
     goal_state: S,
     goal_parity: bool,
     stamp: Stamp,
+    homes: Homes,
     // These tables span every `u8`, so that reading them needs no bounds check.
     /// For each cell, a bit for each direction in which the board ends there.
     walls: [u8; 256],
     /// The row and the column of each cell.
     places: [[u8; 2]; 256],
-    /// The cell of each tile in the goal, and its row and column.
-    homes: [u8; 256],
-    home_places: [[u8; 2]; 256],
-    /// How far along in each direction each cell lies, and each tile's home.
+    /// The [`ranks`] of each cell.
     cell_ranks: [[u8; 4]; 256],
-    home_ranks: [[u8; 4]; 256],
     /// What a move in each direction adds to the blank's cell, modulo 256.
     steps: [u8; 4],
     /// What each cell's digit is worth in the dense index.
@@ -137,26 +135,20 @@ impl<S: Packing> SlidingPuzzle<S> {
             goal_state: S::pack(goal.tiles(), stamp),
             goal_parity: parity(size, goal.tiles()),
             stamp,
+            homes: Homes::new(goal),
             walls: [0; 256],
             places: [[0; 2]; 256],
-            homes: [0; 256],
-            home_places: [[0; 2]; 256],
             cell_ranks: [[0; 4]; 256],
-            home_ranks: [[0; 4]; 256],
             digit_values: std::array::from_fn(|cell| match size.cells().saturating_sub(cell + 1) {
                 later @ 1..12 => (1..=later).product(),
                 _ => 0,
             }),
             steps: [width.wrapping_neg(), u8::MAX, width, 1],
         };
-        for (cell, &tile) in goal.tiles().iter().enumerate() {
+        for cell in 0..size.cells() {
             let (row, column) = size.place(cell);
-            let (row, column) = (row as u8, column as u8);
-            puzzle.places[cell] = [row, column];
-            puzzle.cell_ranks[cell] = [!row, !column, row, column];
-            puzzle.home_ranks[usize::from(tile)] = puzzle.cell_ranks[cell];
-            puzzle.homes[usize::from(tile)] = cell as u8;
-            puzzle.home_places[usize::from(tile)] = puzzle.places[cell];
+            puzzle.places[cell] = [row as u8, column as u8];
+            puzzle.cell_ranks[cell] = ranks(puzzle.places[cell]);
             for direction in Direction::ALL {
                 let is_wall = size.neighbour(cell, direction).is_none();
                 puzzle.walls[cell] |= u8::from(is_wall) << direction as u8;
@@ -202,21 +194,73 @@ impl<S: Packing> SlidingPuzzle<S> {
         self.goal.size()
     }
 
-    /// The tiles of a state, row by row.
+    /// The tiles of a state, row by row, with 0 for the blank. Unlike [`board`](Self::board), it
+    /// neither allocates nor checks that the state is of this size.
     #[inline]
-    pub(super) fn tiles(&self, state: &S) -> impl Iterator<Item = u8> {
+    pub fn tiles(&self, state: &S) -> impl Iterator<Item = u8> {
         #[expect(clippy::cast_possible_truncation, reason = "there are 256 at most")]
-        (0..self.size().cells()).map(move |cell| self.tile(state, cell as u8))
+        (0..self.size().cells()).map(move |cell| self.tile_in(state, cell as u8))
+    }
+
+    /// The tile in a cell of a state, or `None` past the end of the board. Cells are numbered row
+    /// by row from 0.
+    ///
+    /// With [`blank`](Self::blank), it tells an incremental heuristic what a move has changed:
+    ///
+    /// ```
+    /// use fewest::tiles::{Direction, Packed16, SlidingPuzzle};
+    /// use fewest::{Cost, Heuristic, Search};
+    ///
+    /// /// The number of tiles that are not at home.
+    /// struct Misplaced;
+    ///
+    /// impl Heuristic<SlidingPuzzle> for Misplaced {
+    ///     type Memo = u8;
+    ///
+    ///     fn memo(&self, puzzle: &SlidingPuzzle, state: &Packed16) -> u8 {
+    ///         let pairs = puzzle.tiles(state).zip(puzzle.goal().tiles());
+    ///         pairs.map(|(tile, &wanted)| u8::from(tile != 0 && tile != wanted)).sum()
+    ///     }
+    ///     fn update(
+    ///         &self, puzzle: &SlidingPuzzle, count: &mut u8,
+    ///         parent: &Packed16, _: Direction, child: &Packed16,
+    ///     ) {
+    ///         let (from, to) = (puzzle.blank(child), puzzle.blank(parent));
+    ///         let is_home = |cell| puzzle.tile(child, to) == Some(puzzle.goal().tiles()[cell]);
+    ///         *count = *count + u8::from(is_home(from)) - u8::from(is_home(to));
+    ///     }
+    ///     fn estimate(&self, _: &SlidingPuzzle, _: &Packed16, count: &u8) -> Cost {
+    ///         Cost::from(*count)
+    ///     }
+    /// }
+    ///
+    /// let puzzle = SlidingPuzzle::new(&"123804765".parse()?)?;
+    /// let start = puzzle.state(&"270683451".parse()?)?;
+    /// assert_eq!(Search::new(&puzzle).idastar(&start, &Misplaced)?.cost(), 22);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn tile(&self, state: &S, cell: usize) -> Option<u8> {
+        let on_board = u8::try_from(cell)
+            .ok()
+            .filter(|_| cell < self.size().cells());
+        on_board.map(|cell| self.tile_in(state, cell))
+    }
+
+    /// The cell of a state's blank.
+    #[inline]
+    pub fn blank(&self, state: &S) -> usize {
+        state.blank(self.stamp).into()
     }
 
     #[inline]
-    pub(super) fn tile(&self, state: &S, cell: u8) -> u8 {
+    pub(super) fn tile_in(&self, state: &S, cell: u8) -> u8 {
         state.tile(cell, self.stamp)
     }
 
     #[inline]
-    fn walls(&self, cell: u8) -> u32 {
-        self.walls[usize::from(cell)].into()
+    fn walls(&self, state: &S) -> u32 {
+        self.walls[self.blank(state)].into()
     }
 
     /// The row and the column of a cell.
@@ -225,16 +269,9 @@ impl<S: Packing> SlidingPuzzle<S> {
         self.places[usize::from(cell)]
     }
 
-    /// The cell where a tile belongs.
     #[inline]
-    pub(super) fn home(&self, tile: u8) -> u8 {
-        self.homes[usize::from(tile)]
-    }
-
-    /// The row and the column where a tile belongs.
-    #[inline]
-    pub(super) fn home_place(&self, tile: u8) -> [u8; 2] {
-        self.home_places[usize::from(tile)]
+    pub(super) fn homes(&self) -> &Homes {
+        &self.homes
     }
 
     /// What a move in `direction` adds to a cell's number, modulo 256.
@@ -247,15 +284,20 @@ impl<S: Packing> SlidingPuzzle<S> {
     pub(super) fn slide(&self, state: &S, direction: Direction) -> Slide {
         let to = state.blank(self.stamp);
         let from = to.wrapping_add(self.step(direction));
-        let tile = self.tile(state, from);
+        let tile = self.tile_in(state, from);
         Slide { tile, from, to }
     }
 
     /// 1 if a move takes its tile away from home, and -1 if towards it.
     #[inline]
-    pub(super) fn change_in_distance(&self, slide: Slide, direction: Direction) -> i16 {
-        let home = self.home_ranks[usize::from(slide.tile)][direction as usize];
-        2 * i16::from(home > self.cell_ranks[usize::from(slide.to)][direction as usize]) - 1
+    pub(super) fn change_in_distance(
+        &self,
+        homes: &Homes,
+        slide: Slide,
+        direction: Direction,
+    ) -> i16 {
+        let to = self.cell_ranks[usize::from(slide.to)][direction as usize];
+        2 * i16::from(homes.rank(slide.tile, direction) > to) - 1
     }
 }
 
@@ -265,7 +307,7 @@ impl<S: Packing> Puzzle for SlidingPuzzle<S> {
 
     #[inline]
     fn moves(&self, state: &S) -> impl IntoIterator<Item = Direction> {
-        Direction::all_but(self.walls(state.blank(self.stamp)))
+        Direction::all_but(self.walls(state))
     }
 
     #[inline]
@@ -295,15 +337,12 @@ impl<S: Packing> Puzzle for SlidingPuzzle<S> {
 
     #[inline]
     fn pruned_moves(&self, state: &S, history: u32) -> impl IntoIterator<Item = (Direction, u32)> {
-        let blank = state.blank(self.stamp);
-        pruning::moves(history).map(move |(direction, history)| {
-            let next_blank = blank.wrapping_add(self.step(direction));
-            (direction, history | self.walls(next_blank))
-        })
+        // The walls come from the state, so that no history lists a move off the board.
+        pruning::moves(history | self.walls(state))
     }
 
-    fn start_pruning(&self, start: &S, expanded: u64) -> u32 {
-        pruning::start(expanded) | self.walls(start.blank(self.stamp))
+    fn start_pruning(&self, _: &S, expanded: u64) -> u32 {
+        pruning::start(expanded)
     }
 
     #[inline]
@@ -322,7 +361,7 @@ impl<S: Packing> Puzzle for SlidingPuzzle<S> {
         // Four bits for each tile: how many smaller ones are still to come.
         let mut smaller = 0xFEDC_BA98_7654_3210_u64;
         let mut digit = |cell: u8| {
-            let tile = self.tile(state, cell) % 16;
+            let tile = self.tile_in(state, cell) % 16;
             let digit = (smaller >> (4 * tile) & 15) as usize;
             smaller = smaller.wrapping_sub(LARGER[usize::from(tile)]);
             digit * self.digit_values[usize::from(cell)]

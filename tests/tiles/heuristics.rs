@@ -1,7 +1,7 @@
 //! Manhattan distance and linear conflicts, and the usual ways to get them wrong.
 
 use fewest::tiles::{Board, Goal, LinearConflict, Manhattan, Packed16, Packed256, SlidingPuzzle};
-use fewest::{Cost, Heuristic, Mistake};
+use fewest::{Cost, Heuristic, Mistake, Puzzle, Search, SearchError};
 
 use crate::{board, size};
 
@@ -88,4 +88,63 @@ fn the_checker_catches_counting_the_blank_and_counting_pairs() {
         check.admissible(&by_pairs).unwrap_err().mistake(),
         Mistake::Overestimate
     );
+}
+
+/// Along a walk, `aimed` in `puzzle` says what `plain` does from scratch in `other`.
+fn agrees<H: Heuristic<SlidingPuzzle<Packed256>>>(
+    (aimed, puzzle): (&H, &SlidingPuzzle<Packed256>),
+    (plain, other): (
+        &impl Heuristic<SlidingPuzzle<Packed256>>,
+        &SlidingPuzzle<Packed256>,
+    ),
+) {
+    let mut state = puzzle.state(&Board::random(puzzle.goal(), 2)).unwrap();
+    let mut memo = aimed.memo(puzzle, &state);
+    for step in 0..500_usize {
+        let moves: Vec<_> = puzzle.moves(&state).into_iter().collect();
+        let direction = moves[step * step / 7 % moves.len()];
+        let child = puzzle.apply(&state, direction);
+        aimed.update(puzzle, &mut memo, &state, direction, &child);
+        state = child;
+        assert_eq!(
+            aimed.estimate(puzzle, &state, &memo),
+            plain.estimate(other, &state, &plain.memo(other, &state))
+        );
+    }
+}
+
+#[test]
+fn aiming_at_a_board_is_like_having_it_as_the_goal() {
+    for text in ["2x2", "3x3", "4x4", "2x7", "7x5", "16x16"] {
+        let goal = Goal::Spiral.board(size(text));
+        let target = Board::random(&goal, 1);
+        let [puzzle, other] = [&goal, &target].map(|g| SlidingPuzzle::with_packing(g).unwrap());
+        agrees(
+            (&Manhattan::towards(&target), &puzzle),
+            (&Manhattan, &other),
+        );
+        agrees(
+            (&LinearConflict::towards(&target), &puzzle),
+            (&LinearConflict, &other),
+        );
+    }
+}
+
+#[test]
+fn aiming_at_a_board_of_another_size_is_refused() {
+    let puzzle = SlidingPuzzle::new(&board("1 2 3/4 5 0")).unwrap();
+    let (search, tall) = (Search::new(&puzzle), board("1 2/3 4/5 0"));
+    let start = puzzle.state(puzzle.goal()).unwrap();
+    for result in [
+        search.astar(&start, &Manhattan::towards(&tall)),
+        search.idastar(&start, &LinearConflict::towards(&tall)),
+    ] {
+        let Err(SearchError::WrongHeuristic { reason, .. }) = result else {
+            panic!("{result:?}")
+        };
+        assert_eq!(
+            reason,
+            "the heuristic aims at a 2x3 board, but the puzzle is 3x2"
+        );
+    }
 }

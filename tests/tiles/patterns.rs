@@ -1,7 +1,7 @@
 //! Building pattern tables, and searching with them.
 
 use std::ops::ControlFlow;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use fewest::tiles::{
     Board, Goal, LinearConflict, Manhattan, Packed25, PatternDb, PatternDbError, SlidingPuzzle,
@@ -252,4 +252,44 @@ fn building_reports_progress_and_can_be_cancelled() {
             result => assert!(result.is_ok() && stop_at > 1.0 && highest >= 1.0),
         }
     }
+}
+
+#[test]
+fn a_clone_and_an_arc_guide_a_search_as_the_tables_do() {
+    let goal = board("123804765");
+    let puzzle = SlidingPuzzle::new(&goal).unwrap();
+    let (search, start) = (
+        Search::new(&puzzle),
+        puzzle.state(&board("270683451")).unwrap(),
+    );
+    let db = tables(&goal, &[&[1, 2, 3, 4], &[5, 6, 7, 8]]).unwrap();
+    let (expected, shared) = (search.idastar(&start, &db).unwrap(), Arc::new(db.clone()));
+    drop(db);
+    assert_eq!(search.idastar(&start, &shared), Ok(expected));
+
+    let other = SlidingPuzzle::new(&board("123456780")).unwrap();
+    assert!(shared.validate(&other).is_err());
+}
+
+#[cfg(feature = "parallel")]
+#[test]
+fn threads_of_its_own_build_while_the_pool_waits_for_the_tables() {
+    use std::{sync::LazyLock, sync::mpsc, thread, time::Duration};
+
+    static TABLES: LazyLock<PatternDb> = LazyLock::new(|| {
+        let builder = PatternDb::builder(&Goal::BlankLast.board(size("4x4")));
+        builder.max_memory(2 << 20).threads(2).build().unwrap()
+    });
+    let (sender, sizes) = mpsc::channel();
+    thread::spawn(move || {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(2)
+            .build()
+            .unwrap();
+        // Each worker has a job waiting that needs the tables too, and that it must not take up
+        // while it builds them.
+        sender.send(pool.broadcast(|_| rayon::join(|| TABLES.bytes(), || TABLES.bytes())))
+    });
+    let sizes = sizes.recv_timeout(Duration::from_secs(100)).unwrap();
+    assert_eq!(sizes, [(TABLES.bytes(), TABLES.bytes()); 2]);
 }

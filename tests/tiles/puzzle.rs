@@ -1,10 +1,10 @@
 //! The rules and hooks of `SlidingPuzzle`, in every packing.
 
 use fewest::tiles::{
-    Board, Goal, LinearConflict, Manhattan, Packed16, Packed25, Packed256, Packing, PuzzleError,
-    Size, SlidingPuzzle,
+    Board, Direction, Goal, LinearConflict, Manhattan, Packed16, Packed25, Packed256, Packing,
+    PuzzleError, Size, SlidingPuzzle,
 };
-use fewest::{DistanceTable, Metric, Puzzle, Search, SearchError};
+use fewest::{Cost, DistanceTable, Heuristic, Metric, Puzzle, Search, SearchError};
 
 use crate::{board, play, scrambled, size, swapped};
 
@@ -45,6 +45,9 @@ fn solves<S: Packing>(goal: &Board, start: &Board) -> Option<u64> {
     let puzzle = SlidingPuzzle::<S>::with_packing(goal).ok()?;
     let (search, state) = (Search::new(&puzzle), puzzle.state(start).unwrap());
     assert_eq!(puzzle.board(&state).as_ref(), Ok(start));
+    assert!(puzzle.tiles(&state).eq(start.tiles().iter().copied()));
+    assert!((0..=256).all(|cell| puzzle.tile(&state, cell) == start.tiles().get(cell).copied()));
+    assert_eq!(puzzle.blank(&state), start.blank());
     assert!(puzzle.is_unsolvable(&puzzle.state(&swapped(start)).unwrap()));
     let solution = search.idastar(&state, &LinearConflict).unwrap();
     assert_eq!(play(start, solution.moves()), *goal);
@@ -193,4 +196,66 @@ fn the_same_search_gives_the_same_solution_and_statistics() {
         search.idastar(&start, &Manhattan),
         search.idastar(&start, &Manhattan)
     );
+}
+
+/// Forwards `pruned_moves`, but not `start_pruning`.
+struct Wrapper(SlidingPuzzle);
+
+impl Puzzle for Wrapper {
+    type State = Packed16;
+    type Move = Direction;
+
+    fn moves(&self, state: &Packed16) -> impl IntoIterator<Item = Direction> {
+        self.0.moves(state)
+    }
+
+    fn apply(&self, state: &Packed16, direction: Direction) -> Packed16 {
+        self.0.apply(state, direction)
+    }
+
+    fn is_goal(&self, state: &Packed16) -> bool {
+        self.0.is_goal(state)
+    }
+
+    fn pruned_moves(
+        &self,
+        state: &Packed16,
+        history: u32,
+    ) -> impl IntoIterator<Item = (Direction, u32)> {
+        self.0.pruned_moves(state, history)
+    }
+}
+
+#[test]
+fn a_wrapper_that_forwards_only_the_pruned_moves_gets_the_first_optimal_solution() {
+    let goal = board("1 2 3/4 5 0");
+    let (wrapper, distances) = (
+        Wrapper(SlidingPuzzle::new(&goal).unwrap()),
+        crate::distances(&goal),
+    );
+    let manhattan = |state: &Packed16| -> Cost {
+        Manhattan.estimate(&wrapper.0, state, &Manhattan.memo(&wrapper.0, state))
+    };
+    for board in distances.keys() {
+        let found = Search::new(&wrapper).idastar(&wrapper.0.state(board).unwrap(), &manhattan);
+        assert_eq!(
+            found.unwrap().moves(),
+            crate::first_solution(board, &distances)
+        );
+    }
+}
+
+#[test]
+fn no_history_lists_a_move_off_the_board() {
+    let puzzle = SlidingPuzzle::new(&board("123804765")).unwrap();
+    let boards = (0..50).map(|seed| Board::random(puzzle.goal(), seed));
+    let states: Vec<_> = boards.map(|board| puzzle.state(&board).unwrap()).collect();
+    let of_others = states.iter().map(|state| puzzle.start_pruning(state, 1000));
+    for history in of_others.chain(0..100).chain([u32::MAX - 15]) {
+        for state in &states {
+            let legal: Vec<_> = puzzle.moves(state).into_iter().collect();
+            let mut listed = puzzle.pruned_moves(state, history).into_iter();
+            assert!(listed.all(|(direction, _)| legal.contains(&direction)));
+        }
+    }
 }

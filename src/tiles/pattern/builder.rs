@@ -17,6 +17,7 @@ pub struct PatternDbBuilder<'a> {
     goal: Board,
     groups: Option<Vec<Vec<u8>>>,
     limits: Limits<'a>,
+    threads: Threads,
 }
 
 impl<'a> PatternDbBuilder<'a> {
@@ -28,6 +29,7 @@ impl<'a> PatternDbBuilder<'a> {
                 memory: DEFAULT_MEMORY,
                 ..Limits::NONE
             },
+            threads: Threads::ALL,
         }
     }
 
@@ -44,6 +46,16 @@ impl<'a> PatternDbBuilder<'a> {
     /// half of their peak or more. This picks the preset, which is the strongest that fits.
     pub fn max_memory(mut self, bytes: usize) -> Self {
         self.limits.memory = bytes;
+        self
+    }
+
+    /// Builds on `count` threads, the calling one included, or on one for each core if that is 0.
+    /// Without the `parallel` feature there is only the calling thread.
+    ///
+    /// They belong to no `rayon` pool. Use this where a pool's workers may be waiting for the
+    /// tables, as behind a [`LazyLock`](std::sync::LazyLock).
+    pub fn threads(mut self, count: usize) -> Self {
+        self.threads = Threads::own(count);
         self
     }
 
@@ -64,7 +76,7 @@ impl<'a> PatternDbBuilder<'a> {
     }
 
     /// Builds the tables. With the `parallel` feature that uses the current `rayon` pool, which by
-    /// default has a thread for each core.
+    /// default has a thread for each core, unless [`threads`](Self::threads) is set.
     ///
     /// # Errors
     /// If the board or the groups are not valid, the tables do not fit the budget, or a limit stops
@@ -76,7 +88,7 @@ impl<'a> PatternDbBuilder<'a> {
             None => Groups::presets(&self.goal)?,
         };
         let groups = strongest_within(candidates, self.limits.memory)?;
-        build(groups, Threads::ALL, &mut budget).map_err(PatternDbError::stopped)
+        build(groups, self.threads, &mut budget).map_err(PatternDbError::stopped)
     }
 }
 

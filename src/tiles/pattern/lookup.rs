@@ -3,6 +3,8 @@
 //! A move changes one group in each view of the board. `update` finds that group's new entry and
 //! prefetches it, and the bit is read only when the estimate is asked for.
 
+use std::sync::Arc;
+
 use super::cells::{Cells, members};
 use super::groups::{MAX_GROUPS, Mirror};
 use super::table::{Entry, bit_if_farther};
@@ -19,6 +21,7 @@ const NO_GROUP: u8 = u8::MAX;
 const LOST: u16 = 1 << 12;
 
 /// The board as it is, or its mirror image.
+#[derive(Clone)]
 pub(super) struct View {
     /// Where each cell appears.
     image: [u8; 32],
@@ -74,12 +77,12 @@ impl PatternDb {
         // For each cell of the view, the home of the tile in it.
         let (mut homes, mut blank) = ([0; 32], 0);
         for (tile, cell) in puzzle.tiles(state).zip(0..) {
-            let (home, seen_at) = (puzzle.home(tile), view.image(cell));
+            let (home, seen_at) = (puzzle.homes().cell(tile), view.image(cell));
             homes[usize::from(seen_at)] = view.image(home);
             match standing.cells.get_mut(usize::from(view.group(home))) {
                 _ if tile == 0 => blank = seen_at,
                 Some(cells) => *cells |= 1 << seen_at,
-                None => standing.sum += heuristics::distance(puzzle, tile, cell),
+                None => standing.sum += heuristics::distance(puzzle, puzzle.homes(), tile, cell),
             }
         }
         for (group, table) in self.tables.iter().enumerate() {
@@ -161,8 +164,8 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for PatternDb {
         _: &S,
     ) {
         let slide @ Slide { tile, from, to } = puzzle.slide(parent, direction);
-        let step = (puzzle.home(tile), from, to);
-        let change = || puzzle.change_in_distance(slide, direction);
+        let step = (puzzle.homes().cell(tile), from, to);
+        let change = || puzzle.change_in_distance(puzzle.homes(), slide, direction);
         let views = &self.views;
         match self.mirror {
             // Reordering is the costly part, and the move is vertical in only one of these views.
@@ -194,7 +197,7 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for PatternDb {
 
     fn validate(&self, puzzle: &SlidingPuzzle<S>) -> Result<(), String> {
         let made_for = (self.groups.size, self.groups.blank_home);
-        let given = (puzzle.size(), puzzle.home(0));
+        let given = (puzzle.size(), puzzle.homes().cell(0));
         if made_for == given {
             return Ok(());
         }
@@ -210,5 +213,34 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for PatternDb {
         Err(format!(
             "the pattern tables are for {made_for}, but the puzzle is {given}"
         ))
+    }
+}
+
+impl<S: Packing> Heuristic<SlidingPuzzle<S>> for Arc<PatternDb> {
+    type Memo = Standings;
+
+    fn memo(&self, puzzle: &SlidingPuzzle<S>, state: &S) -> Standings {
+        PatternDb::memo(self, puzzle, state)
+    }
+
+    #[inline(always)]
+    fn update(
+        &self,
+        puzzle: &SlidingPuzzle<S>,
+        memo: &mut Standings,
+        parent: &S,
+        direction: Direction,
+        child: &S,
+    ) {
+        PatternDb::update(self, puzzle, memo, parent, direction, child);
+    }
+
+    #[inline]
+    fn estimate(&self, puzzle: &SlidingPuzzle<S>, state: &S, memo: &Standings) -> Cost {
+        PatternDb::estimate(self, puzzle, state, memo)
+    }
+
+    fn validate(&self, puzzle: &SlidingPuzzle<S>) -> Result<(), String> {
+        PatternDb::validate(self, puzzle)
     }
 }

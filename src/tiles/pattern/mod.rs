@@ -33,7 +33,7 @@ use crate::budget::{Budget, Limits};
 /// The tiles are split into groups, and a table for each says how many moves *of its own tiles*
 /// bring them home. The estimate is the sum of those, for the board or for its mirror image,
 /// whichever is larger. The tables serve every goal of one size with the blank in one place, and
-/// any other puzzle is refused.
+/// any other puzzle is refused. Clones share the tables, and an `Arc<PatternDb>` is a heuristic too.
 ///
 /// ```
 /// use fewest::Search;
@@ -47,11 +47,12 @@ use crate::budget::{Budget, Limits};
 /// assert_eq!(Search::new(&puzzle).idastar(&start, &tables)?.cost(), 42);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone)]
 pub struct PatternDb {
     groups: Groups,
     tables: Vec<Table>,
     /// The bits of all the tables, end to end.
-    bits: Vec<u64>,
+    bits: Arc<Vec<u64>>,
     /// The board itself, then its mirror image if it has one.
     views: [View; 2],
     mirror: Mirror,
@@ -94,7 +95,7 @@ impl PatternDb {
             .tables
             .chunk_by(|a, b| Arc::ptr_eq(&a.layout, &b.layout));
         let layouts = alike.map(|alike| layout::bytes(self.groups.size, alike[0].layout.tiles));
-        layouts.sum::<u64>() + size_of_val(&*self.bits) as u64
+        layouts.sum::<u64>() + size_of_val(self.bits.as_slice()) as u64
     }
 
     fn new(groups: Groups, tables: Vec<Table>, bits: Vec<u64>) -> Self {
@@ -105,7 +106,7 @@ impl PatternDb {
             mirror,
             groups,
             tables,
-            bits,
+            bits: Arc::new(bits),
         }
     }
 }

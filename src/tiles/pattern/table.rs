@@ -13,6 +13,7 @@ use super::layout::Layout;
 const MAX_DISTANCE: u16 = 1000;
 
 /// A group's part of the bits of a database.
+#[derive(Clone)]
 pub(super) struct Table {
     /// The cells where the group's tiles belong.
     pub homes: Cells,
