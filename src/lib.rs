@@ -66,6 +66,7 @@ mod budget;
 mod check;
 mod collections;
 mod error;
+mod file;
 mod heuristic;
 mod puzzle;
 mod replay;
@@ -79,6 +80,7 @@ mod weight;
 
 pub use check::{Check, Counterexample, Coverage, Mistake, check};
 pub use error::{Limit, SearchError};
+pub use file::FileError;
 pub use heuristic::Heuristic;
 pub use puzzle::{Cost, Puzzle, Reversible};
 pub use replay::{Replay, ReplayError, replay};

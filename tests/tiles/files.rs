@@ -94,6 +94,7 @@ fn a_failed_load_or_save_names_the_path_and_leaves_nothing() {
         error.contains("folder") && !error.contains('\x1b'),
         "{error}"
     );
+    assert!(error.starts_with("the tables were not saved"), "{error}");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 

@@ -2,7 +2,7 @@
 
 use std::{io, path::PathBuf};
 
-use crate::{Limit, tiles::Size};
+use crate::{FileError, Limit, tiles::Size};
 
 /// Why a [`PatternDb`](super::PatternDb) could not be built, saved or loaded.
 #[derive(Debug, thiserror::Error)]
@@ -39,13 +39,15 @@ pub enum PatternDbError {
         limit: Limit,
     },
     /// A file could not be read or written.
-    #[error("{path:?}: {error}")]
+    #[error("{}{path:?}: {error}", if *while_saving { "the tables were not saved to " } else { "" })]
     #[non_exhaustive]
     Io {
         /// The file.
         path: PathBuf,
         /// What the system said.
         error: io::Error,
+        /// Whether it was to be written, so that the tables were not saved.
+        while_saving: bool,
     },
     /// A file is truncated, damaged, of a later format, or holds something else.
     #[error("{path:?} {reason}")]
@@ -61,5 +63,29 @@ pub enum PatternDbError {
 impl PatternDbError {
     pub(super) fn stopped(limit: Limit) -> Self {
         Self::Stopped { limit }
+    }
+
+    pub(crate) fn not_saved(path: PathBuf, error: io::Error) -> Self {
+        Self::Io {
+            path,
+            error,
+            while_saving: true,
+        }
+    }
+
+    pub(super) fn from_file(error: FileError) -> Self {
+        match error {
+            FileError::NotRead { path, error } => Self::Io {
+                path: path.unwrap_or_default(),
+                error,
+                while_saving: false,
+            },
+            FileError::NotSaved { path, error } => Self::not_saved(path.unwrap_or_default(), error),
+            FileError::Refused { path, reason } => Self::BadFile {
+                path: path.unwrap_or_default(),
+                reason,
+            },
+            FileError::Stopped { limit } => Self::Stopped { limit },
+        }
     }
 }

@@ -81,11 +81,7 @@ impl PatternDb {
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), PatternDbError> {
-        let path = path.as_ref();
-        file::save(self, path).map_err(|error| {
-            let path = path.to_owned();
-            PatternDbError::Io { path, error }
-        })
+        file::save(self, path.as_ref())
     }
 
     /// The memory that the tables take.

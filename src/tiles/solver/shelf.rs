@@ -164,10 +164,8 @@ impl Solver {
         }
         budget.memory.refund(usize::MAX);
         let db = build(budget)?;
-        let created = fs::create_dir_all(folder).map_err(|error| {
-            let path = folder.clone();
-            PatternDbError::Io { path, error }
-        });
+        let created = fs::create_dir_all(folder)
+            .map_err(|error| PatternDbError::not_saved(folder.clone(), error));
         created.and_then(|()| db.save(path)).unwrap_or_else(notify);
         Ok(db)
     }
