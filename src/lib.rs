@@ -68,6 +68,7 @@ mod collections;
 mod error;
 mod file;
 mod heuristic;
+mod pruning;
 mod puzzle;
 mod replay;
 mod search;

@@ -3,22 +3,18 @@
 //! A string of moves is *redundant* if an earlier one, by length and then by move order, has the
 //! same effect and keeps the blank inside the same bounding box. The substitute is then legal
 //! wherever the string is, on any rectangle, so the first optimal solution holds no redundant
-//! string. An Aho-Corasick automaton recognises them.
+//! string. An [`Automaton`] recognises them.
 //!
 //! Automata are the same for all puzzles, and each is built once in a process. Which one a search
 //! gets depends on its own work alone, so its statistics do not depend on earlier searches.
 
-use std::collections::VecDeque;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Direction;
+use crate::budget::Memory;
+use crate::pruning::{Automaton, REDUNDANT, START};
 use crate::search::hash;
-
-/// For each state, the next one in each direction, or `REDUNDANT`.
-type Automaton = [[u32; 4]];
-
-const REDUNDANT: u32 = u32::MAX;
 
 /// The longest strings to examine, and how many expansions in the last iteration repay that.
 const TIERS: [(usize, u64); 6] = [
@@ -65,6 +61,7 @@ pub(super) fn moves(history: u32) -> impl Iterator<Item = (Direction, u32)> {
 /// Copies an automaton to the free rows, and returns its first history.
 #[expect(clippy::cast_possible_truncation, reason = "all tiers fit `ROWS`")]
 fn install(automaton: &Automaton) -> u32 {
+    let automaton = automaton.edges().as_chunks::<4>().0;
     let first = ROWS_TAKEN.fetch_add(automaton.len() as u32, Relaxed);
     let history = |state: u32| {
         automaton.get(state as usize).map_or(REDUNDANT, |next| {
@@ -76,7 +73,7 @@ fn install(automaton: &Automaton) -> u32 {
     for (place, &state) in rows.iter().flatten().zip(automaton.as_flattened()) {
         place.store(history(state), Relaxed);
     }
-    history(0)
+    history(START)
 }
 
 /// A string of up to 16 moves. Strings of equal effect sort together, the earliest first.
@@ -136,7 +133,7 @@ impl OpenBoard {
     }
 }
 
-fn build(longest: usize) -> Box<Automaton> {
+fn build(longest: usize) -> Automaton {
     let empty = MoveString {
         effect_hash: 0,
         length: 0,
@@ -149,7 +146,7 @@ fn build(longest: usize) -> Box<Automaton> {
     let mut automaton = recognise(&redundant);
     for length in 1..=longest {
         let strings = &mut kept[length % 2];
-        extend(empty, &OpenBoard::new(), 0, length, &automaton, strings);
+        extend(empty, &OpenBoard::new(), START, length, &automaton, strings);
         strings.sort_unstable();
         for alike in strings.chunk_by(|a, b| a.effect_hash == b.effect_hash) {
             let new = (0..alike.len()).filter(|&i| usize::from(alike[i].length) == length);
@@ -188,7 +185,7 @@ fn extend(
             Direction::Down | Direction::Right => 1 << line << 1,
         };
         let fits = visited & entered != 0 || visited.count_ones() < MAX_SPAN.into();
-        let state = automaton[state as usize][direction as usize];
+        let state = automaton.row(state)[direction as usize];
         if fits && state != REDUNDANT {
             let board = board.after(direction);
             let longer = MoveString {
@@ -202,37 +199,10 @@ fn extend(
     }
 }
 
-/// The Aho-Corasick automaton of `strings`, none of which holds another.
-fn recognise(strings: &[MoveString]) -> Box<Automaton> {
-    // First a trie, in which 0 marks a missing edge.
-    let mut next = vec![[0_u32; 4]];
-    for string in strings {
-        let mut state = 0;
-        for (direction, count) in string.directions().zip(1..) {
-            if count == string.length {
-                next[state][direction as usize] = REDUNDANT;
-                break;
-            }
-            if next[state][direction as usize] == 0 {
-                next[state][direction as usize] = u32::try_from(next.len()).unwrap_or(REDUNDANT);
-                next.push([0; 4]);
-            }
-            state = next[state][direction as usize] as usize;
-        }
-    }
-    // Then each missing edge goes where that of the state's longest proper suffix does.
-    let mut queue = VecDeque::from([(0, 0)]);
-    while let Some((state, suffix)) = queue.pop_front() {
-        let fallbacks = if state == 0 { [0; 4] } else { next[suffix] };
-        for (edge, fallback) in next[state].iter_mut().zip(fallbacks) {
-            match *edge {
-                0 => *edge = fallback,
-                REDUNDANT => {}
-                child => queue.push_back((child as usize, fallback as usize)),
-            }
-        }
-    }
-    next.into()
+fn recognise(strings: &[MoveString]) -> Automaton {
+    let strings = strings.iter().map(|s| s.directions().map(|d| d as usize));
+    Automaton::new(Direction::ALL.len(), strings, &mut Memory::new(usize::MAX))
+        .expect("the system has a megabyte to spare")
 }
 
 #[cfg(test)]

@@ -1,0 +1,5 @@
+//! Move pruning (Taylor and Korf, 1993).
+
+mod automaton;
+
+pub(crate) use automaton::{Automaton, REDUNDANT, START};
