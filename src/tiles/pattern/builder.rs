@@ -116,10 +116,9 @@ pub(in crate::tiles) fn build(
     let (tables, words) = plan(&groups, budget)?;
     let tally = Tally::new(tables.iter().map(|t| fill::entries(&t.layout)).sum());
     let mut bits = budget.memory.table(words)?;
-    for table in &tables {
-        bits.resize(table.first_word + table.layout.table_words(), 0);
-        let part = &mut bits[table.first_word..];
-        fill::fill(table, groups.blank_home, part, threads, &tally, budget)?;
+    for alike in tables.chunk_by(|a, b| a.layout.tiles == b.layout.tiles) {
+        bits.resize(bits.len() + alike.len() * alike[0].layout.table_words(), 0);
+        fill::fill(alike, groups.blank_home, &mut bits, threads, &tally, budget)?;
     }
     budget.watch.report_built(1.0)?;
     Ok(PatternDb::new(groups, tables, bits))

@@ -7,36 +7,48 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::cells::subsets;
-use super::layout::{Layout, choose, place, words_per_class};
-use super::order::{FullShifts, factorial};
+use super::edges::Edges;
+use super::layout::Layout;
+use super::order::factorial;
+use super::shuffle::{self, Kernel, LANE_BYTES, Lane, Portable, Shuffles, lanes};
 use super::table::Table;
-use crate::Limit;
-use crate::budget::Budget;
-use crate::{threads::Threads, tiles::Size};
+use crate::budget::{Budget, Memory};
+use crate::{Limit, threads::Threads, tiles::Size};
 
-/// Threads take this many words of a frontier at a time, and look at the limits in between.
-const CHUNK_WORDS: usize = 1 << 14;
-
-/// A move into a class: from which class, and between which places in the order.
-#[derive(Clone, Copy)]
-struct Edge {
-    /// Numbered within its colour.
-    source: u32,
-    from: u8,
-    to: u8,
-}
-
-/// The edges into each class of one colour.
-struct Edges {
-    ends: Vec<u32>,
-    edges: Vec<Edge>,
-}
+/// Threads take this many lanes of a frontier at a time, and look at the limits in between.
+const CHUNK_LANES: usize = 1 << 13;
 
 /// The entries at one distance, which are all of one colour.
 struct Frontier {
-    bits: Vec<u64>,
-    is_empty: Vec<bool>,
+    /// The set of orders of each class. It means nothing if the class is marked as empty.
+    sets: Vec<Lane>,
+    marks: Vec<Mark>,
+}
+
+/// How far the search has got in one class.
+#[derive(Clone, Copy)]
+struct Mark {
+    is_empty: bool,
+    /// The orders that no level has reached yet.
+    unseen: u16,
+}
+
+/// What the threads read while they make one level.
+struct Level<'a, K: Kernel> {
+    layout: &'a Layout,
+    shuffles: &'a Shuffles<K>,
+    edges: &'a Edges,
+    last: &'a Frontier,
+    /// The table's bit for the entries of this level.
+    bit: bool,
+}
+
+/// A thread's part of a level: some classes from the `first` on, in the frontier and in the table.
+struct Chunk<'a> {
+    first: usize,
+    sets: &'a mut [Lane],
+    marks: &'a mut [Mark],
+    bits: &'a mut [u64],
 }
 
 /// Counts the entries that have been reached in all tables, for the progress callback.
@@ -65,176 +77,210 @@ pub(super) fn entries(layout: &Layout) -> u64 {
     (layout.classes[0] + layout.classes[1]) as u64 * factorial(layout.tiles) as u64
 }
 
-/// At most this much memory is needed beside a table of so many `classes`.
+/// At most this much memory is needed beside tables of so many `classes` each.
 pub(super) fn scratch_bytes(size: Size, tiles: usize, classes: u64) -> u64 {
-    let class = 8 * words_per_class(tiles) + size_of::<bool>() + size_of::<u32>();
-    let edges = 2 * edges_per_colour(size, tiles) as u64 * size_of::<Edge>() as u64;
-    (classes + 2) * class as u64 + edges + 2 * FullShifts::len(size, tiles) as u64
+    let class = lanes(tiles) * size_of::<Lane>() + size_of::<Mark>();
+    classes * class as u64 + Edges::bytes(size, tiles, classes) + shuffle::bytes(size, tiles) as u64
 }
 
-/// A move and its reverse are two neighbouring cells, and a place elsewhere for each other tile.
-fn edges_per_colour(size: Size, tiles: usize) -> usize {
-    let neighbours = 2 * size.cells() - size.width() - size.height();
-    neighbours * choose(size.cells() - 2, tiles - 1)
-}
-
-/// Fills `bits`, which are all 0, with the table.
+/// Fills the parts of `bits`, which are all 0, that belong to some `tables` of one layout.
 pub(super) fn fill(
-    table: &Table,
+    tables: &[Table],
     blank_home: u8,
     bits: &mut [u64],
     threads: Threads,
     tally: &Tally,
     budget: &mut Budget,
 ) -> Result<(), Limit> {
-    let (layout, homes, words) = (&*table.layout, table.homes, table.layout.words);
-    let edges = [
-        Edges::new(layout, 0, tally, budget)?,
-        Edges::new(layout, 1, tally, budget)?,
-    ];
-    let shifts = FullShifts::new(&layout.shifts, layout.size, layout.tiles, budget)?;
-    let mut colour = layout.grid.colour(homes);
-    let mut last = Frontier::new(layout.classes[colour], words, budget)?;
-    let mut next = Frontier::new(layout.classes[1 - colour], words, budget)?;
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = super::avx2::Avx2::new(tables[0].layout.tiles) {
+        return fill_with(avx2, tables, blank_home, bits, threads, tally, budget);
+    }
+    fill_with(Portable, tables, blank_home, bits, threads, tally, budget)
+}
 
-    let goal = layout.class(homes, blank_home) - colour * layout.classes[0];
-    (last.bits[goal * words], last.is_empty[goal]) = (1, false);
+fn fill_with(
+    kernel: impl Kernel,
+    tables: &[Table],
+    blank_home: u8,
+    bits: &mut [u64],
+    threads: Threads,
+    tally: &Tally,
+    budget: &mut Budget,
+) -> Result<(), Limit> {
+    let layout = &*tables[0].layout;
+    let edges = Edges::of_both_colours(layout, threads, tally, budget)?;
+    let shuffles = Shuffles::new(kernel, layout.size, layout.tiles, &mut budget.memory)?;
+    let mut frontier = |colour| Frontier::new(layout, colour, &mut budget.memory);
+    let mut frontiers = [frontier(0)?, frontier(1)?];
 
-    let chunk = CHUNK_WORDS.div_ceil(words);
-    for distance in 1_u32.. {
-        colour = 1 - colour;
-        let half = &mut bits[colour * layout.classes[0] * words..];
-        let chunks = (next.bits.chunks_mut(chunk * words))
-            .zip(next.is_empty.chunks_mut(chunk))
-            .zip(half.chunks_mut(chunk * words))
-            .zip((0..).step_by(chunk));
-        threads.try_for_each(chunks, |(((frontiers, is_empty), bits), first)| {
-            let (mut reached, mut count) = (vec![0; words], 0);
-            for (i, is_empty) in is_empty.iter_mut().enumerate() {
-                let edges = edges[colour].of(first + i);
-                if !pull(&shifts, edges, &last, &mut reached) && *is_empty {
-                    continue;
-                }
-                let frontier = &mut frontiers[i * words..][..words];
-                let new = advance(frontier, &mut reached);
-                if distance & 2 != 0 && new > 0 {
-                    unite(&mut bits[i * words..], frontier);
-                }
-                *is_empty = new == 0;
-                count += new;
-            }
-            tally.add(count, budget)
-        })?;
-        if !next.is_empty.contains(&false) {
-            break;
+    for table in tables {
+        let mut colour = layout.grid.colour(table.homes);
+        let [mut last, mut next] = frontiers.each_mut();
+        if colour == 1 {
+            (last, next) = (next, last);
         }
-        (last, next) = (next, last);
+        last.clear(layout.tiles);
+        next.clear(layout.tiles);
+        let goal = layout.class(table.homes, blank_home) - colour * layout.classes[0];
+        last.add_goal(goal, layout.tiles);
+
+        for distance in 1_u32.. {
+            colour = 1 - colour;
+            let level = Level {
+                layout,
+                shuffles: &shuffles,
+                edges: &edges[colour],
+                last,
+                bit: distance & 2 != 0,
+            };
+            let half = &mut bits[table.first_word + colour * layout.classes[0] * layout.words..];
+            threads.try_for_each(next.chunks(layout, half), |chunk| {
+                let reached = kernel.run(
+                    #[inline(always)]
+                    || level.fill(chunk),
+                );
+                tally.add(reached, budget)
+            })?;
+            if next.marks.iter().all(|mark| mark.is_empty) {
+                break;
+            }
+            (last, next) = (next, last);
+        }
     }
 
-    budget.memory.free(shifts.orders);
-    for (frontier, edges) in [last, next].into_iter().zip(edges) {
-        budget.memory.free(frontier.bits);
-        budget.memory.free(frontier.is_empty);
-        budget.memory.free(edges.ends);
-        budget.memory.free(edges.edges);
+    shuffles.free(&mut budget.memory);
+    for (frontier, edges) in frontiers.into_iter().zip(edges) {
+        budget.memory.free(frontier.sets);
+        budget.memory.free(frontier.marks);
+        edges.free(&mut budget.memory);
     }
     Ok(())
 }
 
-/// Marks the orders that `edges` lead to from the `last` frontier, and says whether there are any.
-fn pull(shifts: &FullShifts, edges: &[Edge], last: &Frontier, reached: &mut [u64]) -> bool {
-    let (words, mut any) = (reached.len(), false);
-    for edge in edges.iter().filter(|e| !last.is_empty[e.source as usize]) {
-        any = true;
-        let source = &last.bits[edge.source as usize * words..][..words];
-        if edge.from == edge.to {
-            unite(reached, source);
-        } else {
-            scatter(
-                reached,
-                source,
-                shifts.shift(edge.from.into(), edge.to.into()),
-            );
+impl<K: Kernel> Level<'_, K> {
+    /// Replaces the level before the last with the next one, and counts its entries.
+    #[inline(always)]
+    fn fill(&self, chunk: Chunk) -> u64 {
+        let (lanes, words) = (lanes(self.layout.tiles), self.layout.words);
+        let [mut reached, mut a, mut b] = [(); _].map(|()| vec![[0; _]; lanes]);
+        let mut bytes = vec![0; lanes * size_of::<Lane>()];
+        let mut count = 0;
+        for (i, mark) in chunk.marks.iter_mut().enumerate() {
+            if mark.unseen == 0 || !self.pull(chunk.first + i, &mut reached, [&mut a, &mut b]) {
+                mark.is_empty = true;
+                continue;
+            }
+            let set = &mut chunk.sets[i * lanes..][..lanes];
+            let new = advance(set, mark.is_empty, &mut reached);
+            if self.bit && new > 0 {
+                record(&mut chunk.bits[i * words..][..words], set, &mut bytes);
+            }
+            (mark.is_empty, mark.unseen) = (new == 0, mark.unseen - new);
+            count += u64::from(new);
         }
+        count
     }
-    any
-}
 
-fn unite(target: &mut [u64], source: &[u64]) {
-    for (target, source) in target.iter_mut().zip(source) {
-        *target |= source;
-    }
-}
-
-fn scatter(target: &mut [u64], source: &[u64], shift: &[[u16; 64]]) {
-    for (mut word, shift) in source.iter().copied().zip(shift) {
-        while word != 0 {
-            let order = shift[word.trailing_zeros() as usize];
-            target[usize::from(order / 64)] |= 1 << (order % 64);
-            word &= word - 1;
+    /// Marks the orders of `class` that the last level leads to, and says whether there are any.
+    #[inline(always)]
+    fn pull(&self, class: usize, reached: &mut [Lane], [a, b]: [&mut [Lane]; 2]) -> bool {
+        let (lanes, mut any) = (reached.len(), false);
+        for edge in self.edges.entering(class) {
+            let source = edge.source as usize;
+            if self.last.marks[source].is_empty {
+                continue;
+            }
+            any = true;
+            let set = &self.last.sets[source * lanes..][..lanes];
+            let moved = self.shuffles.play(edge.places, set, [a, b]);
+            for (reached, moved) in reached.iter_mut().zip(moved) {
+                *reached = std::array::from_fn(|i| reached[i] | moved[i]);
+            }
         }
+        any
     }
 }
 
-/// Replaces the frontier of two levels ago with what else was `reached`, which is cleared. Returns
-/// the number of new entries.
-fn advance(frontier: &mut [u64], reached: &mut [u64]) -> u64 {
-    let mut count = 0;
-    for (frontier, reached) in frontier.iter_mut().zip(reached) {
-        *frontier = std::mem::take(reached) & !*frontier;
-        count += u64::from(frontier.count_ones());
+/// Replaces the `set` of two levels ago with what else was `reached`, which is cleared. Returns the
+/// number of new entries.
+#[inline(always)]
+#[expect(clippy::cast_possible_truncation, reason = "8! fits")]
+fn advance(set: &mut [Lane], was_empty: bool, reached: &mut [Lane]) -> u16 {
+    let (mut count, valid) = (0, if was_empty { 0 } else { u64::MAX });
+    let set = set.as_flattened_mut().as_chunks_mut().0;
+    for (word, reached) in set
+        .iter_mut()
+        .zip(reached.as_flattened_mut().as_chunks_mut().0)
+    {
+        let new =
+            u64::from_ne_bytes(std::mem::take(reached)) & !(u64::from_ne_bytes(*word) & valid);
+        *word = new.to_ne_bytes();
+        count += u64::from(new.count_ones());
     }
-    count
+    count as u16
+}
+
+/// Sets the `bits` of a class for the orders in `set`, whose lanes are first joined in `bytes`.
+#[inline(always)]
+fn record(bits: &mut [u64], set: &[Lane], bytes: &mut [u8]) {
+    for (i, lane) in set.iter().enumerate() {
+        bytes[i * LANE_BYTES..][..lane.len()].copy_from_slice(lane);
+    }
+    for (word, &bytes) in bits.iter_mut().zip(bytes.as_chunks().0) {
+        *word |= u64::from_le_bytes(bytes);
+    }
 }
 
 impl Frontier {
-    fn new(classes: usize, words: usize, budget: &mut Budget) -> Result<Self, Limit> {
+    fn new(layout: &Layout, colour: usize, memory: &mut Memory) -> Result<Self, Limit> {
+        let classes = layout.classes[colour];
         Ok(Self {
-            bits: budget.memory.filled(0, classes * words)?,
-            is_empty: budget.memory.filled(true, classes)?,
+            sets: memory.filled([0; _], classes * lanes(layout.tiles))?,
+            marks: memory.filled(Mark::new(layout.tiles), classes)?,
         })
+    }
+
+    fn clear(&mut self, tiles: usize) {
+        self.marks.fill(Mark::new(tiles));
+    }
+
+    /// The goal is the first order of its `class`.
+    fn add_goal(&mut self, class: usize, tiles: usize) {
+        let set = &mut self.sets[class * lanes(tiles)..][..lanes(tiles)];
+        set.fill([0; _]);
+        set[0][0] = 1;
+        self.marks[class].is_empty = false;
+        self.marks[class].unseen -= 1;
+    }
+
+    /// Splits the frontier, and with it the `bits` of its colour.
+    fn chunks<'a>(
+        &'a mut self,
+        layout: &Layout,
+        bits: &'a mut [u64],
+    ) -> impl Iterator<Item = Chunk<'a>> {
+        let lanes = lanes(layout.tiles);
+        let classes = CHUNK_LANES.div_ceil(lanes);
+        (self.sets.chunks_mut(classes * lanes))
+            .zip(self.marks.chunks_mut(classes))
+            .zip(bits.chunks_mut(classes * layout.words))
+            .zip((0..).step_by(classes))
+            .map(|(((sets, marks), bits), first)| Chunk {
+                first,
+                sets,
+                marks,
+                bits,
+            })
     }
 }
 
-impl Edges {
-    #[expect(clippy::cast_possible_truncation, reason = "classes are few millions")]
-    fn new(
-        layout: &Layout,
-        colour: usize,
-        tally: &Tally,
-        budget: &mut Budget,
-    ) -> Result<Self, Limit> {
-        let grid = layout.grid;
-        let first_source = (1 - colour) * layout.classes[0];
-        let (mut ends, mut edges) = (
-            budget.memory.table(layout.classes[colour] + 1)?,
-            budget
-                .memory
-                .table(edges_per_colour(layout.size, layout.tiles))?,
-        );
-        ends.push(0);
-        for cells in subsets(layout.size, layout.tiles).filter(|&c| grid.colour(c) == colour) {
-            for region in grid.regions(cells) {
-                if ends.len() % 4096 == 0 {
-                    tally.add(0, budget)?;
-                }
-                // Moves can be taken back, so the ways in are the ways out, reversed.
-                for (here, there) in layout.moves(cells, region) {
-                    let source = cells ^ (1 << here) ^ (1 << there);
-                    let edge = Edge {
-                        source: (layout.class(source, here) - first_source) as u32,
-                        from: place(source, there) as u8,
-                        to: place(cells, here) as u8,
-                    };
-                    budget.memory.push(&mut edges, edge)?;
-                }
-                ends.push(edges.len() as u32);
-            }
+impl Mark {
+    #[expect(clippy::cast_possible_truncation, reason = "8! fits")]
+    fn new(tiles: usize) -> Self {
+        Self {
+            is_empty: true,
+            unseen: factorial(tiles) as u16,
         }
-        Ok(Self { ends, edges })
-    }
-
-    fn of(&self, class: usize) -> &[Edge] {
-        &self.edges[self.ends[class] as usize..self.ends[class + 1] as usize]
     }
 }

@@ -1,8 +1,11 @@
 //! Additive pattern tables (Korf and Felner, 2002), zero-aware and at one bit an entry (Clausecker
 //! and Reinefeld, 2019).
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod builder;
 mod cells;
+mod edges;
 mod error;
 mod file;
 mod fill;
@@ -10,6 +13,7 @@ mod groups;
 mod layout;
 mod lookup;
 mod order;
+mod shuffle;
 mod table;
 
 use std::{fmt, path::Path, sync::Arc};

@@ -10,8 +10,10 @@ use crate::{Limit, tiles::Size};
 /// The orders of this many tiles still fit a `u16`.
 pub(super) const MAX_TILES: usize = 8;
 
-pub(super) fn factorial(n: usize) -> usize {
-    (1..=n).product()
+/// The number of orders of up to [`MAX_TILES`] tiles.
+#[inline]
+pub(super) const fn factorial(tiles: usize) -> usize {
+    [1, 1, 2, 6, 24, 120, 720, 5040, 40320][tiles]
 }
 
 /// The lexicographic rank of a sequence of distinct items among its permutations.
@@ -39,24 +41,21 @@ pub(super) struct Shifts {
     changes: Vec<u16>,
 }
 
-/// The places that a tile can leave and take, with the number of values of the digits from one to
-/// the other. It passes fewer tiles than the board is wide.
-fn moves(size: Size, tiles: usize) -> impl Iterator<Item = (usize, usize, usize)> {
+/// The places that a tile can leave and take. It passes fewer tiles than the board is wide.
+pub(super) fn moves(size: Size, tiles: usize) -> impl Iterator<Item = (usize, usize)> {
     let pairs = (0..tiles).flat_map(move |from| (0..tiles).map(move |to| (from, to)));
-    let pairs = pairs.filter(move |&(from, to)| (1..size.width()).contains(&from.abs_diff(to)));
-    pairs.map(move |(from, to)| {
-        (
-            from,
-            to,
-            (tiles - from.max(to)..=tiles - from.min(to)).product(),
-        )
-    })
+    pairs.filter(move |&(from, to)| (1..size.width()).contains(&from.abs_diff(to)))
+}
+
+/// The number of values of the digits from one place to another.
+fn values((from, to): (usize, usize), tiles: usize) -> usize {
+    (tiles - from.max(to)..=tiles - from.min(to)).product()
 }
 
 impl Shifts {
     /// The number of changes, one of them for the moves that keep the order.
     pub(super) fn len(size: Size, tiles: usize) -> usize {
-        1 + moves(size, tiles).map(|(.., values)| values).sum::<usize>()
+        1 + moves(size, tiles).map(|m| values(m, tiles)).sum::<usize>()
     }
 
     #[expect(clippy::cast_possible_truncation, reason = "8! fits, and changes wrap")]
@@ -64,22 +63,17 @@ impl Shifts {
         let mut windows = [[Window::default(); _]; _];
         let mut changes = budget.memory.table(Self::len(size, tiles))?;
         changes.push(0);
-        for (from, to, values) in moves(size, tiles) {
+        for (from, to) in moves(size, tiles) {
+            let values = values((from, to), tiles);
             let (first, last) = (from.min(to), from.max(to));
             windows[from][to] = Window {
                 reciprocal: u32::MAX / factorial(tiles - first) as u32 + 1,
                 values: values as u32,
                 start: changes.len(),
             };
-            let swap = |order, place| swap_neighbours(order, place, tiles);
             changes.extend((0..values).map(|value| {
                 let before = value * factorial(tiles - 1 - last);
-                let after = if from < to {
-                    (first..last).fold(before, swap)
-                } else {
-                    (first..last).rev().fold(before, swap)
-                };
-                after.wrapping_sub(before) as u16
+                shift(before, from, to, tiles).wrapping_sub(before) as u16
             }));
         }
         Ok(Self { windows, changes })
@@ -99,40 +93,19 @@ impl Shifts {
     }
 }
 
-/// [`Shifts`] written out for every order, which is faster for a pass over the orders in turn.
-pub(super) struct FullShifts {
-    starts: [[usize; MAX_TILES]; MAX_TILES],
-    pub orders: Vec<u16>,
-}
-
-impl FullShifts {
-    pub(super) fn len(size: Size, tiles: usize) -> usize {
-        moves(size, tiles).count() * factorial(tiles).next_multiple_of(64)
-    }
-
-    pub(super) fn new(
-        shifts: &Shifts,
-        size: Size,
-        tiles: usize,
-        budget: &mut Budget,
-    ) -> Result<Self, Limit> {
-        let (mut starts, mut orders) = ([[0; _]; _], budget.memory.table(Self::len(size, tiles))?);
-        for (from, to, _) in moves(size, tiles) {
-            starts[from][to] = orders.len();
-            orders.extend((0..).take(factorial(tiles)).map(shifts.shift(from, to)));
-            orders.resize(orders.len().next_multiple_of(64), 0);
-        }
-        Ok(Self { starts, orders })
-    }
-
-    /// What becomes of each order, 64 at a time. The slice runs on past the last.
-    pub(super) fn shift(&self, from: usize, to: usize) -> &[[u16; 64]] {
-        self.orders[self.starts[from][to]..].as_chunks().0
+/// The order after the tile in place `from` has gone to place `to`, computed without tables.
+pub(super) fn shift(order: usize, from: usize, to: usize, tiles: usize) -> usize {
+    let swap = |order, place| swap_neighbours(order, place, tiles);
+    if from < to {
+        (from..to).fold(order, swap)
+    } else {
+        (to..from).rev().fold(order, swap)
     }
 }
 
 /// The order after the tiles in `place` and the next have traded places.
-fn swap_neighbours(order: usize, place: usize, tiles: usize) -> usize {
+#[inline]
+pub(super) const fn swap_neighbours(order: usize, place: usize, tiles: usize) -> usize {
     let (radix, unit) = (tiles - place - 1, factorial(tiles - place - 2));
     let digits = order / unit % (radix * (radix + 1));
     let (first, second) = (digits / radix, digits % radix);
@@ -168,11 +141,12 @@ mod tests {
             for order in 0..factorial(tiles.into()) {
                 let before = unrank(order, tiles);
                 assert_eq!(usize::from(rank(&before)), order);
-                for (from, to, _) in moves(size, tiles.into()).chain([(1, 1, 0)]) {
+                for (from, to) in moves(size, tiles.into()).chain([(1, 1)]) {
                     let mut after = before.clone();
                     let tile = after.remove(from);
                     after.insert(to, tile);
                     assert_eq!(shifts.shift(from, to)(rank(&before)), rank(&after));
+                    assert_eq!(shift(order, from, to, tiles.into()), rank(&after).into());
                 }
             }
         }
