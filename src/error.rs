@@ -62,11 +62,20 @@ pub enum SearchError {
         reason: String,
     },
     /// The heuristic was made for another puzzle; see
-    /// [`Heuristic::validate`](crate::Heuristic::validate).
+    /// [`Heuristic::validate`](crate::Heuristic::validate). Or it is inconsistent, where
+    /// [`bidirectional_astar`](crate::Search::bidirectional_astar) needs it not to be.
     #[error("wrong heuristic: {reason}")]
     #[non_exhaustive]
     WrongHeuristic {
         /// What does not match.
+        reason: String,
+    },
+    /// The puzzle breaks a rule of its trait, so the way that was found is no solution.
+    /// [`check`](crate::check()) finds where.
+    #[error("the puzzle breaks a rule: {reason}")]
+    #[non_exhaustive]
+    BrokenRule {
+        /// What went wrong, and which rule can cause that.
         reason: String,
     },
 }
@@ -108,7 +117,9 @@ impl SearchError {
             Self::Unsolvable { stats }
             | Self::Stopped { stats, .. }
             | Self::CostOverflow { stats } => *stats,
-            Self::InvalidStart { .. } | Self::WrongHeuristic { .. } => Stats::default(),
+            Self::InvalidStart { .. } | Self::WrongHeuristic { .. } | Self::BrokenRule { .. } => {
+                Stats::default()
+            }
         }
     }
 }

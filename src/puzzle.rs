@@ -8,7 +8,7 @@ pub type Cost = u64;
 /// The rules of a one-player puzzle.
 ///
 /// [`moves`](Self::moves), [`apply`](Self::apply) and [`is_goal`](Self::is_goal) are enough for
-/// every solver. The other methods price moves or buy speed, and [`Check`](crate::Check) tests the
+/// every solver that goes forwards. The other methods price moves or buy speed, and [`Check`](crate::Check) tests the
 /// claims that they make. States that are equal must have the same moves, costs and goal status.
 ///
 /// ```
@@ -131,6 +131,28 @@ pub trait Puzzle {
         0
     }
 
+    /// The one state that stands for all those symmetric to `state`, such as the smaller of a board
+    /// and its mirror image. `None`, the default, means `state` itself.
+    ///
+    /// Solvers and tables then store one state for each class, and still return moves that are legal
+    /// from the real start. Symmetric states must be goals alike, and have moves of the same costs
+    /// to states that are symmetric in turn. IDA\* stores no states, and ignores this.
+    #[inline]
+    fn canonical(&self, state: &Self::State) -> Option<Self::State> {
+        None
+    }
+
+    /// Each of the [`moves`](Self::moves) with its state and its cost, for a puzzle that finds its
+    /// moves by making those states, as [`from_fn`](crate::from_fn) does. Solvers then call this
+    /// once an expansion, in place of `moves`, `pruned_moves`, `apply` and `cost`.
+    #[inline]
+    fn list_children(
+        &self,
+        state: &Self::State,
+    ) -> Option<impl IntoIterator<Item = (Self::Move, Self::State, Cost)>> {
+        None::<[_; 0]>
+    }
+
     /// The bytes that a state owns on the heap, such as a `Vec`'s capacity, so that
     /// [memory limits](crate::Search::max_memory) count them.
     #[inline]
@@ -152,4 +174,15 @@ pub trait Reversible: Puzzle {
         &self,
         state: &Self::State,
     ) -> impl IntoIterator<Item = (Self::State, Self::Move)>;
+
+    /// Each of the [`predecessors`](Self::predecessors) with the cost of its move, for a puzzle that
+    /// can tell that more quickly than the move. Solvers then call this in its place.
+    #[inline]
+    #[expect(unused_variables, reason = "the name documents the defaulted method")]
+    fn list_parents(
+        &self,
+        state: &Self::State,
+    ) -> Option<impl IntoIterator<Item = (Self::State, Cost)>> {
+        None::<[_; 0]>
+    }
 }

@@ -1,5 +1,6 @@
 //! Playing and checking a list of moves from any source.
 
+use crate::edges::play;
 use crate::{Cost, Puzzle};
 
 /// Where a list of legal moves leads. [`replay`] makes one.
@@ -65,12 +66,9 @@ pub fn replay<P: Puzzle>(
         .map_err(|reason| ReplayError::InvalidStart { reason })?;
     let (mut end, mut cost) = (start.clone(), 0);
     for (index, &mv) in moves.iter().enumerate() {
-        if !puzzle.moves(&end).into_iter().any(|legal| legal == mv) {
-            return Err(ReplayError::IllegalMove { index, mv });
-        }
-        cost = Cost::checked_add(cost, puzzle.cost(&end, mv))
-            .ok_or(ReplayError::CostOverflow { index })?;
-        end = puzzle.apply(&end, mv);
+        let (next, step) = play(puzzle, &end, mv).ok_or(ReplayError::IllegalMove { index, mv })?;
+        cost = Cost::checked_add(cost, step).ok_or(ReplayError::CostOverflow { index })?;
+        end = next;
     }
     let is_solved = puzzle.is_goal(&end);
     Ok(Replay {

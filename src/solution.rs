@@ -2,7 +2,7 @@
 
 use std::{fmt, iter};
 
-use crate::{Cost, Puzzle, SearchError, Stats, Weight};
+use crate::{Cost, Puzzle, Stats, Weight};
 
 /// The moves from a start to a goal, and what is known about them.
 ///
@@ -48,29 +48,13 @@ pub enum Guarantee {
 }
 
 impl<M> Solution<M> {
-    /// Prices `moves`, which solve the puzzle from `start`.
-    pub(crate) fn new<P: Puzzle<Move = M>>(
-        puzzle: &P,
-        start: &P::State,
-        moves: Vec<M>,
-        guarantee: Guarantee,
-        stats: Stats,
-    ) -> Result<Self, SearchError>
-    where
-        M: Copy,
-    {
-        let (mut here, mut cost) = (start.clone(), 0);
-        for &mv in &moves {
-            cost = Cost::checked_add(cost, puzzle.cost(&here, mv))
-                .ok_or(SearchError::CostOverflow { stats })?;
-            here = puzzle.apply(&here, mv);
-        }
-        Ok(Self {
+    pub(crate) fn new(moves: Vec<M>, cost: Cost, guarantee: Guarantee, stats: Stats) -> Self {
+        Self {
             moves,
             cost,
             guarantee,
             stats,
-        })
+        }
     }
 
     /// The moves in the order of play; none if the start is a goal.
@@ -95,6 +79,18 @@ impl<M> Solution<M> {
     #[must_use]
     pub fn guarantee(&self) -> Guarantee {
         self.guarantee
+    }
+
+    /// A cost that no solution is below, by the [`guarantee`](Self::guarantee): the solution's own
+    /// if that is the least, and 0 if the guarantee says nothing of costs.
+    #[must_use]
+    pub fn lower_bound(&self) -> Cost {
+        match self.guarantee {
+            Guarantee::LeastCost => self.cost,
+            Guarantee::WithinFactor(weight) => weight.unscale(self.cost),
+            Guarantee::LowerBound(cost) => cost,
+            Guarantee::FewestMoves | Guarantee::Unproved => 0,
+        }
     }
 
     /// The work that it took to find.

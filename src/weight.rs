@@ -52,11 +52,31 @@ impl Weight {
         Ok(Self { thousandths })
     }
 
+    /// The weight of so many `thousandths`, for constants.
+    ///
+    /// ```
+    /// const QUICK: fewest::Weight = fewest::Weight::from_thousandths(1500).unwrap();
+    /// assert_eq!(QUICK.to_string(), "1.5");
+    /// ```
+    #[must_use]
+    pub const fn from_thousandths(thousandths: u32) -> Option<Self> {
+        match thousandths {
+            1000..=1_000_000_000 => Some(Self { thousandths }),
+            _ => None,
+        }
+    }
+
+    /// `cost` divided by the weight, rounded up.
+    pub(crate) fn unscale(self, cost: Cost) -> Cost {
+        let quotient = (u128::from(cost) * 1000).div_ceil(self.thousandths.into());
+        quotient.try_into().unwrap_or(cost)
+    }
+
     /// `cost` times the weight, rounded down and capped at `Cost::MAX`.
     #[inline]
     pub(crate) fn scale(self, cost: Cost) -> Cost {
-        if self == Self::ONE {
-            return cost;
+        if let Some(product) = cost.checked_mul(self.thousandths.into()) {
+            return product / 1000;
         }
         let scaled = u128::from(cost) * u128::from(self.thousandths) / 1000;
         scaled.try_into().unwrap_or(Cost::MAX)

@@ -29,6 +29,10 @@ impl Memory {
         self.limit
     }
 
+    pub(crate) fn set_limit(&mut self, limit: usize) {
+        self.limit = limit;
+    }
+
     pub(crate) fn held(&self) -> usize {
         self.held
     }
@@ -45,6 +49,11 @@ impl Memory {
     /// Whether the system has refused an allocation that the limit allowed.
     pub(crate) fn was_refused(&self) -> bool {
         self.was_refused
+    }
+
+    /// Notes that other threads held so many `bytes` beside these.
+    pub(crate) fn note_beside(&mut self, bytes: usize) {
+        self.peak = self.peak.max(self.held.saturating_add(bytes));
     }
 
     /// Counts `bytes` more.

@@ -6,6 +6,8 @@ mod memory;
 mod pages;
 mod watch;
 
+use std::task::Poll;
+
 pub(crate) use ceiling::Ceiling;
 pub(crate) use limits::Limits;
 pub(crate) use memory::Memory;
@@ -59,58 +61,64 @@ impl<'a> Budget<'a> {
         self.free_until = self.max_expanded.min(self.pause_at).min(self.watch_at);
     }
 
-    /// Counts an expansion that is about to happen. `false` if the step is over.
-    #[inline]
-    pub(crate) fn expand(&mut self) -> Result<bool, Limit> {
-        if self.counts.expanded >= self.free_until && !self.renew()? {
-            return Ok(false);
+    /// Pending once the step is over. Algorithms ask where they can pause, before they expand.
+    #[inline(always)]
+    pub(crate) fn pause(&self) -> Poll<()> {
+        if self.counts.expanded < self.pause_at {
+            Poll::Ready(())
+        } else {
+            Poll::Pending
         }
-        self.counts.expanded += 1;
-        Ok(true)
     }
 
-    /// Counts as many of `wanted` expansions as may happen now: none only if the step is over.
+    /// Counts an expansion that is about to happen, unless a limit forbids it.
+    #[inline(always)]
+    pub(crate) fn expand(&mut self) -> Result<(), Limit> {
+        if self.counts.expanded >= self.free_until {
+            self.renew()?;
+        }
+        self.counts.expanded += 1;
+        Ok(())
+    }
+
+    /// Counts as many of `wanted` expansions as may happen now, which is at least one.
     #[inline]
     pub(crate) fn expand_up_to(&mut self, wanted: usize) -> Result<usize, Limit> {
-        if self.counts.expanded + wanted as u64 > self.free_until && !self.renew()? {
-            return Ok(0);
+        let mut granted = wanted;
+        if self.counts.expanded + wanted as u64 > self.free_until {
+            self.renew()?;
+            let free = self.free_until.saturating_sub(self.counts.expanded).max(1);
+            granted = usize::try_from(free).map_or(wanted, |free| free.min(wanted));
         }
-        let free = usize::try_from(self.free_until - self.counts.expanded);
-        let granted = free.map_or(wanted, |free| free.min(wanted));
         self.counts.expanded += granted as u64;
         Ok(granted)
     }
 
-    /// Looks at the limits, and frees some more expansions unless the step is over.
+    /// Looks at the limits, and frees some more expansions.
     #[cold]
-    fn renew(&mut self) -> Result<bool, Limit> {
+    fn renew(&mut self) -> Result<(), Limit> {
         let expanded = self.counts.expanded;
         if expanded >= self.max_expanded {
             return Err(Limit::Expanded);
         }
-        if expanded >= self.pause_at {
-            return Ok(false);
-        }
         if self.watch.is_needed() {
             self.watch_at = expanded + self.watch.pace(self.stats(), self.bound)?;
         }
-        self.pause_after(self.pause_at - expanded);
-        Ok(true)
+        self.pause_after(self.pause_at.saturating_sub(expanded));
+        Ok(())
     }
 
     /// Counts a unit of work that expands nothing, such as growing a table. It should take about as
-    /// long as an expansion, in place of which it is done. `false` if the step is over.
+    /// long as an expansion, and uses up as much of the step.
     #[inline]
-    pub(crate) fn upkeep(&mut self) -> Result<bool, Limit> {
-        let Some(left) = (self.pause_at - self.counts.expanded).checked_sub(1) else {
-            return Ok(false);
-        };
-        self.pause_after(left);
+    pub(crate) fn upkeep(&mut self) -> Result<(), Limit> {
+        self.pause_at = self.pause_at.saturating_sub(1);
+        self.free_until = self.free_until.min(self.pause_at);
         self.upkeep += 1;
-        if self.upkeep.is_multiple_of(UPKEEP_STRIDE) {
+        if self.upkeep.is_multiple_of(UPKEEP_STRIDE) && self.watch.is_needed() {
             self.watch.report(self.stats(), self.bound)?;
         }
-        Ok(true)
+        Ok(())
     }
 
     /// The expansions that the node limit still allows.

@@ -50,6 +50,14 @@ impl<'a> Watch<'a> {
         self.timeout.is_some() || self.callback.is_some()
     }
 
+    /// A copy that only checks the timeout.
+    pub(crate) fn without_callback(&self) -> Self {
+        Self {
+            callback: None,
+            ..self.clone()
+        }
+    }
+
     pub(crate) fn start(&mut self) {
         if HAS_CLOCK && self.is_needed() {
             self.started.get_or_insert_with(Instant::now);
@@ -92,7 +100,7 @@ impl<'a> Watch<'a> {
         Ok(self.stride)
     }
 
-    pub(crate) fn progress(&self, stats: Stats, bound: Cost) -> Progress {
+    fn progress(&self, stats: Stats, bound: Cost) -> Progress {
         Progress {
             stats,
             elapsed: self.elapsed(),
@@ -102,7 +110,7 @@ impl<'a> Watch<'a> {
     }
 
     /// Checks the timeout, and tells the callback.
-    pub(crate) fn tell(&self, progress: &Progress) -> Result<(), Limit> {
+    fn tell(&self, progress: &Progress) -> Result<(), Limit> {
         match (self.timeout, &self.callback) {
             (Some(_), _) if !HAS_CLOCK => Err(Limit::NoClock),
             (Some(timeout), _) if progress.elapsed >= timeout => Err(Limit::Time),

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use super::{Check, Counterexample, Mistake};
 use crate::Puzzle;
-use crate::search::Id;
+use crate::collections::Id;
 
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     pub(super) fn cycles(&self) -> Result<(), Counterexample> {

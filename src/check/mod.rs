@@ -12,7 +12,8 @@ use std::fmt::{self, Debug};
 
 pub use report::{Counterexample, Coverage, Mistake};
 
-use crate::search::{Id, Limits, Meter, NO_ID};
+use crate::budget::{Budget, Limits};
+use crate::collections::{Id, NO_ID};
 use crate::table::{Distances, Graph};
 use crate::{Cost, Limit, Puzzle};
 
@@ -73,7 +74,7 @@ struct Node<P: Puzzle> {
 
 impl<'a, P: Puzzle<State: Debug, Move: Debug>> Check<'a, P> {
     fn explore(puzzle: &'a P, start: &P::State, max_states: usize) -> Result<Self, Limit> {
-        let meter = &mut Meter::new(Limits::NONE);
+        let budget = &mut Budget::new(&Limits::NONE);
         let mut check = Self {
             puzzle,
             max_states,
@@ -85,23 +86,26 @@ impl<'a, P: Puzzle<State: Debug, Move: Debug>> Check<'a, P> {
         };
         check.number(start.clone(), None);
         let (mut graph, mut edge, mut id) = (Graph::default(), Vec::new(), 0);
+        graph.add_state(&mut budget.memory)?;
         while let Some(state) = check.nodes.get(id as usize).map(|n| n.state.clone()) {
             for mv in puzzle.moves(&state) {
-                let cost = puzzle.cost(&state, mv);
+                let (cost, known) = (puzzle.cost(&state, mv), check.nodes.len());
                 let target = check.number(puzzle.apply(&state, mv), Some((id, mv)));
                 check.nodes[id as usize].moves.push((mv, cost, target));
+                if check.nodes.len() > known {
+                    graph.add_state(&mut budget.memory)?;
+                }
                 match target {
-                    Some(target) => graph.add_edge(target, cost, meter)?,
+                    Some(target) => graph.add_edge([id, target], cost, &mut budget.memory)?,
                     None => edge.push(id),
                 }
             }
-            graph.end_state(meter)?;
             id += 1;
         }
         let goals = check.nodes().filter(|(_, n)| puzzle.is_goal(&n.state));
-        check.distances = graph.distances_to(goals.map(|(id, _)| id), meter)?;
+        check.distances = graph.distances_to(goals.map(|(id, _)| id), budget)?.0;
         check.is_complete = edge.is_empty();
-        check.distances_to_edge = graph.distances_to(edge, meter)?;
+        check.distances_to_edge = graph.distances_to(edge, budget)?.0;
         Ok(check)
     }
 

@@ -4,7 +4,7 @@ use std::{collections::HashSet, fmt::Debug};
 
 use super::{Check, Counterexample, Mistake};
 use crate::Puzzle;
-use crate::search::Id;
+use crate::collections::Id;
 
 /// A state, and the history with which it was reached.
 type Visit = (Id, u32);

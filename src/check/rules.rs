@@ -4,7 +4,7 @@ use std::{collections::HashMap, fmt::Debug};
 
 use super::{Check, Counterexample, Coverage, Mistake};
 use crate::Puzzle;
-use crate::search::hash;
+use crate::collections::hash;
 
 /// Equal states with different hashes are found by comparing all pairs among this many.
 const PAIRWISE: usize = 2000;

@@ -1,111 +1,282 @@
-//! A*, of which Dijkstra's algorithm and weighted A* are special cases.
+//! A*, of which Dijkstra's algorithm is a special case.
 //!
 //! A state that is reached more cheaply is opened again, so the heuristic need not be consistent.
 
-use std::mem;
+use std::ops::Deref;
+use std::task::{Poll, ready};
 
-use super::{Id, Meter, Outcome, Queue, Recall, Seen, Tree};
-use crate::{Cost, Heuristic, Limit, Puzzle, Weight};
+use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
+use super::explorer::{Child, Visitor};
+use super::route::Route;
+use super::tree::{Label, Nearest, Relaxed, Tree, Zero, estimate, relax};
+use crate::budget::Budget;
+use crate::collections::{Arena, Id, NO_ID, Queue, Recall, Store};
+use crate::edges::Forward;
+use crate::{Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution};
 
-/// Packed, because padding would add a third to the memory of a search over word-sized states.
-#[derive(Clone, Copy)]
-#[repr(Rust, packed)]
-struct Node<Memo> {
-    /// The cost of the best way known from the start.
-    cost: Cost,
-    memo: Memo,
-    /// Whether it waits to be expanded. The queue keeps outdated entries, and this exposes them.
-    is_open: bool,
-}
+impl<P: Puzzle> Search<'_, P> {
+    /// Dijkstra's algorithm, which is A\* with no heuristic: a solution of least cost.
+    ///
+    /// ```
+    /// let puzzle = fewest::from_fn(|&n: &u32| [(n + 1, 2), (n * 2, 7)], |&n| n == 100);
+    /// assert_eq!(fewest::Search::new(&puzzle).dijkstra(&1)?.cost(), 38);
+    /// # Ok::<(), fewest::SearchError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A [`SearchError`] says whether there is no solution or the search gave up.
+    pub fn dijkstra(&self, start: &P::State) -> Result<Solution<P::Move>, SearchError> {
+        self.run_from(Dijkstra, start)
+    }
 
-impl<Memo> Node<Memo> {
-    fn open(cost: Cost, memo: Memo) -> Self {
-        Self {
-            cost,
-            memo,
-            is_open: true,
-        }
+    /// A\*: a solution of least cost, provided that `heuristic` never overestimates.
+    ///
+    /// ```
+    /// let puzzle = fewest::from_unit_fn(|&n: &i32| [n + 7, n - 3], |&n| n == 100);
+    /// let steps_left = |&n: &i32| u64::from(n.abs_diff(100) / 7);
+    /// assert_eq!(fewest::Search::new(&puzzle).astar(&0, &steps_left)?.cost(), 20);
+    /// # Ok::<(), fewest::SearchError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A [`SearchError`] says whether there is no solution or the search gave up.
+    pub fn astar<H: Heuristic<P> + ?Sized>(
+        &self,
+        start: &P::State,
+        heuristic: &H,
+    ) -> Result<Solution<P::Move>, SearchError> {
+        self.run_from(AStar::new(heuristic), start)
     }
 }
 
-/// The nodes that wait, by cost plus weighted estimate.
-struct Open {
-    queue: Queue,
-    weight: Weight,
+/// The algorithm of [`Search::dijkstra`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Dijkstra;
+
+/// The algorithm of [`Search::astar`]. `H` [points to](crate::algorithms) the heuristic.
+#[derive(Clone, Copy, Debug)]
+pub struct AStar<H>(H);
+
+impl<H> AStar<H> {
+    /// A\* with the heuristic that `heuristic` points to.
+    pub fn new(heuristic: H) -> Self {
+        Self(heuristic)
+    }
 }
 
-impl Open {
-    /// Leaves out a node through which no solution is possible or allowed.
+pub(crate) struct AStarRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
+    pub tree: Tree<P, MemoOf<P, H>>,
+    pub open: Open<H>,
+    metric: Metric,
+    /// The highest priority that has come first. No solution is below it.
+    pub lower_bound: Cost,
+}
+
+/// The memo of the heuristic that `H` points to.
+pub(crate) type MemoOf<P, H> = <<H as Deref>::Target as Heuristic<P>>::Memo;
+
+/// The states that wait, by cost plus estimate.
+pub(crate) struct Open<H> {
+    pub heuristic: H,
+    pub queue: Queue,
+    pub nearest: Nearest,
+    /// Where all best ways are wanted: a state, a further parent, and the cost by that parent.
+    pub ties: Option<Arena<(Id, Id, Cost)>>,
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AStarRun<P, H> {
+    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
+        while let Some(id) = ready!(self.close_next(task.puzzle, budget))? {
+            if task.puzzle.is_goal(self.tree.store.state(id)) {
+                return Poll::Ready(Ok((self.route_to(task, id)?, Guarantee::LeastCost)));
+            }
+            self.expand(task.puzzle, id, budget)?;
+        }
+        Poll::Ready(Err(Stop::Exhausted))
+    }
+
+    fn lower_bound(&self) -> Cost {
+        self.lower_bound
+    }
+
+    fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
+        self.route_to(task, self.open.nearest.get()?.0).ok()
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> AStarRun<P, H> {
+    pub(crate) fn new(
+        Task { puzzle, starts }: Task<P>,
+        heuristic: H,
+        metric: Metric,
+        budget: &mut Budget,
+    ) -> Result<Self, Limit> {
+        let mut tree = Tree::new(puzzle, Recall::Number);
+        let mut open = Open {
+            heuristic,
+            queue: Queue::new(),
+            nearest: Nearest::NONE,
+            ties: None,
+        };
+        for start in starts {
+            let root = tree.plant(puzzle, &*open.heuristic, start, budget)?;
+            open.push(puzzle, &tree.store, root.id, 0, budget)?;
+        }
+        Ok(Self {
+            tree,
+            open,
+            metric,
+            lower_bound: 0,
+        })
+    }
+
+    /// Closes the open state with the lowest cost plus estimate, if there is one.
     #[inline(always)]
-    fn push(&mut self, id: Id, cost: Cost, estimate: Cost, meter: &mut Meter) -> Result<(), Limit> {
-        if meter.add_estimate(cost, estimate).is_none() {
-            return Ok(());
+    pub(crate) fn close_next(
+        &mut self,
+        puzzle: &P,
+        budget: &mut Budget,
+    ) -> Poll<Result<Option<Id>, Limit>> {
+        loop {
+            if !self.tree.batch().is_empty() {
+                self.extend_batch(puzzle, budget)?;
+            }
+            ready!(self.tree.ready(puzzle, budget))?;
+            let Some((priority, id)) = ready!(self.open.queue.pop(budget))? else {
+                return Poll::Ready(Ok(None));
+            };
+            if self.tree.store.label_mut(id).close() {
+                self.lower_bound = self.lower_bound.max(priority);
+                return Poll::Ready(Ok(Some(id)));
+            }
         }
-        let priority = cost.saturating_add(self.weight.scale(estimate));
-        self.queue.push(priority, estimate, id, meter)
+    }
+
+    /// Only equally good states share a batch. A search that heads straight for the goal would waste
+    /// most of one, and goes state by state.
+    #[inline(always)]
+    fn extend_batch(&mut self, puzzle: &P, budget: &mut Budget) -> Result<(), Limit> {
+        match self.open.queue.tied() {
+            Some(next) if self.is_wide(budget) => self.tree.store.prefetch(next),
+            _ => (self.tree).flush(puzzle, &mut Relax(puzzle, &mut self.open), budget)?,
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn is_wide(&self, budget: &Budget) -> bool {
+        let _ = self;
+        budget.counts.expanded / 4 > budget.bound
+    }
+
+    /// Opens the children of a state to which it is the cheapest way so far.
+    #[inline(always)]
+    pub(crate) fn expand(&mut self, puzzle: &P, id: Id, budget: &mut Budget) -> Result<(), Limit> {
+        let label = *self.tree.store.label(id);
+        budget.bound = budget.bound.max(label.cost);
+        // A free move back may be a tie.
+        let back = if self.open.ties.is_some() {
+            NO_ID
+        } else {
+            label.parent()
+        };
+        let relax = &mut Relax(puzzle, &mut self.open);
+        (self.tree).expand(puzzle, Forward(self.metric), [id, back], relax, budget)
+    }
+
+    pub(crate) fn route_to(&self, task: Task<P>, id: Id) -> Result<Route<P>, SearchError> {
+        Route::through(
+            task,
+            self.tree.path_to_root(id).into_iter().rev(),
+            self.metric,
+        )
     }
 }
 
-pub(super) fn astar<P: Puzzle, H: Heuristic<P> + ?Sized>(
-    puzzle: &P,
-    start: &P::State,
-    heuristic: &H,
-    weight: Weight,
-    meter: &mut Meter,
-) -> Outcome<P> {
-    let mut tree = Tree::new(puzzle, Recall::Number);
-    let mut open = Open {
-        queue: Queue::new(),
-        weight,
-    };
-
-    let memo = heuristic.memo(puzzle, start);
-    tree.add_root(start.clone(), Node::open(0, memo), meter)?;
-    open.push(0, 0, heuristic.estimate(puzzle, start, &memo), meter)?;
-
-    let mut children = Vec::new();
-    while let Some(lowest) = open.queue.lowest() {
-        // A few equally good nodes go together, so that their look-ups overlap. A search that
-        // heads straight for the goal expands too little for that, and goes one by one.
-        let is_large = tree.is_large();
-        let is_straight = meter.stats.expanded / 4 <= meter.bound;
-        for _ in 0..if is_straight { 1 } else { 16 } {
-            let Some(id) = open.queue.pop_at(lowest) else {
-                break;
-            };
-            if is_large && let Some(upcoming) = open.queue.upcoming() {
-                tree.prefetch(upcoming);
-            }
-            if !mem::take(&mut tree.label(id).is_open) {
-                continue;
-            }
-            if puzzle.is_goal(tree.state(id)) {
-                return Ok(Some(tree.moves_from_root(id)));
-            }
-            meter.bound = meter.bound.max(tree.label(id).cost);
-            tree.expand(id, &mut children, meter)?;
-        }
-
-        for child in tree.ready(&mut children, meter) {
-            let (parent, mv) = (child.parent, child.mv);
-            let node = *tree.label(parent);
-            let Some(cost) = meter.add_cost(node.cost, puzzle.cost(tree.state(parent), mv)) else {
-                continue;
-            };
-            let Seen { id, is_new } = tree.add(child, node, meter)?;
-            let mut memo = node.memo;
-            if is_new {
-                heuristic.update(puzzle, &mut memo, tree.state(parent), mv, tree.state(id));
-            } else if cost < tree.label(id).cost {
-                tree.relink(id, parent, mv);
-                memo = tree.label(id).memo;
-            } else {
-                continue;
-            }
-            *tree.label(id) = Node::open(cost, memo);
-            let estimate = heuristic.estimate(puzzle, tree.state(id), &memo);
-            open.push(id, cost, estimate, meter)?;
+impl<H> Open<H> {
+    /// Queues a state, unless no solution through it is possible or allowed.
+    #[inline(always)]
+    pub(crate) fn push<P: Puzzle>(
+        &mut self,
+        puzzle: &P,
+        store: &Store<P::State, Label<MemoOf<P, H>>>,
+        id: Id,
+        cost: Cost,
+        budget: &mut Budget,
+    ) -> Result<(), Limit>
+    where
+        H: Deref<Target: Heuristic<P>>,
+    {
+        let estimate = estimate(puzzle, &*self.heuristic, store, id);
+        self.nearest.offer(id, estimate);
+        match budget.ceiling.add_estimate(cost, estimate) {
+            Some(total) => self.queue.push(total, estimate, id, &mut budget.memory),
+            None => Ok(()),
         }
     }
-    Ok(None)
+}
+
+struct Relax<'r, P, H>(&'r P, &'r mut Open<H>);
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Visitor<P, Label<MemoOf<P, H>>>
+    for Relax<'_, P, H>
+{
+    #[inline(always)]
+    fn visit<const EVENLY: bool>(
+        &mut self,
+        store: &mut Store<P::State, Label<MemoOf<P, H>>>,
+        child: Child<P>,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let (Self(puzzle, open), parent) = (self, child.parent);
+        let relaxed = relax::<_, _, EVENLY>(*puzzle, &*open.heuristic, store, child, budget)?;
+        match (relaxed, &mut open.ties) {
+            (
+                Some(Relaxed {
+                    id,
+                    cost,
+                    is_better: true,
+                    ..
+                }),
+                _,
+            ) => open.push(*puzzle, store, id, cost, budget),
+            (Some(Relaxed { id, cost, .. }), Some(ties)) if cost == store.label(id).cost => {
+                ties.push((id, parent, cost), &mut budget.memory)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for AStar<H> {
+    type Run = AStarRun<P, H>;
+
+    fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
+        validate_heuristic(puzzle, &*self.0)
+    }
+
+    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
+        Ok(AStarRun::new(task, self.0, Metric::Cost, budget)?)
+    }
+}
+
+/// A* without estimates, and so without a nearest state.
+pub(crate) struct DijkstraRun<P: Puzzle>(AStarRun<P, &'static Zero>);
+
+impl<P: Puzzle> Engine<P> for Dijkstra {
+    type Run = DijkstraRun<P>;
+
+    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
+        AStar(&Zero).begin(task, budget).map(DijkstraRun)
+    }
+}
+
+impl<P: Puzzle> Run<P> for DijkstraRun<P> {
+    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
+        self.0.step(task, budget)
+    }
+
+    fn lower_bound(&self) -> Cost {
+        self.0.lower_bound
+    }
 }

@@ -1,27 +1,168 @@
-//! Breadth-first search. The tree numbers states as they come, so a layer is a range of numbers and
-//! no queue is needed.
+//! Breadth-first search. States are numbered as they come, so a layer is a range of numbers and no
+//! queue is needed.
 
-use super::{Meter, Outcome, Recall, Tree};
-use crate::Puzzle;
+use std::ops::Range;
+use std::task::{Poll, ready};
 
-pub(super) fn bfs<P: Puzzle>(puzzle: &P, start: &P::State, meter: &mut Meter) -> Outcome<P> {
-    let mut tree = Tree::new(puzzle, Recall::Presence);
-    tree.add_root(start.clone(), (), meter)?;
-    if puzzle.is_goal(start) {
-        return Ok(Some(Vec::new()));
+use super::engine::{Engine, Run, Step, Stop, Task};
+use super::explorer::{Child, Explorer, Visitor};
+use super::route::Route;
+use crate::budget::Budget;
+use crate::collections::{Id, NO_ID, Recall, Store};
+use crate::edges::{Forward, stored_form};
+use crate::{Cost, Guarantee, Limit, Metric, Puzzle, Search, SearchError, Solution};
+
+impl<P: Puzzle> Search<'_, P> {
+    /// Breadth-first search: of the solutions with the fewest moves, the first in move order. With a
+    /// [canonical form](Puzzle::canonical) it is any one of them.
+    ///
+    /// ```
+    /// let puzzle = fewest::from_unit_fn(|&n: &u32| [n + 1, n * 2], |&n| n == 100);
+    /// assert_eq!(fewest::Search::new(&puzzle).bfs(&1)?.cost(), 8);
+    /// # Ok::<(), fewest::SearchError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A [`SearchError`] says whether there is no solution or the search gave up.
+    pub fn bfs(&self, start: &P::State) -> Result<Solution<P::Move>, SearchError> {
+        self.run_from(Bfs, start)
     }
+}
 
-    let mut layer = 0..1;
-    let mut children = Vec::new();
-    while !layer.is_empty() && meter.deepen() {
-        while !layer.is_empty() {
-            let (parents, first_new) = (tree.batch(&mut layer), tree.len());
-            tree.add_successors(parents, &mut children, meter)?;
-            if let Some(goal) = (first_new..tree.len()).find(|&id| puzzle.is_goal(tree.state(id))) {
-                return Ok(Some(tree.moves_from_root(goal)));
+/// The algorithm of [`Search::bfs`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bfs;
+
+pub(crate) struct BfsRun<P: Puzzle> {
+    /// The label of a state is its parent.
+    seen: Explorer<P, Id>,
+    /// The states at `depth - 1` that have yet to be expanded.
+    layer: Range<Id>,
+    depth: Cost,
+    /// The states before this one are no goals.
+    tested: Id,
+}
+
+impl<P: Puzzle> Engine<P> for Bfs {
+    type Run = BfsRun<P>;
+
+    fn begin(
+        self,
+        Task { puzzle, starts }: Task<P>,
+        budget: &mut Budget,
+    ) -> Result<BfsRun<P>, Stop> {
+        let mut seen = Explorer::new(puzzle, Recall::Presence);
+        for start in starts {
+            seen.add_root(
+                puzzle,
+                stored_form(puzzle, start).into_owned(),
+                NO_ID,
+                budget,
+            )?;
+        }
+        Ok(BfsRun {
+            seen,
+            layer: 0..0,
+            depth: 0,
+            tested: 0,
+        })
+    }
+}
+
+impl<P: Puzzle> Run<P> for BfsRun<P> {
+    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
+        let (puzzle, seen) = (task.puzzle, &mut self.seen);
+        let mut keep_new = KeepNew::new(puzzle, 0..0);
+        loop {
+            let mut untested = self.tested..seen.store.len();
+            if let Some(goal) = untested.find(|&id| puzzle.is_goal(seen.store.state(id))) {
+                let path = path_to_root(&seen.store, goal, |&parent| parent);
+                let route = Route::through(task, path.into_iter().rev(), Metric::Moves)?;
+                return Poll::Ready(Ok((route, Guarantee::FewestMoves)));
+            }
+            self.tested = seen.store.len();
+
+            if self.layer.is_empty() {
+                self.layer.end = seen.store.len();
+                deepen(&mut self.depth, !self.layer.is_empty(), budget)?;
+            }
+            ready!(seen.ready(puzzle, budget))?;
+            let id = self.layer.start;
+            let parent = *seen.store.label(id);
+            seen.expand(
+                puzzle,
+                Forward(Metric::Moves),
+                [id, parent],
+                &mut keep_new,
+                budget,
+            )?;
+            self.layer.start += 1;
+            if self.layer.is_empty() {
+                seen.flush(puzzle, &mut keep_new, budget)?;
             }
         }
-        layer.end = tree.len();
     }
-    Ok(None)
+
+    fn lower_bound(&self) -> Cost {
+        self.depth
+    }
+}
+
+/// Goes on to solutions of one more move, if there is a layer to expand and the limit allows.
+pub(super) fn deepen(depth: &mut Cost, has_layer: bool, budget: &mut Budget) -> Result<(), Stop> {
+    let deeper = has_layer.then(|| budget.ceiling.add(*depth, 1)).flatten();
+    *depth = deeper.ok_or(Stop::Exhausted)?;
+    budget.bound = *depth;
+    Ok(())
+}
+
+/// The states from this one to its root, by the `parent` in each label.
+pub(super) fn path_to_root<S: Clone + Eq + std::hash::Hash, L>(
+    store: &Store<S, L>,
+    mut id: Id,
+    parent: impl Fn(&L) -> Id,
+) -> Vec<&S> {
+    let mut path = Vec::with_capacity(32);
+    while let Some(state) = store.get(id) {
+        path.push(state);
+        id = parent(store.label(id));
+    }
+    path
+}
+
+/// Stores each child that is new, with its parent, and notes the first that is a `watched` state.
+pub(super) struct KeepNew<'p, P> {
+    puzzle: &'p P,
+    watched: Range<Id>,
+    /// The parent of that child, and the watched state.
+    pub meeting: Option<[Id; 2]>,
+}
+
+impl<'p, P> KeepNew<'p, P> {
+    pub(super) fn new(puzzle: &'p P, watched: Range<Id>) -> Self {
+        Self {
+            puzzle,
+            watched,
+            meeting: None,
+        }
+    }
+}
+
+impl<P: Puzzle> Visitor<P, Id> for KeepNew<'_, P> {
+    #[inline(always)]
+    fn visit<const EVENLY: bool>(
+        &mut self,
+        store: &mut Store<P::State, Id>,
+        child: Child<P>,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let parent = child.parent;
+        let id = child
+            .insert::<_, EVENLY>(self.puzzle, store, parent, budget)?
+            .id;
+        if id.wrapping_sub(self.watched.start) < self.watched.end - self.watched.start {
+            self.meeting.get_or_insert([parent, id]);
+        }
+        Ok(())
+    }
 }

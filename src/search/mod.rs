@@ -1,40 +1,31 @@
 //! [`Search`], the one way into every algorithm. Each algorithm has a file of its own.
 
-mod ancestors;
 mod astar;
 mod bfs;
-mod bidirectional;
-mod copies;
+mod bidirectional_bfs;
+mod engine;
+mod explorer;
 mod idastar;
-mod level;
-mod meter;
-#[cfg(feature = "parallel")]
-mod parallel;
-mod queue;
-mod slots;
-mod solutions;
-mod store;
+mod route;
+mod stepper;
 mod tree;
-mod walk;
+mod weighted;
+
+pub mod algorithms;
 
 use std::{fmt, ops::ControlFlow, sync::Arc, time::Duration};
 
-pub(crate) use crate::budget::Limits;
-pub(crate) use meter::Meter;
-pub(crate) use queue::Queue;
-pub(crate) use slots::hash;
-pub use solutions::OptimalSolutions;
-pub(crate) use store::{Entry, Id, NO_ID, Recall, Seen, Store};
-use tree::Tree;
-use walk::Walk;
+use algorithms::Algorithm;
+pub(crate) use engine::{Task, finish, validate_start};
+pub(crate) use explorer::{Child, Explorer, Visitor};
+pub(crate) use idastar::Bounds;
+pub use idastar::OptimalSolutions;
+pub(crate) use route::Route;
+pub use stepper::Stepper;
 
-use crate::{
-    Cost, Guarantee, Heuristic, Limit, Progress, Puzzle, Reversible, SearchError, Solution, Stats,
-    Weight,
-};
-
-/// What an algorithm comes to: the moves of a solution, `None` if it ran out of paths, or a limit.
-type Outcome<P> = Result<Option<Vec<<P as Puzzle>::Move>>, Limit>;
+use crate::budget::{Budget, Limits};
+use crate::{Cost, Progress, Puzzle, SearchError, Solution};
+use engine::Run;
 
 /// A puzzle with limits, on which any solver can run, any number of times.
 ///
@@ -112,183 +103,50 @@ impl<'a, P: Puzzle> Search<'a, P> {
         self
     }
 
-    /// Breadth-first search: of the solutions with the fewest moves, the first in move order.
+    /// Any of the [`algorithms`], from the best of several `starts`. It gives the start that it used
+    /// with the solution from there. Where move order settles ties, the earlier start wins.
+    ///
+    /// ```
+    /// use fewest::{Search, algorithms::Bfs};
+    ///
+    /// let puzzle = fewest::from_unit_fn(|&n: &u32| [n + 1, n * 2], |&n| n == 100);
+    /// let (start, solution) = Search::new(&puzzle).run(Bfs, [1, 12, 30])?;
+    /// assert_eq!((start, solution.cost()), (12, 4));
+    /// # Ok::<(), fewest::SearchError>(())
+    /// ```
     ///
     /// # Errors
-    /// A [`SearchError`] says whether there is no solution or the search gave up.
-    pub fn bfs(&self, start: &P::State) -> Result<Solution<P::Move>, SearchError> {
-        let mut meter = self.begin(start)?;
-        let outcome = bfs::bfs(self.puzzle, start, &mut meter);
-        self.conclude(start, outcome, Guarantee::FewestMoves, &meter)
-    }
-
-    /// Breadth-first search from both ends: a solution with the fewest moves.
-    ///
-    /// # Errors
-    /// A [`SearchError`] says whether there is no solution or the search gave up.
-    pub fn bidirectional_bfs(&self, start: &P::State) -> Result<Solution<P::Move>, SearchError>
-    where
-        P: Reversible,
-    {
-        let mut meter = self.begin(start)?;
-        let outcome = bidirectional::bidirectional_bfs(self.puzzle, start, &mut meter);
-        self.conclude(start, outcome, Guarantee::FewestMoves, &meter)
-    }
-
-    /// Dijkstra's algorithm, which is A\* with no heuristic: a solution of least cost.
-    ///
-    /// # Errors
-    /// A [`SearchError`] says whether there is no solution or the search gave up.
-    pub fn dijkstra(&self, start: &P::State) -> Result<Solution<P::Move>, SearchError> {
-        self.astar(start, &|_: &P::State| 0)
-    }
-
-    /// A\*: a solution of least cost, provided that `heuristic` never overestimates.
-    ///
-    /// # Errors
-    /// A [`SearchError`] says whether there is no solution or the search gave up.
-    pub fn astar<H: Heuristic<P> + ?Sized>(
+    /// A [`SearchError`] says whether there is no solution or the search gave up. With no start
+    /// there is no solution.
+    pub fn run(
         &self,
-        start: &P::State,
-        heuristic: &H,
-    ) -> Result<Solution<P::Move>, SearchError> {
-        self.weighted_astar(start, heuristic, Weight::ONE)
-    }
-
-    /// Weighted A\*: a solution that costs at most `weight` times the least, provided that
-    /// `heuristic` never overestimates. It usually takes far less work than A\*.
-    ///
-    /// # Errors
-    /// A [`SearchError`] says whether there is no solution or the search gave up.
-    pub fn weighted_astar<H: Heuristic<P> + ?Sized>(
-        &self,
-        start: &P::State,
-        heuristic: &H,
-        weight: Weight,
-    ) -> Result<Solution<P::Move>, SearchError> {
-        let mut meter = self.begin_with(start, heuristic)?;
-        let outcome = astar::astar(self.puzzle, start, heuristic, weight, &mut meter);
-        let guarantee = match weight {
-            Weight::ONE => Guarantee::LeastCost,
-            _ => Guarantee::WithinFactor(weight),
-        };
-        self.conclude(start, outcome, guarantee, &meter)
-    }
-
-    /// IDA\*: of the solutions of least cost that repeat no state, the first in move order,
-    /// provided that `heuristic` never overestimates.
-    ///
-    /// It remembers only its path. So it is slow where many paths lead to one state or costs take
-    /// many values, and *very* slow to prove a puzzle unsolvable, which means trying every path.
-    ///
-    /// # Errors
-    /// A [`SearchError`] says whether there is no solution or the search gave up.
-    pub fn idastar<H: Heuristic<P> + ?Sized>(
-        &self,
-        start: &P::State,
-        heuristic: &H,
-    ) -> Result<Solution<P::Move>, SearchError> {
-        let mut meter = self.begin_with(start, heuristic)?;
-        let mut walk = Walk::new(self.puzzle, heuristic);
-        let outcome = idastar::idastar(&mut walk, start, &mut meter, idastar::iterate);
-        self.conclude(start, outcome, Guarantee::LeastCost, &meter)
-    }
-
-    /// [`idastar`](Self::idastar) on several threads, with the same solution. Its statistics vary
-    /// from run to run.
-    ///
-    /// It uses the current `rayon` pool, which by default has a thread for each core. Short
-    /// searches stay on the calling thread.
-    ///
-    /// # Errors
-    /// A [`SearchError`] says whether there is no solution or the search gave up.
-    #[cfg(feature = "parallel")]
-    pub fn parallel_idastar<H: Heuristic<P> + Sync + ?Sized>(
-        &self,
-        start: &P::State,
-        heuristic: &H,
-    ) -> Result<Solution<P::Move>, SearchError>
-    where
-        P: Sync,
-        P::State: Sync,
-        P::Move: Send + Sync,
-    {
-        let mut meter = self.begin_with(start, heuristic)?;
-        let mut walk = Walk::new(self.puzzle, heuristic);
-        let outcome = idastar::idastar(&mut walk, start, &mut meter, |walk, iteration, meter| {
-            parallel::iterate_in_parallel(walk, start, iteration, meter)
+        algorithm: impl Algorithm<P>,
+        starts: impl IntoIterator<Item = P::State>,
+    ) -> Result<(P::State, Solution<P::Move>), SearchError> {
+        let (puzzle, mut starts) = (self.puzzle, starts.into_iter().collect());
+        let budget = &mut Budget::new(&self.limits);
+        let outcome = engine::begin(algorithm, puzzle, &mut starts, budget).and_then(|mut run| {
+            finish(|| {
+                run.step(
+                    Task {
+                        puzzle,
+                        starts: &starts,
+                    },
+                    budget,
+                )
+            })
         });
-        self.conclude(start, outcome, Guarantee::LeastCost, &meter)
+        let (start, solution) = engine::conclude(outcome, budget)?;
+        Ok((starts.swap_remove(start), solution))
     }
 
-    /// Every solution of least cost, lazily and in move order, provided that `heuristic` never
-    /// overestimates. Solutions that visit a state twice are left out, so cycles that cost nothing
-    /// do not make the list endless.
-    ///
-    /// It runs on IDA\*. The limits and statistics cover the whole listing, from the first call of
-    /// `next`. An error, which is the only item if there is no solution, ends the list.
-    ///
-    /// ```
-    /// use fewest::Search;
-    /// use fewest::tiles::{Manhattan, Notation, SlidingPuzzle};
-    ///
-    /// let puzzle = SlidingPuzzle::new(&"1 2/3 0".parse()?)?;
-    /// let start = puzzle.state(&"0 3/2 1".parse()?)?;
-    ///
-    /// let mut all = Vec::new();
-    /// for solution in Search::new(&puzzle).optimal_solutions(&start, &Manhattan) {
-    ///     all.push(Notation::Blank.format(solution?.moves()));
-    /// }
-    /// assert_eq!(all, ["DRULDR", "RDLURD"]);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn optimal_solutions<H: Heuristic<P> + ?Sized>(
+    fn run_from(
         &self,
+        algorithm: impl Algorithm<P>,
         start: &P::State,
-        heuristic: &'a H,
-    ) -> OptimalSolutions<'a, P, H> {
-        OptimalSolutions::new(self.clone(), start.clone(), heuristic)
-    }
-
-    pub(crate) fn validate(&self, start: &P::State) -> Result<(), SearchError> {
-        let invalid = |reason| SearchError::InvalidStart { reason };
-        self.puzzle.validate(start).map_err(invalid)
-    }
-
-    /// Refuses a start that needs no search, or starts the meter.
-    fn begin(&self, start: &P::State) -> Result<Meter<'a>, SearchError> {
-        self.validate(start)?;
-        if self.puzzle.is_unsolvable(start) {
-            let stats = Stats::default();
-            return Err(SearchError::Unsolvable { stats });
-        }
-        let mut meter = Meter::new(self.limits.clone());
-        meter.stats.iterations = 1;
-        Ok(meter)
-    }
-
-    fn begin_with<H: Heuristic<P> + ?Sized>(
-        &self,
-        start: &P::State,
-        heuristic: &H,
-    ) -> Result<Meter<'a>, SearchError> {
-        let wrong = |reason| SearchError::WrongHeuristic { reason };
-        heuristic.validate(self.puzzle).map_err(wrong)?;
-        self.begin(start)
-    }
-
-    fn conclude(
-        &self,
-        start: &P::State,
-        outcome: Outcome<P>,
-        guarantee: Guarantee,
-        meter: &Meter,
     ) -> Result<Solution<P::Move>, SearchError> {
-        match outcome {
-            Ok(Some(moves)) => Solution::new(self.puzzle, start, moves, guarantee, meter.stats),
-            Ok(None) => Err(meter.exhausted()),
-            Err(limit) => Err(meter.stopped(limit)),
-        }
+        let found = self.run(algorithm, [start.clone()]);
+        found.map(|(_, solution)| solution)
     }
 }
 

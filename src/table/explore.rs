@@ -1,93 +1,150 @@
 //! The two ways to visit a whole puzzle.
 
-use super::{Distances, Graph, Metric};
-use crate::search::{Id, Meter, Recall, Store};
-use crate::{Cost, Limit, Puzzle, Reversible};
+use super::sweep::Sweep;
+use super::{Distances, Graph};
+use crate::budget::Budget;
+use crate::collections::{NO_ID, Recall, Store};
+use crate::edges::{Backward, Edges, Forward, stored_form};
+use crate::search::{Child, Explorer, Visitor, finish};
+use crate::{Cost, Limit, Metric, Puzzle, Reversible};
 
 pub(super) type States<P> = Store<<P as Puzzle>::State, ()>;
 
-/// A neighbour whose look-up has been prefetched, and the cost of the move between.
-type Neighbour<P> = (<P as Puzzle>::State, Cost);
-
-#[inline]
-fn number<P: Puzzle>(
-    puzzle: &P,
-    states: &mut States<P>,
-    state: P::State,
-    meter: &mut Meter,
-) -> Result<Id, Limit> {
-    Ok(states.insert(puzzle, state, (), meter)?.id)
+pub(super) struct Explored<P: Puzzle> {
+    pub states: States<P>,
+    pub distances: Distances,
+    /// Whether some state that can reach a goal is too far from it to have a distance.
+    pub is_cut_off: bool,
 }
 
-/// Every state that can reach a goal.
+/// Every state that can reach a goal within the `radius`.
 pub(super) fn from_goals<P: Reversible>(
     puzzle: &P,
     metric: Metric,
-    meter: &mut Meter,
-) -> Result<(States<P>, Distances), Limit> {
-    let mut states = Store::new(puzzle, Recall::Number);
-    for (count, goal) in puzzle.goals().into_iter().enumerate() {
-        meter.idle(count)?;
-
-        number(puzzle, &mut states, goal, meter)?;
-    }
-    let goals = 0..states.len();
-
-    let mut neighbours: Vec<Neighbour<P>> = Vec::new();
-    let predecessors = |batch: &[Id], found: &mut Vec<_>, meter: &mut Meter| {
-        for &id in batch {
-            meter.expand()?;
-            for (previous, mv) in puzzle.predecessors(&states[id].state) {
-                let cost = metric.cost(puzzle, &previous, mv);
-                states.prefetch_look_up(puzzle, &previous);
-                meter.push(&mut neighbours, (previous, cost))?;
-            }
-        }
-        meter.stats.generated += neighbours.len() as u64;
-        for (previous, _) in &neighbours {
-            states.prefetch_match(previous);
-        }
-        for (previous, cost) in neighbours.drain(..) {
-            let id = number(puzzle, &mut states, previous, meter)?;
-            meter.push(found, (id, cost))?;
-        }
-        Ok(())
+    radius: Option<Cost>,
+    budget: &mut Budget,
+) -> Result<Explored<P>, Limit> {
+    let (mut seen, edges) = (Explorer::new(puzzle, Recall::Number), Backward(metric));
+    let mut offer = Offer {
+        puzzle,
+        sweep: Sweep::new(radius),
+        distance: 0,
     };
-    let distances = Distances::sweep(goals, predecessors, meter)?;
-    Ok((states, distances))
+    for goal in puzzle.goals() {
+        let goal = seen.add_root(puzzle, puzzle.canonical(&goal).unwrap_or(goal), (), budget)?;
+        offer.sweep.offer(goal.id, 0, &mut budget.memory)?;
+    }
+    while let Some((distance, id)) = offer.sweep.settle_next(budget)? {
+        offer.distance = distance;
+        finish(|| seen.ready(puzzle, budget))?;
+        seen.expand(puzzle, edges, [id, NO_ID], &mut offer, budget)?;
+        if !offer.sweep.has_another_at(distance) {
+            seen.flush(puzzle, &mut offer, budget)?;
+        }
+    }
+
+    // A state that was dropped may have come by a shorter way since.
+    let (states, mut is_cut_off) = (seen.store, false);
+    for id in (0..states.len())
+        .rev()
+        .take_while(|_| offer.sweep.has_dropped)
+    {
+        budget.upkeep()?;
+        let find = |previous, _, _| {
+            states
+                .find(puzzle, &stored_form(puzzle, &previous))
+                .map(drop)
+                .ok_or(())
+        };
+        if edges.each(puzzle, states.state(id), find).is_err() {
+            is_cut_off = true;
+            break;
+        }
+    }
+    Ok(Explored {
+        states,
+        distances: offer.sweep.finish(&mut budget.memory),
+        is_cut_off,
+    })
 }
 
-/// Every state that `start` can reach, also by way of a goal.
-pub(super) fn from_start<P: Puzzle>(
-    puzzle: &P,
-    start: &P::State,
-    metric: Metric,
-    meter: &mut Meter,
-) -> Result<(States<P>, Distances), Limit> {
-    let (mut states, mut graph) = (Store::new(puzzle, Recall::Number), Graph::default());
+/// Numbers each predecessor of some states at one `distance`, and offers it the way through them.
+struct Offer<'p, P> {
+    puzzle: &'p P,
+    sweep: Sweep,
+    distance: Cost,
+}
 
-    let mut next = number(puzzle, &mut states, start.clone(), meter)?;
-
-    let mut neighbours: Vec<Neighbour<P>> = Vec::new();
-    while next < states.len() {
-        meter.expand()?;
-        let state = &states[next].state;
-        for mv in puzzle.moves(state) {
-            let child = puzzle.apply(state, mv);
-            states.prefetch_look_up(puzzle, &child);
-            meter.push(&mut neighbours, (child, metric.cost(puzzle, state, mv)))?;
-        }
-        meter.stats.generated += neighbours.len() as u64;
-        for (child, _) in &neighbours {
-            states.prefetch_match(child);
-        }
-        for (child, cost) in neighbours.drain(..) {
-            graph.add_edge(number(puzzle, &mut states, child, meter)?, cost, meter)?;
-        }
-        graph.end_state(meter)?;
-        next += 1;
+impl<P: Puzzle> Visitor<P, ()> for Offer<'_, P> {
+    #[inline(always)]
+    fn visit<const EVENLY: bool>(
+        &mut self,
+        states: &mut States<P>,
+        child: Child<P>,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let Some(distance) = self.sweep.extend(self.distance, child.length) else {
+            return Ok(());
+        };
+        let seen = child.insert::<_, false>(self.puzzle, states, (), budget)?;
+        self.sweep.offer(seen.id, distance, &mut budget.memory)
     }
-    let goals = (0..states.len()).filter(|&id| puzzle.is_goal(&states[id].state));
-    let distances = graph.distances_to(goals, meter)?;
-    Ok((states, distances))
+}
+
+/// Every state that the `starts` can reach, also by way of a goal.
+pub(super) fn from_starts<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    metric: Metric,
+    budget: &mut Budget,
+) -> Result<Explored<P>, Limit> {
+    let (mut seen, mut record) = (
+        Explorer::new(puzzle, Recall::Number),
+        Record(puzzle, Graph::default()),
+    );
+    for start in starts {
+        if seen
+            .add_root(puzzle, stored_form(puzzle, start).into_owned(), (), budget)?
+            .is_new
+        {
+            record.1.add_state(&mut budget.memory)?;
+        }
+    }
+    let mut next = 0;
+    while next < seen.store.len() {
+        finish(|| seen.ready(puzzle, budget))?;
+        seen.expand(puzzle, Forward(metric), [next, NO_ID], &mut record, budget)?;
+        next += 1;
+        if next == seen.store.len() {
+            seen.flush(puzzle, &mut record, budget)?;
+        }
+    }
+    let states = seen.store;
+    let goals = (0..states.len()).filter(|&id| puzzle.is_goal(states.state(id)));
+    let (distances, is_cut_off) = record.1.distances_to(goals, budget)?;
+    Ok(Explored {
+        states,
+        distances,
+        is_cut_off,
+    })
+}
+
+/// Numbers each child, and writes down the move to it.
+struct Record<'p, P>(&'p P, Graph);
+
+impl<P: Puzzle> Visitor<P, ()> for Record<'_, P> {
+    #[inline(always)]
+    fn visit<const EVENLY: bool>(
+        &mut self,
+        states: &mut States<P>,
+        child: Child<P>,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let (Self(puzzle, graph), parent, length) = (self, child.parent, child.length);
+        let seen = child.insert::<_, false>(*puzzle, states, (), budget)?;
+        if seen.is_new {
+            graph.add_state(&mut budget.memory)?;
+        }
+        graph.add_edge([parent, seen.id], length, &mut budget.memory)
+    }
 }

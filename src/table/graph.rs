@@ -1,105 +1,90 @@
 //! The moves between numbered states, written down so that they can be followed backwards.
 
-use std::ops::Range;
-
 use super::Distances;
-use crate::search::{Id, Meter};
+use super::sweep::Sweep;
+use crate::budget::{Budget, Memory};
+use crate::collections::{Arena, Id};
 use crate::{Cost, Limit};
 
-/// The edges of states 0, 1, 2, … end to end.
+/// The edges into each state, as linked lists.
 #[derive(Default)]
 pub(crate) struct Graph {
-    ends: Vec<usize>,
-    targets: Vec<Id>,
+    /// The last edge into each state.
+    last: Arena<u32>,
+    /// The source of each edge, and the edge into the same state before it.
+    edges: Arena<(Id, u32)>,
     /// The edges past the end of this cost 1, so that most puzzles need none of it.
-    costs: Vec<Cost>,
+    costs: Arena<Cost>,
 }
 
+const NO_EDGE: u32 = u32::MAX;
+
 impl Graph {
-    /// Adds an edge from the state that is being written.
+    /// Numbers the next state.
+    #[inline]
+    pub(crate) fn add_state(&mut self, memory: &mut Memory) -> Result<(), Limit> {
+        self.last.push(NO_EDGE, memory)
+    }
+
     #[inline]
     pub(crate) fn add_edge(
         &mut self,
-        target: Id,
+        [source, target]: [Id; 2],
         cost: Cost,
-        meter: &mut Meter,
+        memory: &mut Memory,
     ) -> Result<(), Limit> {
         if cost != 1 {
-            while self.costs.len() < self.targets.len() {
-                meter.push(&mut self.costs, 1)?;
+            while self.costs.len() < self.edges.len() {
+                self.costs.push(1, memory)?;
             }
-            meter.push(&mut self.costs, cost)?;
+            self.costs.push(cost, memory)?;
         }
-        meter.push(&mut self.targets, target)
+        let edge = u32::try_from(self.edges.len())
+            .ok()
+            .filter(|&edge| edge != NO_EDGE);
+        let earlier =
+            std::mem::replace(&mut self.last[target as usize], edge.ok_or(Limit::Memory)?);
+        self.edges.push((source, earlier), memory)
     }
 
+    /// The source and the cost of each edge into a state.
     #[inline]
-    pub(crate) fn end_state(&mut self, meter: &mut Meter) -> Result<(), Limit> {
-        meter.push(&mut self.ends, self.targets.len())
+    pub(crate) fn edges_into(&self, state: Id) -> impl Iterator<Item = (Id, Cost)> {
+        let mut edge = self.last[state as usize] as usize;
+        std::iter::from_fn(move || {
+            let &(source, earlier) = self.edges.get(edge)?;
+            let cost = self.costs.get(edge).copied().unwrap_or(1);
+            edge = earlier as usize;
+            Some((source, cost))
+        })
     }
 
-    fn span(&self, state: Id) -> Range<usize> {
-        let start = state
-            .checked_sub(1)
-            .map_or(0, |before| self.ends[before as usize]);
-        start..self.ends[state as usize]
-    }
-
-    /// The target and the cost of each edge of a state.
-    #[inline]
-    pub(crate) fn edges(&self, state: Id) -> impl Iterator<Item = (Id, Cost)> {
-        let cost = |edge| self.costs.get(edge).copied().unwrap_or(1);
-        self.span(state)
-            .map(move |edge| (self.targets[edge], cost(edge)))
-    }
-
-    /// The distance along the edges from each state to the nearest of `goals`.
+    /// The distance along the edges from each state to the nearest of `goals`, and whether some state
+    /// has none only because it would overflow or pass the cost limit.
     pub(crate) fn distances_to(
         &self,
         goals: impl IntoIterator<Item = Id>,
-        meter: &mut Meter,
-    ) -> Result<Distances, Limit> {
-        let (reversed, mut batches) = (self.reversed(meter)?, 0);
-        let predecessors = |batch: &[Id], found: &mut Vec<_>, meter: &mut Meter| {
-            batches += 1;
-            meter.idle(batches)?;
-            let mut edges = batch.iter().flat_map(|&state| reversed.edges(state));
-            edges.try_for_each(|edge| meter.push(found, edge))
-        };
-        Distances::sweep(goals, predecessors, meter)
-    }
-
-    /// A counting sort of the edges by their targets.
-    fn reversed(&self, meter: &mut Meter) -> Result<Self, Limit> {
-        let costs = if self.costs.is_empty() {
-            0
-        } else {
-            self.targets.len()
-        };
-        let mut reversed = Self {
-            ends: meter.filled(0, self.ends.len())?,
-            targets: meter.filled(0, self.targets.len())?,
-            costs: meter.filled(1, costs)?,
-        };
-        for &target in &self.targets {
-            reversed.ends[target as usize] += 1;
+        budget: &mut Budget,
+    ) -> Result<(Distances, bool), Limit> {
+        let mut sweep = Sweep::new(budget.ceiling.limit());
+        for _ in 0..self.last.len() {
+            sweep.add_state(&mut budget.memory)?;
         }
-        // Each state's count becomes its start, and grows into its end as its edges are placed.
-        let mut start = 0;
-        for count in &mut reversed.ends {
-            start += std::mem::replace(count, start);
+        for goal in goals {
+            sweep.offer(goal, 0, &mut budget.memory)?;
         }
-        for source in (0..).take(self.ends.len()) {
-            meter.idle(source as usize)?;
-            for (target, cost) in self.edges(source) {
-                let place = &mut reversed.ends[target as usize];
-                reversed.targets[*place] = source;
-                if let Some(slot) = reversed.costs.get_mut(*place) {
-                    *slot = cost;
+        while let Some((distance, id)) = sweep.settle_next(budget)? {
+            budget.upkeep()?;
+            for (source, cost) in self.edges_into(id) {
+                if let Some(total) = sweep.extend(distance, cost) {
+                    sweep.offer(source, total, &mut budget.memory)?;
                 }
-                *place += 1;
             }
         }
-        Ok(reversed)
+        let has_way = |id| sweep.distances.get(id).is_some();
+        let mut reached = (0..).take(self.last.len()).filter(|&id| has_way(id));
+        let is_cut_off = sweep.has_dropped
+            && reached.any(|id| self.edges_into(id).any(|(source, _)| !has_way(source)));
+        Ok((sweep.finish(&mut budget.memory), is_cut_off))
     }
 }

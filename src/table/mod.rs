@@ -7,31 +7,28 @@ mod sweep;
 
 use std::fmt;
 
-use explore::States;
+use explore::Explored;
 pub(crate) use graph::Graph;
 pub(crate) use sweep::Distances;
 
-use crate::search::{Id, Meter};
-use crate::{Cost, Guarantee, Limit, Puzzle, Reversible, Search, SearchError, Solution, Stats};
+use crate::budget::Budget;
+use crate::collections::{Id, Store};
+use crate::edges::stored_form;
+use crate::search::{Route, Task, validate_start};
+use crate::{Cost, Limit, Metric, Puzzle, Reversible, Search, SearchError, Solution, Stats};
 
-/// What the distances of a [`DistanceTable`] count.
+/// What a [`DistanceTable`] knows of a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Metric {
-    /// Moves, whatever they cost.
-    Moves,
-    /// The sum of the moves' [costs](Puzzle::cost).
-    Cost,
-}
-
-impl Metric {
-    #[inline]
-    fn cost<P: Puzzle>(self, puzzle: &P, state: &P::State, mv: P::Move) -> Cost {
-        match self {
-            Self::Moves => 1,
-            Self::Cost => puzzle.cost(state, mv),
-        }
-    }
+pub enum Distance {
+    /// The nearest goal is this far.
+    Exactly(Cost),
+    /// No goal is within this radius. There may be one farther away.
+    Beyond(Cost),
+    /// No goal can be reached.
+    NoWay,
+    /// The table was built from starts that do not reach the state.
+    Unexplored,
 }
 
 /// The distance from every state of a finite puzzle to its nearest goal: for hints, for levels of a
@@ -91,17 +88,23 @@ impl Metric {
 /// ```
 pub struct DistanceTable<'a, P: Puzzle> {
     puzzle: Held<'a, P>,
-    metric: Metric,
-    states: States<P>,
-    distances: Distances,
-    /// Whether the table holds every state that can reach a goal.
-    is_from_goals: bool,
-    stats: Stats,
+    contents: Contents<P::State>,
 }
 
 enum Held<'a, P> {
     Borrowed(&'a P),
-    Owned(P),
+    /// With the way to clone it, so that a table can be cloned whether or not its puzzle can.
+    Owned(P, fn(&P) -> P),
+}
+
+#[derive(Clone)]
+struct Contents<S> {
+    metric: Metric,
+    states: Store<S, ()>,
+    distances: Distances,
+    /// What holds for the states that it does not have.
+    outside: Distance,
+    stats: Stats,
 }
 
 impl<'a, P: Puzzle> DistanceTable<'a, P> {
@@ -113,13 +116,41 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     where
         P: Reversible,
     {
-        Self::new(search, metric, true, |meter| {
-            explore::from_goals(search.puzzle, metric, meter)
+        Self::new(search, metric, Distance::NoWay, |budget| {
+            explore::from_goals(search.puzzle, metric, search.limits.cost, budget)
+        })
+    }
+
+    /// Explores backwards from the goals, over the states that are at most `radius` from one. The
+    /// puzzle may be far too large for a whole table. The search's cost limit does not apply.
+    ///
+    /// ```
+    /// use fewest::tiles::{Board, Goal, Size, SlidingPuzzle};
+    /// use fewest::{Distance, DistanceTable, Metric, Search};
+    ///
+    /// let goal = Goal::BlankLast.board(Size::new(4, 4)?);
+    /// let puzzle = SlidingPuzzle::new(&goal)?;
+    /// let table = DistanceTable::within(&Search::new(&puzzle), Metric::Moves, 10)?;
+    ///
+    /// assert_eq!(table.states_at(10).len(), 1948);
+    /// assert_eq!(table.look_up(&puzzle.state(&Board::random(&goal, 1))?), Distance::Beyond(10));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a limit is reached.
+    pub fn within(search: &Search<'a, P>, metric: Metric, radius: Cost) -> Result<Self, SearchError>
+    where
+        P: Reversible,
+    {
+        let radius = radius.min(Cost::MAX - 1);
+        Self::new(search, metric, Distance::Beyond(radius), |budget| {
+            explore::from_goals(search.puzzle, metric, Some(radius), budget)
         })
     }
 
     /// Explores every state that `start` can reach, past the goals too. This needs only the three
-    /// required methods, but holds about 8 bytes for each move while it works.
+    /// required methods, but holds 8 bytes for each move while it works, or 16 if costs differ.
     ///
     /// # Errors
     /// As [`from_goals`](Self::from_goals), or if the puzzle refuses the start. A start that cannot
@@ -129,32 +160,51 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
         start: &P::State,
         metric: Metric,
     ) -> Result<Self, SearchError> {
-        search.validate(start)?;
-        Self::new(search, metric, false, |meter| {
-            explore::from_start(search.puzzle, start, metric, meter)
+        Self::from_starts(search, [start.clone()], metric)
+    }
+
+    /// [`from_start`](Self::from_start) for every state that any of the `starts` can reach.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn from_starts(
+        search: &Search<'a, P>,
+        starts: impl IntoIterator<Item = P::State>,
+        metric: Metric,
+    ) -> Result<Self, SearchError> {
+        let starts = Vec::from_iter(starts);
+        (starts.iter()).try_for_each(|start| validate_start(search.puzzle, start))?;
+        Self::new(search, metric, Distance::Unexplored, |budget| {
+            explore::from_starts(search.puzzle, &starts, metric, budget)
         })
     }
 
     fn new(
         search: &Search<'a, P>,
         metric: Metric,
-        is_from_goals: bool,
-        explore: impl FnOnce(&mut Meter) -> Result<(States<P>, Distances), Limit>,
+        outside: Distance,
+        explore: impl FnOnce(&mut Budget) -> Result<Explored<P>, Limit>,
     ) -> Result<Self, SearchError> {
-        let mut meter = Meter::new(search.limits.clone());
-        meter.stats.iterations = 1;
-        let (states, distances) = explore(&mut meter).map_err(|limit| meter.stopped(limit))?;
-        if distances.is_cut_off {
-            meter.drop_path();
-            return Err(meter.exhausted());
-        }
+        let budget = &mut Budget::new(&search.limits);
+        budget.counts.iterations = 1;
+        let explored = explore(budget).map_err(|limit| budget.stopped(limit))?;
+        let outside = match (outside, explored.is_cut_off) {
+            (Distance::Beyond(_), false) => Distance::NoWay,
+            (Distance::Beyond(_), true) | (_, false) => outside,
+            (_, true) => {
+                budget.ceiling.drop_path();
+                return Err(budget.exhausted());
+            }
+        };
         Ok(Self {
             puzzle: Held::Borrowed(search.puzzle),
-            metric,
-            states,
-            distances,
-            is_from_goals,
-            stats: meter.stats,
+            contents: Contents {
+                metric,
+                states: explored.states,
+                distances: explored.distances,
+                outside,
+                stats: budget.stats(),
+            },
         })
     }
 
@@ -165,43 +215,61 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
         P: Clone + 'static,
     {
         DistanceTable {
-            puzzle: Held::Owned(self.puzzle().clone()),
-            metric: self.metric,
-            states: self.states,
-            distances: self.distances,
-            is_from_goals: self.is_from_goals,
-            stats: self.stats,
+            puzzle: Held::Owned(self.puzzle().clone(), P::clone),
+            contents: self.contents,
+        }
+    }
+
+    /// The puzzle that the table is of.
+    #[inline]
+    #[must_use]
+    pub fn puzzle(&self) -> &P {
+        match &self.puzzle {
+            Held::Borrowed(puzzle) => puzzle,
+            Held::Owned(puzzle, _) => puzzle,
         }
     }
 
     /// Whether distances count moves or cost.
     #[must_use]
     pub fn metric(&self) -> Metric {
-        self.metric
+        self.contents.metric
     }
 
     /// The work that building the table took.
     #[must_use]
     pub fn stats(&self) -> Stats {
-        self.stats
+        self.contents.stats
     }
 
     /// The number of states explored. From a start, some may be unable to reach a goal.
     #[must_use]
     pub fn state_count(&self) -> usize {
-        self.states.len() as usize
+        self.contents.states.len() as usize
     }
 
     /// Whether `state` was explored.
     pub fn contains(&self, state: &P::State) -> bool {
-        self.states.find(self.puzzle(), state).is_some()
+        self.find(state).is_some()
     }
 
-    /// The distance to the nearest goal. `None` if there is no way to one, or if the table was
-    /// built from a start and does not [contain](Self::contains) the state.
+    /// The distance to the nearest goal, if the table has one. [`look_up`](Self::look_up) says why it
+    /// has none.
     #[inline]
     pub fn distance(&self, state: &P::State) -> Option<Cost> {
-        self.distances.get(self.states.find(self.puzzle(), state)?)
+        self.contents.distances.get(self.find(state)?)
+    }
+
+    /// The distance to the nearest goal, or what is known in its place.
+    #[inline]
+    pub fn look_up(&self, state: &P::State) -> Distance {
+        match self.find(state) {
+            Some(id) => {
+                (self.contents.distances.get(id)).map_or(Distance::NoWay, Distance::Exactly)
+            }
+            None if self.puzzle().is_unsolvable(state) => Distance::NoWay,
+            None => self.contents.outside,
+        }
     }
 
     /// Every move that begins an optimal solution, in move order. There are none at a goal, nor
@@ -210,11 +278,11 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     /// Moves that cost nothing may lead in a circle if you always take the first;
     /// [`solution`](Self::solution) avoids that.
     pub fn best_moves(&self, state: &P::State) -> Vec<P::Move> {
-        let steps = self
-            .solvable(state)
-            .into_iter()
-            .flat_map(|id| self.downhill(id));
-        steps.map(|(mv, _)| mv).collect()
+        let mut moves = Vec::new();
+        if let Some(distance) = self.distance(state) {
+            self.each_best_move(state, distance, |step| moves.push(step.mv));
+        }
+        moves
     }
 
     /// Of the optimal solutions that repeat no state, the first in move order. Its statistics are
@@ -222,22 +290,27 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     ///
     /// # Errors
     /// If no goal can be reached, if the state is outside what the table explored, or if the cost
-    /// of the fewest moves overflows.
+    /// of the fewest moves overflows. A state beyond the radius gives [`Limit::Cost`].
     pub fn solution(&self, state: &P::State) -> Result<Solution<P::Move>, SearchError> {
-        let no_work = Stats::default();
-        if let Some(moves) = self.solvable(state).and_then(|id| self.first_route(id)) {
-            let guarantee = match self.metric {
-                Metric::Moves => Guarantee::FewestMoves,
-                Metric::Cost => Guarantee::LeastCost,
-            };
-            return Solution::new(self.puzzle(), state, moves, guarantee, no_work);
+        let (puzzle, no_work) = (self.puzzle(), Stats::default());
+        if let Some(moves) = self.first_route(state) {
+            let starts = std::slice::from_ref(state);
+            let route = Route::by_moves(Task { puzzle, starts }, 0, &moves)?;
+            return route.into_solution(self.contents.metric.guarantee(), no_work);
         }
-        Search::new(self.puzzle()).validate(state)?;
-        if self.is_from_goals || self.contains(state) {
-            return Err(SearchError::Unsolvable { stats: no_work });
-        }
-        let reason = "the start of the table does not reach this state".to_owned();
-        Err(SearchError::InvalidStart { reason })
+        validate_start(puzzle, state)?;
+        Err(match self.look_up(state) {
+            Distance::NoWay => SearchError::Unsolvable { stats: no_work },
+            Distance::Beyond(_) => SearchError::stopped(Limit::Cost, no_work),
+            Distance::Unexplored => SearchError::InvalidStart {
+                reason: "the start of the table does not reach this state".to_owned(),
+            },
+            Distance::Exactly(_) => SearchError::BrokenRule {
+                reason: "no move leads nearer to a goal. `predecessors` must agree with `moves`, \
+                         and `goals` with `is_goal`"
+                    .to_owned(),
+            },
+        })
     }
 
     /// The number of optimal solutions: 1 at a goal, and 0 where there is no
@@ -246,39 +319,49 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     /// `None` if they are too many to count: more than a `u128` holds, or endlessly many because
     /// they can go round a cycle that costs nothing.
     pub fn solution_count(&self, state: &P::State) -> Option<u128> {
-        self.solvable(state)
-            .map_or(Some(0), |id| self.count_routes(id))
+        let id = self
+            .find(state)
+            .filter(|&id| self.contents.distances.get(id).is_some());
+        id.map_or(Some(0), |id| self.count_routes(id))
     }
 
     /// Each distance that occurs, ascending, with the number of states at it.
     pub fn counts_by_distance(&self) -> impl Iterator<Item = (Cost, usize)> {
-        (self.distances.levels()).map(|(distance, states)| (distance, states.len()))
+        self.contents.distances.counts()
     }
 
     /// The states at exactly `distance` from their nearest goal, in the same order on every run.
     pub fn states_at(&self, distance: Cost) -> impl ExactSizeIterator<Item = &P::State> {
-        let ids = self.distances.at(distance).iter();
-        ids.map(|&id| &self.states[id].state)
+        self.contents
+            .distances
+            .at(distance)
+            .map(|id| self.contents.states.state(id))
     }
 
     #[inline]
-    fn puzzle(&self) -> &P {
-        match &self.puzzle {
-            Held::Borrowed(puzzle) => puzzle,
-            Held::Owned(puzzle) => puzzle,
-        }
+    fn find(&self, state: &P::State) -> Option<Id> {
+        self.contents
+            .states
+            .find(self.puzzle(), &stored_form(self.puzzle(), state))
     }
+}
 
-    fn solvable(&self, state: &P::State) -> Option<Id> {
-        let id = self.states.find(self.puzzle(), state)?;
-        self.distances.get(id).and(Some(id))
+impl<P: Puzzle> Clone for DistanceTable<'_, P> {
+    fn clone(&self) -> Self {
+        Self {
+            puzzle: match &self.puzzle {
+                Held::Borrowed(puzzle) => Held::Borrowed(puzzle),
+                Held::Owned(puzzle, clone) => Held::Owned(clone(puzzle), *clone),
+            },
+            contents: self.contents.clone(),
+        }
     }
 }
 
 impl<P: Puzzle> fmt::Debug for DistanceTable<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("DistanceTable")
-            .field("metric", &self.metric)
+            .field("metric", &self.contents.metric)
             .field("states", &self.state_count())
             .finish_non_exhaustive()
     }

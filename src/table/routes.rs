@@ -3,41 +3,80 @@
 use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 
 use super::DistanceTable;
-use crate::Puzzle;
-use crate::search::Id;
+use crate::collections::Id;
+use crate::edges::each_child;
+use crate::{Cost, Puzzle};
+
+/// A move that begins an optimal solution, and where it leads.
+pub(super) struct Step<P: Puzzle> {
+    pub mv: P::Move,
+    state: P::State,
+    id: Id,
+    distance: Cost,
+}
 
 impl<P: Puzzle> DistanceTable<'_, P> {
-    /// The best moves of a state, and where they lead. A goal has none.
+    /// The first of the best moves of a state at this `distance` that `accept` takes. A goal has none.
     #[inline]
-    pub(super) fn downhill(&self, id: Id) -> impl Iterator<Item = (P::Move, Id)> {
-        let (puzzle, state) = (self.puzzle(), &self.states[id].state);
-        let distance = self.distances.get(id).filter(|_| !puzzle.is_goal(state));
-        puzzle.moves(state).into_iter().filter_map(move |mv| {
-            let left = distance?.checked_sub(self.metric.cost(puzzle, state, mv))?;
-            let next = self.states.find(puzzle, &puzzle.apply(state, mv))?;
-            (self.distances.get(next)? == left).then_some((mv, next))
-        })
+    fn best_move(
+        &self,
+        state: &P::State,
+        distance: Cost,
+        mut accept: impl FnMut(&Step<P>) -> bool,
+    ) -> Option<Step<P>> {
+        if self.puzzle().is_goal(state) {
+            return None;
+        }
+        let accepted = each_child(self.puzzle(), state, self.metric(), |mv, state, length| {
+            let step = self.find(&state).and_then(|id| {
+                let distance = distance.checked_sub(length)?;
+                (self.contents.distances.get(id)? == distance).then_some(Step {
+                    mv,
+                    state,
+                    id,
+                    distance,
+                })
+            });
+            step.filter(&mut accept).map_or(Ok(()), Err)
+        });
+        accepted.err()
+    }
+
+    pub(super) fn each_best_move(
+        &self,
+        state: &P::State,
+        distance: Cost,
+        mut visit: impl FnMut(&Step<P>),
+    ) {
+        self.best_move(state, distance, |step| {
+            visit(step);
+            false
+        });
     }
 
     /// The first way to a goal in move order. Only moves that cost nothing can lead in a circle or
     /// into a dead end, so only their ends are remembered.
-    pub(super) fn first_route(&self, mut id: Id) -> Option<Vec<P::Move>> {
-        let (mut route, mut visited) = (Vec::with_capacity(32), BTreeSet::new());
-        while !self.puzzle().is_goal(&self.states[id].state) {
-            let is_new = |&(_, next): &_| next != id && !visited.contains(&next);
-            let step = self.downhill(id).find(is_new);
-            if let Some((mv, next)) = step {
-                if self.distances.get(next) == self.distances.get(id) {
-                    visited.extend([id, next]);
+    pub(super) fn first_route(&self, start: &P::State) -> Option<Vec<P::Move>> {
+        let id = self.find(start)?;
+        let start = (start, id, self.contents.distances.get(id)?);
+        let (mut route, mut visited) = (Vec::<Step<P>>::with_capacity(32), BTreeSet::new());
+        loop {
+            let (state, id, distance) =
+                route.last().map_or(start, |s| (&s.state, s.id, s.distance));
+            if self.puzzle().is_goal(state) {
+                return Some(route.iter().map(|step| step.mv).collect());
+            }
+            let is_new = |step: &Step<P>| step.id != id && !visited.contains(&step.id);
+            if let Some(step) = self.best_move(state, distance, is_new) {
+                if step.distance == distance {
+                    visited.extend([id, step.id]);
                 }
-                route.push((id, mv));
-                id = next;
+                route.push(step);
             } else {
                 visited.insert(id);
-                id = route.pop()?.0;
+                route.pop()?;
             }
         }
-        Some(route.into_iter().map(|(_, mv)| mv).collect())
     }
 
     /// Counts each state after those that it leads to. `None` at a cycle or on overflow.
@@ -46,15 +85,22 @@ impl<P: Puzzle> DistanceTable<'_, P> {
         let mut counts = BTreeMap::<Id, Option<u128>>::new();
         let mut stack = vec![(start, false)];
         while let Some((id, is_entered)) = stack.pop() {
-            let mut next = self.downhill(id).map(|(_, next)| next);
+            let (state, distance) = (
+                self.contents.states.state(id),
+                self.contents.distances.get(id)?,
+            );
             if is_entered {
-                let own = u128::from(self.puzzle().is_goal(&self.states[id].state));
-                let count = next.try_fold(own, |sum, next| sum.checked_add(counts[&next]?))?;
-                counts.insert(id, Some(count));
+                let mut count = Some(u128::from(self.puzzle().is_goal(state)));
+                self.each_best_move(state, distance, |step| {
+                    count = count
+                        .zip(counts[&step.id])
+                        .and_then(|(a, b)| a.checked_add(b));
+                });
+                counts.insert(id, Some(count?));
             } else if let Entry::Vacant(entry) = counts.entry(id) {
                 entry.insert(None);
                 stack.push((id, true));
-                stack.extend(next.map(|next| (next, false)));
+                self.each_best_move(state, distance, |step| stack.push((step.id, false)));
             }
         }
         counts[&start]

@@ -1,81 +1,112 @@
 //! Distances to the nearest of some goals: Dijkstra's order, backwards, over numbered states.
 
-use crate::search::{Id, Meter, Queue};
-use crate::{Cost, Limit, collections};
+use std::ops::Range;
 
-const NO_WAY: Cost = Cost::MAX;
+use crate::budget::{Budget, Memory};
+use crate::collections::{Arena, Id, Queue};
+use crate::search::finish;
+use crate::{Cost, Limit};
 
-/// How many states are expanded together, so that their look-ups overlap.
-const BATCH: usize = 16;
+/// The distance of a state that has none. No state has it as its true distance.
+pub(super) const NO_WAY: Cost = Cost::MAX;
 
 #[derive(Clone, Default)]
 pub(crate) struct Distances {
-    of: Vec<Cost>,
+    of: Arena<Cost>,
     /// The states that can reach a goal, nearest first.
-    order: Vec<Id>,
+    order: Arena<Id>,
     /// Each distance that occurs, and where its states begin in `order`.
     levels: Vec<(Cost, usize)>,
-    /// Whether some state's distance is past the cost limit or overflows, and so is missing.
-    pub is_cut_off: bool,
 }
 
-impl Distances {
-    /// `predecessors` appends, for a batch of states, each state one move before with that move's
-    /// cost. It may number new states as it goes.
-    pub(crate) fn sweep(
-        goals: impl IntoIterator<Item = Id>,
-        mut predecessors: impl FnMut(&[Id], &mut Vec<(Id, Cost)>, &mut Meter) -> Result<(), Limit>,
-        meter: &mut Meter,
-    ) -> Result<Self, Limit> {
-        let (mut table, mut queue) = (Self::default(), Queue::new());
-        for goal in goals {
-            table.improve(goal, 0, &mut queue, meter)?;
+/// The distances while they are being found.
+pub(super) struct Sweep {
+    pub distances: Distances,
+    queue: Queue,
+    /// No state has a higher distance so far, so a way this long improves none.
+    highest: Cost,
+    /// Longer ways are dropped.
+    radius: Cost,
+    pub has_dropped: bool,
+}
+
+impl Sweep {
+    pub(super) fn new(radius: Option<Cost>) -> Self {
+        Self {
+            distances: Distances::default(),
+            queue: Queue::new(),
+            highest: 0,
+            radius: radius.unwrap_or(NO_WAY).min(NO_WAY - 1),
+            has_dropped: false,
         }
-        let (mut found, mut dropped) = (Vec::new(), Vec::new());
-        while let Some(lowest) = queue.lowest() {
-            let (distance, first) = (lowest.priority(), table.order.len());
-            for id in std::iter::from_fn(|| queue.pop_at(lowest)).take(BATCH) {
-                if table.of[id as usize] == distance {
-                    meter.push(&mut table.order, id)?;
-                }
-            }
-            if first < table.order.len() && table.levels.last().is_none_or(|l| l.0 < distance) {
-                meter.push(&mut table.levels, (distance, first))?;
-                meter.bound = distance;
-            }
-            predecessors(&table.order[first..], &mut found, meter)?;
-            for &(id, _) in &found {
-                collections::prefetch(&table.of, id as usize);
-            }
-            for (id, step) in found.drain(..) {
-                match meter.add_cost(distance, step) {
-                    Some(total) if total != NO_WAY => {
-                        table.improve(id, total, &mut queue, meter)?;
-                    }
-                    _ => meter.push(&mut dropped, id)?,
-                }
-            }
-        }
-        table.is_cut_off = dropped.iter().any(|&id| table.get(id).is_none());
-        Ok(table)
     }
 
-    #[inline]
-    fn improve(
+    /// `distance + length`, if that is within the radius.
+    #[inline(always)]
+    pub(super) fn extend(&mut self, distance: Cost, length: Cost) -> Option<Cost> {
+        let total = distance.saturating_add(length);
+        self.has_dropped |= total > self.radius;
+        (total <= self.radius).then_some(total)
+    }
+
+    /// Numbers the next state, which has no distance yet.
+    pub(super) fn add_state(&mut self, memory: &mut Memory) -> Result<(), Limit> {
+        self.highest = NO_WAY;
+        self.distances.of.push(NO_WAY, memory)
+    }
+
+    /// Takes a way to a state, which may be the next to be numbered, if it is the shortest so far.
+    #[inline(always)]
+    pub(super) fn offer(
         &mut self,
         id: Id,
         distance: Cost,
-        queue: &mut Queue,
-        meter: &mut Meter,
+        memory: &mut Memory,
     ) -> Result<(), Limit> {
-        while self.of.len() <= id as usize {
-            meter.push(&mut self.of, NO_WAY)?;
+        let of = &mut self.distances.of;
+        if id as usize == of.len() {
+            self.highest = self.highest.max(distance);
+            of.push(distance, memory)?;
+        } else if distance < self.highest && distance < of[id as usize] {
+            of[id as usize] = distance;
+        } else {
+            return Ok(());
         }
-        if distance < self.of[id as usize] {
-            self.of[id as usize] = distance;
-            queue.push(distance, 0, id, meter)?;
+        self.queue.push(distance, 0, id, memory)
+    }
+
+    /// The nearest state whose distance was not final yet, with that distance.
+    #[inline]
+    pub(super) fn settle_next(&mut self, budget: &mut Budget) -> Result<Option<(Cost, Id)>, Limit> {
+        while let Some((distance, id)) = finish(|| self.queue.pop(budget))? {
+            if self.distances.of[id as usize] == distance {
+                self.distances.settle(id, distance, &mut budget.memory)?;
+                budget.bound = distance;
+                return Ok(Some((distance, id)));
+            }
         }
-        Ok(())
+        Ok(None)
+    }
+
+    /// Whether the next state is certain to be at this `distance`, which the last one had.
+    #[inline]
+    pub(super) fn has_another_at(&self, distance: Cost) -> bool {
+        (self.queue.tied()).is_some_and(|id| self.distances.of[id as usize] == distance)
+    }
+
+    pub(super) fn finish(mut self, memory: &mut Memory) -> Distances {
+        self.queue.clear(memory);
+        self.distances
+    }
+}
+
+impl Distances {
+    #[inline]
+    fn settle(&mut self, id: Id, distance: Cost, memory: &mut Memory) -> Result<(), Limit> {
+        if self.levels.last().is_none_or(|level| level.0 < distance) {
+            memory.push(&mut self.levels, (distance, self.order.len()))?;
+        }
+        self.order.push(id, memory)
     }
 
     #[inline]
@@ -83,18 +114,19 @@ impl Distances {
         self.of.get(id as usize).copied().filter(|&d| d != NO_WAY)
     }
 
-    /// Each distance that occurs, ascending, with its states.
-    pub(super) fn levels(&self) -> impl Iterator<Item = (Cost, &[Id])> {
-        (0..self.levels.len()).map(|level| (self.levels[level].0, self.level(level)))
+    /// Each distance that occurs, ascending, with the number of its states.
+    pub(super) fn counts(&self) -> impl Iterator<Item = (Cost, usize)> {
+        (0..self.levels.len()).map(|level| (self.levels[level].0, self.level(level).len()))
     }
 
-    pub(super) fn at(&self, distance: Cost) -> &[Id] {
+    pub(super) fn at(&self, distance: Cost) -> impl ExactSizeIterator<Item = Id> {
         let level = self.levels.binary_search_by_key(&distance, |level| level.0);
-        level.map_or(&[], |level| self.level(level))
+        let places = level.map_or(0..0, |level| self.level(level));
+        places.map(|place| self.order[place])
     }
 
-    fn level(&self, level: usize) -> &[Id] {
+    fn level(&self, level: usize) -> Range<usize> {
         let end = self.levels.get(level + 1).map_or(self.order.len(), |l| l.1);
-        &self.order[self.levels[level].1..end]
+        self.levels[level].1..end
     }
 }

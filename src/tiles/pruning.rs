@@ -13,8 +13,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Direction;
 use crate::budget::Memory;
+use crate::collections::hash;
 use crate::pruning::{Automaton, REDUNDANT, START};
-use crate::search::hash;
 
 /// The longest strings to examine, and how many expansions in the last iteration repay that.
 const TIERS: [(usize, u64); 6] = [

@@ -5,9 +5,12 @@
 
 use std::mem;
 
-use super::slots::{hash, home};
-use super::{Id, Meter, NO_ID};
+use super::{Id, NO_ID, hash, home};
+use crate::budget::Memory;
 use crate::{Limit, Puzzle};
+
+/// Enough for a path of 32 states, at four chains a state.
+const FIRST_CHAINS: usize = 128;
 
 struct Entry<S> {
     state: S,
@@ -16,13 +19,13 @@ struct Entry<S> {
     next: Id,
 }
 
-pub(super) struct Ancestors<P: Puzzle> {
+pub(crate) struct Ancestors<P: Puzzle> {
     path: Vec<Entry<P::State>>,
     heads: Vec<Id>,
 }
 
 impl<P: Puzzle> Ancestors<P> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             path: Vec::new(),
             heads: Vec::new(),
@@ -32,20 +35,21 @@ impl<P: Puzzle> Ancestors<P> {
     /// Makes `state` the one at `depth`, in place of all from there on, unless it is nearer the
     /// start already. Says whether it did.
     #[inline]
-    pub(super) fn enter(
+    pub(crate) fn enter(
         &mut self,
         puzzle: &P,
         state: &P::State,
         depth: usize,
-        meter: &mut Meter,
+        memory: &mut Memory,
     ) -> Result<bool, Limit> {
         for entry in self.path.drain(depth..).rev() {
             let chain = home(entry.hash, self.heads.len());
+            debug_assert!(self.heads[chain] as usize >= depth, "it heads its chain");
             self.heads[chain] = entry.next;
-            meter.refund(puzzle.heap_bytes(&entry.state));
+            memory.refund(puzzle.heap_bytes(&entry.state));
         }
         if self.path.len() >= self.heads.len() / 4 {
-            self.grow(meter)?;
+            self.grow(memory)?;
         }
 
         let hash = hash(state);
@@ -59,17 +63,17 @@ impl<P: Puzzle> Ancestors<P> {
         }
 
         let (state, next) = (state.clone(), self.heads[chain]);
-        meter.charge(puzzle.heap_bytes(&state))?;
-        meter.push(&mut self.path, Entry { state, hash, next })?;
+        memory.charge(puzzle.heap_bytes(&state))?;
+        memory.push(&mut self.path, Entry { state, hash, next })?;
         self.heads[chain] = Id::try_from(depth).map_err(|_| Limit::Memory)?;
         Ok(true)
     }
 
     #[cold]
-    fn grow(&mut self, meter: &mut Meter) -> Result<(), Limit> {
-        let len = (self.heads.len() * 2).max(128);
-        meter.free(mem::take(&mut self.heads));
-        self.heads = meter.filled(NO_ID, len)?;
+    fn grow(&mut self, memory: &mut Memory) -> Result<(), Limit> {
+        let len = (self.heads.len() * 2).max(FIRST_CHAINS);
+        memory.free(mem::take(&mut self.heads));
+        self.heads = memory.filled(NO_ID, len)?;
         for (depth, entry) in (0..).zip(&mut self.path) {
             entry.next = mem::replace(&mut self.heads[home(entry.hash, len)], depth);
         }

@@ -1,0 +1,107 @@
+//! The forms that the parts of a [`FromFn`](super::FromFn) take. They are types, so that a part which
+//! is absent costs nothing. Users cannot name them.
+
+use crate::Cost;
+
+/// A part that was not given.
+#[derive(Clone, Copy, Debug)]
+pub struct Absent;
+
+/// A closure that lists states without costs.
+#[derive(Clone, Copy, Debug)]
+pub struct Unit<F>(pub(super) F);
+
+/// The predecessors are the successors.
+#[derive(Clone, Copy, Debug)]
+pub struct Undirected;
+
+/// A closure that lists successors.
+pub trait Neighbours<S> {
+    /// What it lists.
+    type Item;
+
+    /// The state and the cost of an item.
+    fn priced(item: Self::Item) -> (S, Cost);
+
+    /// The successors of `state`, with their costs.
+    fn of(&self, state: &S) -> impl Iterator<Item = (S, Cost)>;
+}
+
+impl<S, F: Fn(&S) -> I, I: IntoIterator<Item = (S, Cost)>> Neighbours<S> for F {
+    type Item = (S, Cost);
+
+    #[inline(always)]
+    fn priced(item: (S, Cost)) -> (S, Cost) {
+        item
+    }
+
+    #[inline(always)]
+    fn of(&self, state: &S) -> impl Iterator<Item = (S, Cost)> {
+        self(state).into_iter()
+    }
+}
+
+impl<S, F: Fn(&S) -> I, I: IntoIterator<Item = S>> Neighbours<S> for Unit<F> {
+    type Item = S;
+
+    #[inline(always)]
+    fn priced(state: S) -> (S, Cost) {
+        (state, 1)
+    }
+
+    #[inline(always)]
+    fn of(&self, state: &S) -> impl Iterator<Item = (S, Cost)> {
+        self.0(state).into_iter().map(Self::priced)
+    }
+}
+
+/// What lists predecessors, in a puzzle whose successors `F` lists.
+#[diagnostic::on_unimplemented(
+    message = "this puzzle from closures cannot be played backwards",
+    note = "call `undirected` or `with_predecessors` on it"
+)]
+pub trait Backwards<S, F> {
+    /// The predecessors of `state`, with their costs.
+    fn before(&self, successors: &F, state: &S) -> impl Iterator<Item = (S, Cost)>;
+}
+
+impl<S, F: Neighbours<S>> Backwards<S, F> for Undirected {
+    #[inline(always)]
+    fn before(&self, successors: &F, state: &S) -> impl Iterator<Item = (S, Cost)> {
+        successors.of(state)
+    }
+}
+
+impl<S, F: Neighbours<S>, R: Fn(&S) -> I, I: IntoIterator<Item = F::Item>> Backwards<S, F> for R {
+    #[inline(always)]
+    fn before(&self, _: &F, state: &S) -> impl Iterator<Item = (S, Cost)> {
+        self(state).into_iter().map(F::priced)
+    }
+}
+
+/// A closure that may be [`Absent`].
+pub trait Hook<S, T> {
+    /// Whether it is a closure.
+    const IS_GIVEN: bool;
+
+    /// Its value, if so.
+    fn call(&self, state: &S) -> Option<T>;
+}
+
+impl<S, T> Hook<S, T> for Absent {
+    const IS_GIVEN: bool = false;
+
+    #[inline(always)]
+    fn call(&self, _: &S) -> Option<T> {
+        None
+    }
+}
+
+impl<S, T, F: Fn(&S) -> T> Hook<S, T> for F {
+    const IS_GIVEN: bool = true;
+
+    #[inline(always)]
+    fn call(&self, state: &S) -> Option<T> {
+        Some(self(state))
+    }
+}

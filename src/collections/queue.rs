@@ -1,0 +1,288 @@
+//! The priority queue: lowest priority first; among equals, about the lowest estimate, which is
+//! nearest to a goal; and among those, the newest.
+//!
+//! It is a radix queue, so a push or a pop takes about constant time for priorities of any size.
+//! Each of a *window* of 32 priorities has a list for each 32nd of its range of estimates. A higher
+//! priority waits in a list chosen by its highest digit that differs from the window's, and moves
+//! down when the window gets there. The rare rest go to a binary heap: priorities below the window,
+//! which need a weight or an inconsistent heuristic, and those over 2²⁷ from it.
+
+use std::task::{Poll, ready};
+use std::{cmp::Reverse, collections::BinaryHeap, mem};
+
+use super::{Arena, Id, NO_ID};
+use crate::budget::{Budget, Memory};
+use crate::{Cost, Limit};
+
+/// The bits of a digit. A `u32` has a bit for each of its values.
+const DIGIT: u32 = 5;
+const WIDTH: usize = 1 << DIGIT;
+/// The low bits of a priority that an item holds, beside the digit of its estimate.
+const KEPT: u32 = u32::BITS - DIGIT;
+/// The window has a row of lists for each priority, and each higher digit has one row.
+const ROWS: usize = WIDTH + (KEPT.div_ceil(DIGIT) - 1) as usize;
+/// One unit of upkeep moves so many items down.
+const ITEMS_PER_UNIT: usize = 8;
+
+/// An item in a list, or in the list of free ones.
+#[derive(Clone, Copy)]
+struct Item {
+    /// The low bits of the priority, and then the digit of the estimate.
+    rank: u32,
+    id: Id,
+    next: u32,
+}
+
+pub(crate) struct Queue {
+    /// The lowest priority of the window.
+    base: Cost,
+    /// The first item of each list, row by row. It is allocated by the first push.
+    heads: Vec<u32>,
+    /// A bit for each row that has items, and in each row for each list that has.
+    rows: u64,
+    lists: [u32; ROWS],
+    items: Arena<Item>,
+    free: u32,
+    /// The items that have yet to move down.
+    moving: u32,
+    /// The list of the last pop.
+    current: usize,
+    heap: BinaryHeap<(Reverse<(Cost, u32)>, Id)>,
+    len: usize,
+}
+
+impl Queue {
+    pub(crate) fn new() -> Self {
+        Self {
+            base: 0,
+            heads: Vec::new(),
+            rows: 0,
+            lists: [0; ROWS],
+            items: Arena::new(),
+            free: NO_ID,
+            moving: NO_ID,
+            current: usize::MAX,
+            heap: BinaryHeap::new(),
+            len: 0,
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The estimate is at most the priority.
+    #[inline(always)]
+    pub(crate) fn push(
+        &mut self,
+        priority: Cost,
+        estimate: Cost,
+        id: Id,
+        memory: &mut Memory,
+    ) -> Result<(), Limit> {
+        debug_assert!(estimate <= priority && id < NO_ID);
+        self.len += 1;
+        #[expect(clippy::cast_possible_truncation, reason = "it is one digit")]
+        let tie = (estimate >> ((priority | WIDTH as Cost - 1).ilog2() + 1 - DIGIT)) as u32;
+        if priority < self.base || (priority ^ self.base) >> KEPT != 0 {
+            return self.push_to_heap(priority, tie, id, memory);
+        }
+        if self.free == NO_ID {
+            self.add_free_items(memory)?;
+        }
+        #[expect(clippy::cast_possible_truncation, reason = "the base has the rest")]
+        let rank = (priority as u32) << DIGIT | tie;
+        let (item, next) = (self.free, self.link(self.free, rank));
+        self.free = mem::replace(&mut self.items[item as usize], Item { rank, id, next }).next;
+        Ok(())
+    }
+
+    /// Makes `item` the head of the list for its `rank`, and returns the item that follows it.
+    #[inline(always)]
+    fn link(&mut self, item: u32, rank: u32) -> u32 {
+        #[expect(
+            clippy::cast_possible_truncation,
+            reason = "the high bits are the same"
+        )]
+        let differing = (rank ^ (self.base as u32) << DIGIT) >> DIGIT;
+        let (row, list) = if (differing as usize) < WIDTH {
+            (differing as usize, rank as usize % WIDTH)
+        } else {
+            let digit = differing.ilog2() / DIGIT;
+            let value = rank >> DIGIT >> (digit * DIGIT);
+            (WIDTH + digit as usize - 1, value as usize % WIDTH)
+        };
+        self.rows |= 1 << row;
+        self.lists[row] |= 1 << list;
+        mem::replace(&mut self.heads[row * WIDTH + list], item)
+    }
+
+    #[cold]
+    fn add_free_items(&mut self, memory: &mut Memory) -> Result<(), Limit> {
+        if self.heads.is_empty() {
+            self.heads = memory.filled(NO_ID, ROWS * WIDTH)?;
+        }
+        for _ in 0..WIDTH {
+            let item = u32::try_from(self.items.len()).ok().filter(|&n| n < NO_ID);
+            let (item, next) = (item.ok_or(Limit::Memory)?, self.free);
+            (self.items).push(
+                Item {
+                    rank: 0,
+                    id: NO_ID,
+                    next,
+                },
+                memory,
+            )?;
+            self.free = item;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn push_to_heap(
+        &mut self,
+        priority: Cost,
+        tie: u32,
+        id: Id,
+        memory: &mut Memory,
+    ) -> Result<(), Limit> {
+        if self.heap.len() == self.heap.capacity() {
+            let mut entries = mem::take(&mut self.heap).into_vec();
+            let grown = memory.grow(&mut entries);
+            self.heap = entries.into();
+            grown?;
+        }
+        self.heap.push((Reverse((priority, tie)), id));
+        Ok(())
+    }
+
+    /// Removes the first state, and gives it with its priority.
+    #[inline(always)]
+    pub(crate) fn pop(&mut self, budget: &mut Budget) -> Poll<Result<Option<(Cost, Id)>, Limit>> {
+        if self.rows.trailing_zeros() as usize >= WIDTH || self.moving != NO_ID {
+            ready!(self.advance(budget))?;
+        }
+        let row = self.rows.trailing_zeros() as usize;
+        let priority = self.base.saturating_add(row as Cost);
+        if row >= WIDTH || (self.heap.peek()).is_some_and(|(first, _)| first.0.0 < priority) {
+            return Poll::Ready(Ok(self.pop_from_heap()));
+        }
+        let list = self.lists[row].trailing_zeros() as usize;
+        self.current = row * WIDTH + list;
+        let first = self.heads[self.current];
+        let item = &mut self.items[first as usize];
+        debug_assert_eq!(item.rank as usize % (WIDTH * WIDTH), self.current);
+        let (id, next) = (item.id, mem::replace(&mut item.next, self.free));
+        (self.free, self.heads[self.current]) = (first, next);
+        self.note_if_empty(row, list, next == NO_ID);
+        self.len -= 1;
+        Poll::Ready(Ok(Some((priority, id))))
+    }
+
+    #[inline(always)]
+    fn note_if_empty(&mut self, row: usize, list: usize, is_empty: bool) {
+        self.lists[row] ^= u32::from(is_empty) << list;
+        self.rows ^= u64::from(self.lists[row] == 0) << row;
+    }
+
+    #[inline(never)]
+    fn pop_from_heap(&mut self) -> Option<(Cost, Id)> {
+        self.current = usize::MAX;
+        let (Reverse((priority, _)), id) = self.heap.pop()?;
+        if self.rows == 0 {
+            self.base = priority & !(WIDTH as Cost - 1);
+        }
+        self.len -= 1;
+        Some((priority, id))
+    }
+
+    /// Moves the window up to the lowest priority in the lists, if they have any.
+    #[inline(never)]
+    fn advance(&mut self, budget: &mut Budget) -> Poll<Result<(), Limit>> {
+        loop {
+            for _ in 0..ITEMS_PER_UNIT {
+                let Some(&Item { rank, next, .. }) = self.items.get(self.moving as usize) else {
+                    break;
+                };
+                let item = mem::replace(&mut self.moving, next);
+                self.items[item as usize].next = self.link(item, rank);
+            }
+            if self.moving != NO_ID {
+                budget.upkeep()?;
+                ready!(budget.pause());
+                continue;
+            }
+            let row = self.rows.trailing_zeros();
+            if !(WIDTH..ROWS).contains(&(row as usize)) {
+                return Poll::Ready(Ok(()));
+            }
+            let shift = DIGIT * (row + 1 - (1 << DIGIT));
+            let (row, list) = (row as usize, self.lists[row as usize].trailing_zeros());
+            let digits = ((WIDTH as Cost) << shift).min(1 << KEPT) - 1;
+            self.base = self.base & !digits | Cost::from(list) << shift;
+            self.moving = mem::replace(&mut self.heads[row * WIDTH + list as usize], NO_ID);
+            self.note_if_empty(row, list as usize, true);
+        }
+    }
+
+    /// A state of the same priority and about the same estimate as the last one popped, if there is
+    /// one. It comes next, unless a push comes first.
+    #[inline(always)]
+    pub(crate) fn tied(&self) -> Option<Id> {
+        let item = self.items.get(*self.heads.get(self.current)? as usize)?;
+        self.items.prefetch(item.next as usize);
+        Some(item.id)
+    }
+
+    /// Drops the items and gives their memory back.
+    pub(crate) fn clear(&mut self, memory: &mut Memory) {
+        let mut old = mem::replace(self, Self::new());
+        old.items.clear(memory);
+        memory.free(old.heads);
+        memory.free(old.heap.into_vec());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand_pcg::Pcg64;
+    use rand_pcg::rand_core::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::budget::Limits;
+
+    #[test]
+    fn it_pops_as_a_binary_heap_does_at_every_scale_and_step_size() {
+        let mut random = Pcg64::seed_from_u64(8);
+        for bits in 1..=64 {
+            let (mut queue, mut plain) = (Queue::new(), BinaryHeap::new());
+            let (mut budget, mut last, mut priorities) = (Budget::new(&Limits::NONE), 0, vec![]);
+            for round in 0..6000 {
+                if round < 3000 && random.next_u32() % 3 > 0 {
+                    let change = random.next_u64() >> (64 - bits);
+                    let priority = match random.next_u32() % 16 {
+                        0 => Cost::saturating_sub(last, change),
+                        _ => Cost::saturating_add(last, change),
+                    };
+                    let id = priorities.len().try_into().unwrap();
+                    (queue.push(priority, priority / 3, id, &mut budget.memory)).unwrap();
+                    priorities.push(Some(priority));
+                    plain.push(Reverse(priority));
+                    continue;
+                }
+                let popped = loop {
+                    budget.pause_after(1);
+                    if let Poll::Ready(popped) = queue.pop(&mut budget) {
+                        break popped.unwrap();
+                    }
+                };
+                assert_eq!(popped.map(|p| Reverse(p.0)), plain.pop(), "{bits} bits");
+                if let Some((priority, id)) = popped {
+                    assert_eq!(priorities[id as usize].take(), Some(priority));
+                    last = priority;
+                }
+                assert_eq!(queue.len(), plain.len());
+            }
+        }
+    }
+}

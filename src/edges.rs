@@ -1,0 +1,123 @@
+//! The one way in which solvers and tables list what is next to a state, forwards or backwards.
+
+use std::borrow::Cow;
+
+use crate::{Cost, Metric, Puzzle, Reversible};
+
+/// A way to play a puzzle.
+pub(crate) trait Edges<P: Puzzle>: Copy {
+    /// Calls `visit` with each neighbour of `state`, the move between them if the puzzle tells it,
+    /// and that move's length, until `visit` fails.
+    fn each<E>(
+        self,
+        puzzle: &P,
+        state: &P::State,
+        visit: impl FnMut(P::State, Option<P::Move>, Cost) -> Result<(), E>,
+    ) -> Result<(), E>;
+
+    /// Whether it pays to ask if a neighbour is the state from which `state` was reached.
+    #[inline(always)]
+    fn may_go_back(self, _: &P, _: &P::State, _: Option<P::Move>) -> bool {
+        true
+    }
+}
+
+/// From a state to its children.
+#[derive(Clone, Copy)]
+pub(crate) struct Forward(pub Metric);
+
+/// From a state to its predecessors.
+#[derive(Clone, Copy)]
+pub(crate) struct Backward(pub Metric);
+
+/// Calls `visit` with each move of `state`, in move order, with its child and its length, until
+/// `visit` fails.
+#[inline(always)]
+pub(crate) fn each_child<P: Puzzle, E>(
+    puzzle: &P,
+    state: &P::State,
+    metric: Metric,
+    mut visit: impl FnMut(P::Move, P::State, Cost) -> Result<(), E>,
+) -> Result<(), E> {
+    // Unlike `for`, `try_for_each` turns a user's `flat_map` into plain nested loops.
+    match puzzle.list_children(state) {
+        Some(children) => children.into_iter().try_for_each(
+            #[inline(always)]
+            |(mv, child, cost)| visit(mv, child, metric.length(|| cost)),
+        ),
+        None => puzzle.moves(state).into_iter().try_for_each(
+            #[inline(always)]
+            |mv| {
+                let length = metric.length(|| puzzle.cost(state, mv));
+                visit(mv, puzzle.apply(state, mv), length)
+            },
+        ),
+    }
+}
+
+/// The child and the cost of a move, if it is legal.
+pub(crate) fn play<P: Puzzle>(
+    puzzle: &P,
+    state: &P::State,
+    mv: P::Move,
+) -> Option<(P::State, Cost)> {
+    if let Some(children) = puzzle.list_children(state) {
+        let mut children = children.into_iter();
+        return children.find_map(|(legal, child, cost)| (legal == mv).then_some((child, cost)));
+    }
+    let is_legal = puzzle.moves(state).into_iter().any(|legal| legal == mv);
+    is_legal.then(|| (puzzle.apply(state, mv), puzzle.cost(state, mv)))
+}
+
+/// The state that is stored for `state`.
+#[inline]
+pub(crate) fn stored_form<'s, P: Puzzle>(puzzle: &P, state: &'s P::State) -> Cow<'s, P::State> {
+    (puzzle.canonical(state)).map_or(Cow::Borrowed(state), Cow::Owned)
+}
+
+impl<P: Puzzle> Edges<P> for Forward {
+    #[inline(always)]
+    fn each<E>(
+        self,
+        puzzle: &P,
+        state: &P::State,
+        mut visit: impl FnMut(P::State, Option<P::Move>, Cost) -> Result<(), E>,
+    ) -> Result<(), E> {
+        each_child(
+            puzzle,
+            state,
+            self.0,
+            #[inline(always)]
+            |mv, child, length| visit(child, Some(mv), length),
+        )
+    }
+
+    #[inline(always)]
+    fn may_go_back(self, puzzle: &P, state: &P::State, mv: Option<P::Move>) -> bool {
+        mv.is_some_and(|mv| puzzle.undo(state, mv).is_some())
+    }
+}
+
+impl<P: Reversible> Edges<P> for Backward {
+    #[inline(always)]
+    fn each<E>(
+        self,
+        puzzle: &P,
+        state: &P::State,
+        mut visit: impl FnMut(P::State, Option<P::Move>, Cost) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match puzzle.list_parents(state) {
+            Some(parents) => parents.into_iter().try_for_each(
+                #[inline(always)]
+                |(previous, cost)| visit(previous, None, self.0.length(|| cost)),
+            ),
+            None => puzzle.predecessors(state).into_iter().try_for_each(
+                #[inline(always)]
+                |(previous, mv)| {
+                    let length = self.0.length(|| puzzle.cost(&previous, mv));
+                    visit(previous, Some(mv), length)
+                },
+            ),
+        }
+    }
+}

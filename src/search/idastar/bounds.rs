@@ -1,0 +1,120 @@
+//! Which bound each iteration of IDA* gets.
+//!
+//! The textbook takes the least total cost that the last iteration left out. That is right as long as
+//! the work multiplies by itself. Where costs take many values each such bound adds only a few nodes,
+//! so the bound then *leads* the proved one by enough to double the work. An iteration that leads
+//! too far is given up, and the lead is halved, as in budgeted tree search (Helmert et al., 2019).
+
+use crate::Cost;
+use crate::budget::Budget;
+
+/// Iterations of fewer expansions say little about growth, and cost little.
+const MIN_WORK: u64 = 64;
+/// The work should grow by at least the first factor, and the lead is halved at the second. At the
+/// third, an iteration that leads is given up.
+const GROWTH: [u64; 3] = [2, 4, 8];
+
+/// What an iteration is told.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Iteration {
+    /// It visits the nodes whose cost plus estimate is at most this.
+    pub bound: Cost,
+    /// No solution costs less, so one that costs this much ends the search.
+    pub proved: Cost,
+    /// The count of expansions at which it is given up.
+    pub give_up_at: u64,
+    /// How many nodes the one before expanded.
+    pub last_work: u64,
+}
+
+impl Iteration {
+    /// The same, but never given up.
+    pub(super) fn to_the_end(self) -> Self {
+        Self {
+            give_up_at: u64::MAX,
+            ..self
+        }
+    }
+}
+
+/// What the iterations so far have shown. It holds for any admissible heuristic, so a search can go
+/// on from it with another.
+#[derive(Clone, Default)]
+pub(crate) struct Bounds {
+    proved: Cost,
+    lead: Cost,
+    /// A bound that took too much work.
+    too_far: Option<Cost>,
+    /// The work of the last iteration that doubled it, and how many since have not.
+    milestone: u64,
+    stalls: u32,
+    last_work: u64,
+    /// The count of expansions at which the current iteration began, if there is one.
+    began_at: Option<u64>,
+}
+
+impl Bounds {
+    /// No solution costs less.
+    pub(crate) fn proved(&self) -> Cost {
+        self.proved
+    }
+
+    /// Sets out anew, knowing that no solution is below `proved` either.
+    pub(crate) fn restart(&mut self, proved: Cost) {
+        *self = Self {
+            proved: self.proved.max(proved),
+            last_work: self.last_work,
+            ..Self::default()
+        };
+    }
+
+    /// The current iteration. It begins now unless it has been paused.
+    pub(super) fn iteration(&mut self, budget: &mut Budget) -> Iteration {
+        let began_at = *self.began_at.get_or_insert_with(|| {
+            budget.counts.iterations += 1;
+            budget.counts.expanded
+        });
+        let gap = self
+            .too_far
+            .map_or(Cost::MAX, |far| far.saturating_sub(self.proved) / 2);
+        let bound = self.proved.saturating_add(self.lead.min(gap));
+        budget.bound = bound.min(budget.ceiling.limit().unwrap_or(Cost::MAX));
+        Iteration {
+            bound: budget.bound,
+            proved: self.proved,
+            give_up_at: if budget.bound > self.proved {
+                began_at.saturating_add(self.milestone.saturating_mul(GROWTH[2]))
+            } else {
+                u64::MAX
+            },
+            last_work: self.last_work,
+        }
+    }
+
+    /// The iteration found no goal, and `beyond` is the least total cost that it left out.
+    pub(super) fn raise(&mut self, beyond: Cost, budget: &Budget) {
+        let work = budget.counts.expanded - self.began_at.take().unwrap_or(0);
+        if work < MIN_WORK || work / GROWTH[0] >= self.milestone {
+            if work / GROWTH[1] >= self.milestone {
+                self.lead /= 2;
+            }
+            (self.milestone, self.stalls, self.too_far) = (work, 0, None);
+        } else {
+            // One slow iteration may be chance.
+            self.stalls += 1;
+            if self.stalls > 1 {
+                self.lead = self
+                    .lead
+                    .saturating_mul(2)
+                    .max(beyond.saturating_sub(self.proved));
+            }
+        }
+        (self.proved, self.last_work) = (self.proved.max(beyond), work);
+    }
+
+    /// The iteration with this `bound` was given up.
+    pub(super) fn retreat(&mut self, bound: Cost) {
+        (self.began_at, self.too_far) = (None, Some(bound));
+        self.lead = (bound - self.proved) / 2;
+    }
+}

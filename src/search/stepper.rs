@@ -1,0 +1,213 @@
+//! [`Stepper`]: a search that runs a little at a time.
+
+use std::ops::{ControlFlow, Deref};
+use std::{fmt, mem, sync::Arc, task::Poll, time::Duration};
+
+use super::engine::{self, Algorithm, Answer, Run, Task};
+use crate::budget::{Budget, Limits};
+use crate::{Cost, Limit, Progress, Puzzle, SearchError, Solution, Stats};
+
+/// A search that runs a given number of expansions at a time, with no clock and no thread: between
+/// the frames of a game, or in a browser. Dropping it cancels it.
+///
+/// The answer is the same whatever the sizes of the steps.
+///
+/// `R` is any pointer to the puzzle, and `A` one of the [`algorithms`](crate::algorithms). With a
+/// `Box`, an `Rc` or an `Arc`, a stepper has no lifetime and can be kept in a struct. It is `Send` if
+/// the pointers, the states, the moves and the heuristic's memo are.
+///
+/// ```
+/// use std::{sync::Arc, task::Poll};
+///
+/// use fewest::tiles::{Manhattan, SlidingPuzzle};
+/// use fewest::{Stepper, algorithms::AStar};
+///
+/// struct Game {
+///     hint: Stepper<Arc<SlidingPuzzle>, AStar<&'static Manhattan>>,
+/// }
+///
+/// let puzzle = Arc::new(SlidingPuzzle::new(&"123804765".parse()?)?);
+/// let start = puzzle.state(&"270683451".parse()?)?;
+/// let mut game = Game { hint: Stepper::new(puzzle, AStar::new(&Manhattan), [start]) };
+///
+/// let solution = loop {
+///     match game.hint.step(100) {
+///         Poll::Ready(result) => break result?,
+///         Poll::Pending => assert!(game.hint.lower_bound() <= 22),
+///     }
+/// };
+/// assert_eq!(solution.cost(), 22);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use = "a stepper does nothing until it is told to step"]
+pub struct Stepper<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> {
+    puzzle: R,
+    starts: Vec<State<R>>,
+    limits: Limits<'static>,
+    budget: Budget<'static>,
+    /// The algorithm until the first step, and then its run, unless that could not begin.
+    algorithm: Option<A>,
+    run: Option<A::Run>,
+    answer: Option<Answer<R::Target>>,
+}
+
+type State<R> = <<R as Deref>::Target as Puzzle>::State;
+type Move<R> = <<R as Deref>::Target as Puzzle>::Move;
+
+impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
+    /// A search from the best of `starts`, with no limits. Those can be set until the first step.
+    pub fn new(puzzle: R, algorithm: A, starts: impl IntoIterator<Item = State<R>>) -> Self {
+        Self {
+            puzzle,
+            starts: starts.into_iter().collect(),
+            limits: Limits::NONE,
+            budget: Budget::new(&Limits::NONE),
+            algorithm: Some(algorithm),
+            run: None,
+            answer: None,
+        }
+    }
+
+    /// As [`Search::max_expanded`](crate::Search::max_expanded), for all steps together.
+    pub fn max_expanded(mut self, nodes: u64) -> Self {
+        self.limits.expanded = nodes;
+        self
+    }
+
+    /// As [`Search::max_cost`](crate::Search::max_cost).
+    pub fn max_cost(mut self, cost: Cost) -> Self {
+        self.limits.cost = Some(cost);
+        self
+    }
+
+    /// As [`Search::timeout`](crate::Search::timeout). The time between steps does not count.
+    pub fn timeout(mut self, time: Duration) -> Self {
+        self.limits.time = Some(time);
+        self
+    }
+
+    /// As [`Search::max_memory`](crate::Search::max_memory).
+    pub fn max_memory(mut self, bytes: usize) -> Self {
+        self.limits.memory = bytes;
+        self
+    }
+
+    /// As [`Search::on_progress`](crate::Search::on_progress).
+    pub fn on_progress(
+        mut self,
+        callback: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.limits.progress = Some(Arc::new(callback));
+        self
+    }
+
+    /// Searches on for at most so many `expansions`. Work that grows a table takes the place of
+    /// expansions, so that steps take about equally long.
+    ///
+    /// Once it is ready, it gives the same result at every call.
+    ///
+    /// # Errors
+    /// A [`SearchError`] says whether there is no solution or the search gave up.
+    pub fn step(&mut self, expansions: u64) -> Poll<Result<Solution<Move<R>>, SearchError>> {
+        if let Some(algorithm) = self.algorithm.take() {
+            self.budget = Budget::new(&mem::replace(&mut self.limits, Limits::NONE));
+            match engine::begin(algorithm, &*self.puzzle, &mut self.starts, &mut self.budget) {
+                Ok(run) => self.run.insert(run).track_nearest(),
+                Err(stop) => self.answer = Some(Err(stop.into_error(&self.budget))),
+            }
+        }
+        if let (Some(run), None) = (&mut self.run, &self.answer) {
+            let (puzzle, starts, budget) = (&*self.puzzle, &self.starts, &mut self.budget);
+            budget.watch.start();
+            budget.pause_after(expansions);
+            if let Poll::Ready(outcome) = run.step(Task { puzzle, starts }, budget) {
+                self.answer = Some(engine::conclude(outcome, budget));
+            }
+            budget.watch.stop();
+        }
+        match self.answer.clone() {
+            Some(answer) => Poll::Ready(answer.map(|(_, solution)| solution)),
+            None => Poll::Pending,
+        }
+    }
+
+    /// A cost that no solution is below, provided that the heuristic never overestimates. It only
+    /// rises, and is [`Cost::MAX`] once the puzzle is proved unsolvable. The breadth-first searches
+    /// count moves instead.
+    #[must_use]
+    pub fn lower_bound(&self) -> Cost {
+        let proved = self.run.as_ref().map_or(0, Run::lower_bound);
+        match &self.answer {
+            Some(Ok((_, solution))) => proved.max(solution.lower_bound()),
+            Some(Err(SearchError::Unsolvable { .. })) => Cost::MAX,
+            Some(Err(SearchError::Stopped {
+                limit: Limit::Cost, ..
+            })) => (self.budget.ceiling.limit()).map_or(proved, |limit| limit.saturating_add(1)),
+            _ => proved,
+        }
+    }
+
+    /// The moves from [`start`](Self::start) to the most promising state so far: the best goal if one
+    /// is known, and else the state with the lowest estimate. `None` before the first step, and
+    /// before a solution if the algorithm has no heuristic.
+    #[must_use]
+    pub fn nearest(&self) -> Option<Vec<Move<R>>> {
+        Some(self.most_promising()?.1)
+    }
+
+    /// The best solution so far. Only the weighted, the anytime and the bidirectional A\* have one
+    /// before they are ready.
+    #[must_use]
+    pub fn best(&self) -> Option<Solution<Move<R>>> {
+        if let Some(Ok((_, solution))) = &self.answer {
+            return Some(solution.clone());
+        }
+        let (route, guarantee) = self.run.as_ref()?.best(self.task())?;
+        route.into_solution(guarantee, self.stats()).ok()
+    }
+
+    /// The start that the solution, [`best`](Self::best) and [`nearest`](Self::nearest) are from.
+    #[must_use]
+    pub fn start(&self) -> Option<&State<R>> {
+        self.starts.get(self.most_promising()?.0)
+    }
+
+    /// The work so far.
+    #[must_use]
+    pub fn stats(&self) -> Stats {
+        self.budget.stats()
+    }
+
+    /// The puzzle.
+    #[must_use]
+    pub fn puzzle(&self) -> &R::Target {
+        &self.puzzle
+    }
+
+    fn task(&self) -> Task<'_, R::Target> {
+        Task {
+            puzzle: &self.puzzle,
+            starts: &self.starts,
+        }
+    }
+
+    fn most_promising(&self) -> Option<(usize, Vec<Move<R>>)> {
+        if let Some(Ok((start, solution))) = &self.answer {
+            return Some((*start, solution.moves().to_vec()));
+        }
+        let run = self.run.as_ref()?;
+        let best = run.best(self.task()).map(|(route, _)| route);
+        let route = best.or_else(|| run.nearest(self.task()))?;
+        Some((route.start, route.moves))
+    }
+}
+
+impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> fmt::Debug for Stepper<R, A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stepper")
+            .field("stats", &self.stats())
+            .field("lower_bound", &self.lower_bound())
+            .field("is_ready", &self.answer.is_some())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,257 @@
+//! Weighted A*, and the anytime search that goes on where it stops.
+//!
+//! Expansions take turns between two orders. The *greedy* one, cost plus weighted estimate, finds a
+//! solution soon; it puts off reopening, as ARA* does (Likhachev, Gordon and Thrun, 2003). The
+//! *proving* one is A*'s, and raises a lower bound that the solution is held against (Thayer and
+//! Ruml, 2008). That proves the factor for any admissible heuristic. And as every second expansion is
+//! one of A*'s, the search takes at most about twice as many, however badly greed misleads it.
+
+use std::ops::Deref;
+use std::task::{Poll, ready};
+
+use super::astar::MemoOf;
+use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
+use super::explorer::{Child, Visitor};
+use super::route::Route;
+use super::tree::{Label, Nearest, Relaxed, Tree, estimate, relax};
+use crate::budget::Budget;
+use crate::collections::{Id, Queue, Recall, Store};
+use crate::edges::Forward;
+use crate::{
+    Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution, Weight,
+};
+
+impl<P: Puzzle> Search<'_, P> {
+    /// Weighted A\*: a solution that costs at most `weight` times the least, provided that
+    /// `heuristic` never overestimates. It usually takes far less work than A\*, and with a
+    /// consistent heuristic at most about twice as much.
+    ///
+    /// ```
+    /// use fewest::tiles::{Manhattan, SlidingPuzzle};
+    /// use fewest::{Search, Weight};
+    ///
+    /// let puzzle = SlidingPuzzle::new(&"123804765".parse()?)?;
+    /// let start = puzzle.state(&"270683451".parse()?)?;
+    /// let found = Search::new(&puzzle).weighted_astar(&start, &Manhattan, Weight::new(1.5)?)?;
+    /// assert!((22..=33).contains(&found.cost()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A [`SearchError`] says whether there is no solution or the search gave up.
+    pub fn weighted_astar<H: Heuristic<P> + ?Sized>(
+        &self,
+        start: &P::State,
+        heuristic: &H,
+        weight: Weight,
+    ) -> Result<Solution<P::Move>, SearchError> {
+        self.run_from(WeightedAStar::new(heuristic, weight), start)
+    }
+}
+
+/// The algorithm of [`Search::weighted_astar`]. `H` [points to](crate::algorithms) the heuristic.
+#[derive(Clone, Copy, Debug)]
+pub struct WeightedAStar<H>(pub(super) H, pub(super) Weight);
+
+impl<H> WeightedAStar<H> {
+    /// Weighted A\* with the heuristic that `heuristic` points to.
+    pub fn new(heuristic: H, weight: Weight) -> Self {
+        Self(heuristic, weight)
+    }
+}
+
+pub(crate) struct WeightedRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
+    tree: Tree<P, MemoOf<P, H>>,
+    open: Open<H>,
+    is_greedy_turn: bool,
+    lower_bound: Cost,
+}
+
+struct Open<H> {
+    heuristic: H,
+    weight: Weight,
+    greedy: Queue,
+    proving: Queue,
+    nearest: Nearest,
+    /// The cheapest goal so far, with its cost.
+    best: Option<(Cost, Id)>,
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for WeightedRun<P, H> {
+    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
+        let weight = self.open.weight;
+        while self
+            .best_cost()
+            .is_none_or(|cost| cost > weight.scale(self.lower_bound))
+        {
+            ready!(self.take_turn(task.puzzle, budget))?;
+        }
+        let guarantee = match weight {
+            Weight::ONE => Guarantee::LeastCost,
+            _ => Guarantee::WithinFactor(weight),
+        };
+        Poll::Ready(self.best_route(task).map(|route| (route, guarantee)))
+    }
+
+    fn lower_bound(&self) -> Cost {
+        self.best_cost()
+            .map_or(self.lower_bound, |cost| cost.min(self.lower_bound))
+    }
+
+    fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
+        self.route_to(task, self.open.nearest.get()?.0).ok()
+    }
+
+    fn best(&self, task: Task<P>) -> Option<(Route<P>, Guarantee)> {
+        let route = self.best_route(task).ok()?;
+        let guarantee = match self.lower_bound() {
+            bound if Some(bound) == route.cost => Guarantee::LeastCost,
+            bound => Guarantee::LowerBound(bound),
+        };
+        Some((route, guarantee))
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
+    /// Expands the first open state in the order whose turn it is, unless the best goal is proved to
+    /// be optimal.
+    pub(super) fn take_turn(&mut self, puzzle: &P, budget: &mut Budget) -> Step<()> {
+        let id = loop {
+            ready!(self.tree.ready(puzzle, budget))?;
+            let id = if self.is_greedy_turn {
+                let first = ready!(self.open.greedy.pop(budget))?;
+                self.is_greedy_turn = first.is_some();
+                first.map(|(_, id)| id)
+            } else {
+                // Outdated entries do no harm here: the open states come no sooner.
+                let first = ready!(self.open.proving.pop(budget))?;
+                let bound = first.map(|(priority, _)| priority).or(self.best_cost());
+                self.lower_bound = self.lower_bound.max(bound.ok_or(Stop::Exhausted)?);
+                if self
+                    .best_cost()
+                    .is_some_and(|cost| cost <= self.lower_bound)
+                {
+                    return Poll::Ready(Ok(()));
+                }
+                first.map(|(_, id)| id)
+            };
+            if let Some(id) = id.filter(|&id| self.tree.store.label_mut(id).close()) {
+                break id;
+            }
+        };
+        self.is_greedy_turn = !self.is_greedy_turn;
+        let label = *self.tree.store.label(id);
+        budget.bound = budget.bound.max(label.cost);
+        let (edges, relax) = (Forward(Metric::Cost), &mut Relax(puzzle, &mut self.open));
+        (self.tree).expand(puzzle, edges, [id, label.parent()], relax, budget)?;
+        Poll::Ready(Ok(self.tree.flush(puzzle, relax, budget)?))
+    }
+
+    pub(super) fn best_cost(&self) -> Option<Cost> {
+        self.open.best.map(|(cost, _)| cost)
+    }
+
+    pub(super) fn best_route(&self, task: Task<P>) -> Result<Route<P>, Stop> {
+        Ok(self.route_to(task, self.open.best.ok_or(Stop::Exhausted)?.1)?)
+    }
+
+    fn route_to(&self, task: Task<P>, id: Id) -> Result<Route<P>, SearchError> {
+        Route::through(
+            task,
+            self.tree.path_to_root(id).into_iter().rev(),
+            Metric::Cost,
+        )
+    }
+}
+
+impl<H> Open<H> {
+    /// Takes a state to which a better way was found: as the best goal, or to be expanded if it may
+    /// lead to a better one.
+    #[inline(always)]
+    fn push<P: Puzzle>(
+        &mut self,
+        puzzle: &P,
+        store: &Store<P::State, Label<MemoOf<P, H>>>,
+        Relaxed {
+            id,
+            cost,
+            was_closed,
+            ..
+        }: Relaxed,
+        budget: &mut Budget,
+    ) -> Result<(), Limit>
+    where
+        H: Deref<Target: Heuristic<P>>,
+    {
+        let estimate = estimate(puzzle, &*self.heuristic, store, id);
+        self.nearest.offer(id, estimate);
+        let total = budget.ceiling.add_estimate(cost, estimate);
+        let Some(total) = total.filter(|&total| self.best.is_none_or(|best| total < best.0)) else {
+            return Ok(());
+        };
+        if puzzle.is_goal(store.state(id)) {
+            self.best = Some((cost, id));
+            return Ok(());
+        }
+        // Once there is a solution, reopening is how it gets better.
+        if !was_closed || self.best.is_some() {
+            let priority = cost.saturating_add(self.weight.scale(estimate));
+            (self.greedy).push(priority, estimate, id, &mut budget.memory)?;
+        }
+        self.proving.push(total, estimate, id, &mut budget.memory)
+    }
+}
+
+struct Relax<'r, P, H>(&'r P, &'r mut Open<H>);
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Visitor<P, Label<MemoOf<P, H>>>
+    for Relax<'_, P, H>
+{
+    #[inline(always)]
+    fn visit<const EVENLY: bool>(
+        &mut self,
+        store: &mut Store<P::State, Label<MemoOf<P, H>>>,
+        child: Child<P>,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let Self(puzzle, open) = self;
+        match relax::<_, _, EVENLY>(*puzzle, &*open.heuristic, store, child, budget)? {
+            Some(relaxed) if relaxed.is_better => open.push(*puzzle, store, relaxed, budget),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for WeightedAStar<H> {
+    type Run = WeightedRun<P, H>;
+
+    fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
+        validate_heuristic(puzzle, &*self.0)
+    }
+
+    fn begin(
+        self,
+        Task { puzzle, starts }: Task<P>,
+        budget: &mut Budget,
+    ) -> Result<Self::Run, Stop> {
+        let mut tree = Tree::new(puzzle, Recall::Number);
+        let mut open = Open {
+            heuristic: self.0,
+            weight: self.1,
+            greedy: Queue::new(),
+            proving: Queue::new(),
+            nearest: Nearest::NONE,
+            best: None,
+        };
+        for start in starts {
+            let root = tree.plant(puzzle, &*open.heuristic, start, budget)?;
+            open.push(puzzle, &tree.store, root, budget)?;
+        }
+        Ok(WeightedRun {
+            tree,
+            open,
+            is_greedy_turn: false,
+            lower_bound: 0,
+        })
+    }
+}
