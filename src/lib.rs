@@ -90,7 +90,9 @@ pub use heuristic::Heuristic;
 pub use metric::Metric;
 pub use puzzle::{Cost, Puzzle, Reversible};
 pub use replay::{Replay, ReplayError, replay};
-pub use search::{OptimalSolutions, Search, Stepper, algorithms};
+pub use search::{
+    BestPaths, Distances, Improvements, OptimalSolutions, Search, Stepper, algorithms,
+};
 pub use solution::{Guarantee, Solution};
 pub use stats::{Progress, Stats};
 pub use table::{Distance, DistanceTable};

@@ -15,6 +15,9 @@ pub(crate) use watch::Watch;
 
 use crate::{Cost, Limit, SearchError, Stats};
 
+/// The memory limit of those that have one unless they are given another.
+pub(crate) const DEFAULT_MEMORY: usize = 2 << 30;
+
 /// Upkeep looks at the clock once in so many units, which is about once a millisecond.
 const UPKEEP_STRIDE: u64 = 1 << 10;
 

@@ -61,12 +61,21 @@ pub(crate) struct Store<S, L> {
 impl<S: Clone + Eq + Hash, L> Store<S, L> {
     pub(crate) fn new(puzzle: &impl Puzzle<State = S>, recall: Recall) -> Self {
         Self {
+            recall,
+            index_count: (puzzle.index_count()).filter(|&count| count < u32::MAX as usize - 32),
+            ..Self::hashed()
+        }
+    }
+
+    /// A store that recalls numbers, and never uses a dense index.
+    pub(crate) fn hashed() -> Self {
+        Self {
             nodes: Arena::new(),
             finder: Finder::NONE,
             room: 0,
             entered: None,
-            recall,
-            index_count: (puzzle.index_count()).filter(|&count| count < u32::MAX as usize - 32),
+            recall: Recall::Number,
+            index_count: None,
         }
     }
 
@@ -126,10 +135,19 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         self.nodes.prefetch(id as usize);
     }
 
-    /// For a store that recalls numbers, and is not growing.
+    /// Whether it has no finder to go by. After a limit or a refusal it may stay so.
+    #[inline]
+    pub(crate) fn is_growing(&self) -> bool {
+        self.room == 0
+    }
+
+    /// For a store that recalls numbers.
     #[inline]
     pub(crate) fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Option<Id> {
-        debug_assert!(self.recall == Recall::Number && self.entered.is_none());
+        debug_assert!(self.recall == Recall::Number);
+        if self.is_growing() {
+            return (0..self.len()).find(|&id| self.state(id) == state);
+        }
         (self.finder).find(self.key(puzzle, state), |id| self.get(id) == Some(state))
     }
 

@@ -12,11 +12,14 @@
 //!     AStar::new(Box::new(move |&n| Cost::from(n != goal)));
 //! ```
 
+pub use super::anytime::Anytime;
 pub use super::astar::{AStar, Dijkstra};
 pub use super::bfs::Bfs;
+pub use super::bidirectional_astar::BidirectionalAStar;
 pub use super::bidirectional_bfs::BidirectionalBfs;
 pub use super::engine::Algorithm;
 pub use super::idastar::IdaStar;
 #[cfg(feature = "parallel")]
 pub use super::idastar::ParallelIdaStar;
+pub use super::solve::Solve;
 pub use super::weighted::WeightedAStar;

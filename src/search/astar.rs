@@ -67,7 +67,7 @@ impl<H> AStar<H> {
 pub(crate) struct AStarRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
     pub tree: Tree<P, MemoOf<P, H>>,
     pub open: Open<H>,
-    metric: Metric,
+    pub metric: Metric,
     /// The highest priority that has come first. No solution is below it.
     pub lower_bound: Cost,
 }
@@ -100,33 +100,37 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AStarRun<P, H> {
     }
 
     fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
-        self.route_to(task, self.open.nearest.get()?.0).ok()
+        self.route_to(task, self.open.nearest.get()?).ok()
     }
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> AStarRun<P, H> {
-    pub(crate) fn new(
-        Task { puzzle, starts }: Task<P>,
-        heuristic: H,
-        metric: Metric,
-        budget: &mut Budget,
-    ) -> Result<Self, Limit> {
-        let mut tree = Tree::new(puzzle, Recall::Number);
-        let mut open = Open {
-            heuristic,
-            queue: Queue::new(),
-            nearest: Nearest::NONE,
-            ties: None,
-        };
-        for start in starts {
-            let root = tree.plant(puzzle, &*open.heuristic, start, budget)?;
-            open.push(puzzle, &tree.store, root.id, 0, budget)?;
-        }
-        Ok(Self {
-            tree,
-            open,
+    pub(crate) fn new(puzzle: &P, heuristic: H, metric: Metric) -> Self {
+        Self {
+            tree: Tree::new(puzzle, Recall::Number),
+            open: Open {
+                heuristic,
+                queue: Queue::new(),
+                nearest: Nearest::NONE,
+                ties: None,
+            },
             metric,
             lower_bound: 0,
+        }
+    }
+
+    /// Opens the starts.
+    pub(crate) fn plant(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        starts.iter().try_for_each(|start| {
+            let root = self
+                .tree
+                .plant(puzzle, &*self.open.heuristic, start, budget)?;
+            self.open.push(puzzle, &self.tree.store, root.id, 0, budget)
         })
     }
 
@@ -256,7 +260,9 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for AStar<H> {
     }
 
     fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
-        Ok(AStarRun::new(task, self.0, Metric::Cost, budget)?)
+        let mut run = AStarRun::new(task.puzzle, self.0, Metric::Cost);
+        run.plant(task.puzzle, task.starts, budget)?;
+        Ok(run)
     }
 }
 

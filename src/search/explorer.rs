@@ -5,7 +5,7 @@
 
 use std::task::{Poll, ready};
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Memory};
 use crate::collections::{Id, Key, Recall, Seen, Store};
 use crate::edges::Edges;
 use crate::{Cost, Limit, Puzzle};
@@ -93,6 +93,18 @@ impl<P: Puzzle, L> Explorer<P, L> {
         &self.parents
     }
 
+    /// Drops the children that wait, after a limit, and gives the [`batch`](Self::batch).
+    pub(crate) fn abandon_batch(&mut self, puzzle: &P, memory: &mut Memory) -> Vec<Id> {
+        memory.refund(
+            self.children
+                .iter()
+                .map(|child| puzzle.heap_bytes(&child.state))
+                .sum(),
+        );
+        memory.free(std::mem::take(&mut self.children));
+        std::mem::take(&mut self.parents)
+    }
+
     /// Lists the neighbours of `parent`. They are visited now, or by a later call of this or of
     /// [`flush`](Self::flush). The state `back`, from which `parent` was reached, may be left out.
     #[inline(always)]
@@ -107,7 +119,8 @@ impl<P: Puzzle, L> Explorer<P, L> {
         budget.expand()?;
         let is_small = !self.store.is_large();
         if Self::IS_PLAIN && is_small {
-            return self.visit_at_once(puzzle, edges, [parent, back], visitor, budget);
+            let visited = self.visit_at_once(puzzle, edges, [parent, back], visitor, budget);
+            return visited.inspect_err(|_| self.parents.push(parent));
         }
         self.add_to_batch(puzzle, edges, [parent, back], budget)?;
         if is_small || self.parents.len() == BATCH {
@@ -155,7 +168,7 @@ impl<P: Puzzle, L> Explorer<P, L> {
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         let (children, memory) = (&mut self.children, &mut budget.memory);
-        memory.push(&mut self.parents, parent)?;
+        self.parents.push(parent);
         let (state, back) = (self.store.state(parent), self.store.get(back));
         edges.each(
             puzzle,

@@ -1,12 +1,17 @@
 //! [`Search`], the one way into every algorithm. Each algorithm has a file of its own.
 
+mod anytime;
 mod astar;
+mod best_paths;
 mod bfs;
+mod bidirectional_astar;
 mod bidirectional_bfs;
+mod distances;
 mod engine;
 mod explorer;
 mod idastar;
 mod route;
+mod solve;
 mod stepper;
 mod tree;
 mod weighted;
@@ -16,6 +21,10 @@ pub mod algorithms;
 use std::{fmt, ops::ControlFlow, sync::Arc, time::Duration};
 
 use algorithms::Algorithm;
+pub use anytime::Improvements;
+pub use best_paths::BestPaths;
+pub(crate) use best_paths::count_paths;
+pub use distances::Distances;
 pub(crate) use engine::{Task, finish, validate_start};
 pub(crate) use explorer::{Child, Explorer, Visitor};
 pub(crate) use idastar::Bounds;

@@ -28,15 +28,9 @@ impl<P: Puzzle> Route<P> {
     where
         P::State: 's,
     {
-        let lost = || {
-            broken(
-                "a move that the search took cannot be played again. Equal or symmetric states \
-                 must have the same moves, and `predecessors` must agree with `moves`",
-            )
-        };
         let root = states.next();
         let start = (starts.iter()).position(|start| Some(&*stored_form(puzzle, start)) == root);
-        let mut route = Self::at(start.ok_or_else(lost)?, states.size_hint().0);
+        let mut route = Self::at(start.ok_or_else(Self::lost)?, states.size_hint().0);
         let mut here = starts[route.start].clone();
         for next in states {
             let mut best: Option<(P::Move, P::State, Cost)> = None;
@@ -51,7 +45,7 @@ impl<P: Puzzle> Route<P> {
                 }
                 Ok(())
             });
-            let (mv, child, cost) = best.ok_or_else(lost)?;
+            let (mv, child, cost) = best.ok_or_else(Self::lost)?;
             route.push(mv, cost);
             here = child;
         }
@@ -77,6 +71,22 @@ impl<P: Puzzle> Route<P> {
         }
         route.is_solved = puzzle.is_goal(&here);
         Ok(route)
+    }
+
+    /// The error for a stored way that cannot be followed.
+    pub(crate) fn lost() -> SearchError {
+        broken(
+            "a move that the search took cannot be played again. Equal or symmetric states must \
+             have the same moves, and `predecessors` must agree with `moves`",
+        )
+    }
+
+    /// With what follows for it if no solution costs less than `bound`.
+    pub(crate) fn bounded_by(self, bound: Cost) -> (Self, Guarantee) {
+        match self.cost {
+            Some(cost) if cost <= bound => (self, Guarantee::LeastCost),
+            _ => (self, Guarantee::LowerBound(bound)),
+        }
     }
 
     fn at(start: usize, length: usize) -> Self {

@@ -157,8 +157,8 @@ impl Nearest {
         }
     }
 
-    pub(crate) fn get(self) -> Option<(Id, Cost)> {
-        (self.id != NO_ID).then_some((self.id, self.estimate))
+    pub(crate) fn get(self) -> Option<Id> {
+        (self.id != NO_ID).then_some(self.id)
     }
 }
 

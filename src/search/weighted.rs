@@ -51,7 +51,7 @@ impl<P: Puzzle> Search<'_, P> {
 
 /// The algorithm of [`Search::weighted_astar`]. `H` [points to](crate::algorithms) the heuristic.
 #[derive(Clone, Copy, Debug)]
-pub struct WeightedAStar<H>(pub(super) H, pub(super) Weight);
+pub struct WeightedAStar<H>(H, Weight);
 
 impl<H> WeightedAStar<H> {
     /// Weighted A\* with the heuristic that `heuristic` points to.
@@ -99,16 +99,11 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for WeightedRun<P, H> {
     }
 
     fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
-        self.route_to(task, self.open.nearest.get()?.0).ok()
+        self.route_to(task, self.open.nearest.get()?).ok()
     }
 
     fn best(&self, task: Task<P>) -> Option<(Route<P>, Guarantee)> {
-        let route = self.best_route(task).ok()?;
-        let guarantee = match self.lower_bound() {
-            bound if Some(bound) == route.cost => Guarantee::LeastCost,
-            bound => Guarantee::LowerBound(bound),
-        };
-        Some((route, guarantee))
+        self.best_so_far(task).ok()
     }
 }
 
@@ -151,7 +146,12 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
         self.open.best.map(|(cost, _)| cost)
     }
 
-    pub(super) fn best_route(&self, task: Task<P>) -> Result<Route<P>, Stop> {
+    /// The best solution, with what is proved of it.
+    pub(super) fn best_so_far(&self, task: Task<P>) -> Result<(Route<P>, Guarantee), Stop> {
+        Ok(self.best_route(task)?.bounded_by(self.lower_bound()))
+    }
+
+    fn best_route(&self, task: Task<P>) -> Result<Route<P>, Stop> {
         Ok(self.route_to(task, self.open.best.ok_or(Stop::Exhausted)?.1)?)
     }
 

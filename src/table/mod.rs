@@ -14,7 +14,7 @@ pub(crate) use sweep::Distances;
 use crate::budget::Budget;
 use crate::collections::{Id, Store};
 use crate::edges::stored_form;
-use crate::search::{Route, Task, validate_start};
+use crate::search::{Route, Task, count_paths, validate_start};
 use crate::{Cost, Limit, Metric, Puzzle, Reversible, Search, SearchError, Solution, Stats};
 
 /// What a [`DistanceTable`] knows of a state.
@@ -319,10 +319,16 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     /// `None` if they are too many to count: more than a `u128` holds, or endlessly many because
     /// they can go round a cycle that costs nothing.
     pub fn solution_count(&self, state: &P::State) -> Option<u128> {
-        let id = self
-            .find(state)
-            .filter(|&id| self.contents.distances.get(id).is_some());
-        id.map_or(Some(0), |id| self.count_routes(id))
+        let Contents {
+            states, distances, ..
+        } = &self.contents;
+        let Some(id) = self.find(state).filter(|&id| distances.get(id).is_some()) else {
+            return Some(0);
+        };
+        count_paths(id..id + 1, |id, next| {
+            let distance = distances.get(id).unwrap_or(0);
+            self.each_best_move(states.state(id), distance, |step| next.push(step.id));
+        })
     }
 
     /// Each distance that occurs, ascending, with the number of states at it.

@@ -1,6 +1,6 @@
-//! Following a table's best moves: one solution, or the count of all.
+//! Following a table's best moves.
 
-use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
+use std::collections::BTreeSet;
 
 use super::DistanceTable;
 use crate::collections::Id;
@@ -11,7 +11,7 @@ use crate::{Cost, Puzzle};
 pub(super) struct Step<P: Puzzle> {
     pub mv: P::Move,
     state: P::State,
-    id: Id,
+    pub id: Id,
     distance: Cost,
 }
 
@@ -77,32 +77,5 @@ impl<P: Puzzle> DistanceTable<'_, P> {
                 route.pop()?;
             }
         }
-    }
-
-    /// Counts each state after those that it leads to. `None` at a cycle or on overflow.
-    pub(super) fn count_routes(&self, start: Id) -> Option<u128> {
-        // A state that has been entered and not yet counted is on the path.
-        let mut counts = BTreeMap::<Id, Option<u128>>::new();
-        let mut stack = vec![(start, false)];
-        while let Some((id, is_entered)) = stack.pop() {
-            let (state, distance) = (
-                self.contents.states.state(id),
-                self.contents.distances.get(id)?,
-            );
-            if is_entered {
-                let mut count = Some(u128::from(self.puzzle().is_goal(state)));
-                self.each_best_move(state, distance, |step| {
-                    count = count
-                        .zip(counts[&step.id])
-                        .and_then(|(a, b)| a.checked_add(b));
-                });
-                counts.insert(id, Some(count?));
-            } else if let Entry::Vacant(entry) = counts.entry(id) {
-                entry.insert(None);
-                stack.push((id, true));
-                self.each_best_move(state, distance, |step| stack.push((step.id, false)));
-            }
-        }
-        counts[&start]
     }
 }

@@ -41,5 +41,4 @@ pub use size::{Size, SizeError};
 pub use solver::{Algorithm, HeuristicKind, Solver};
 pub use text::{ParseBoardError, ReadError, Reader};
 
-/// The memory limit of table builders and solvers, unless they are given another.
-const DEFAULT_MEMORY: usize = 2 << 30;
+use crate::budget::DEFAULT_MEMORY;

@@ -22,7 +22,7 @@ const BATCH_BYTES: usize = 8 << 10;
 /// Fewer nodes would not overlap their misses, however large they are.
 const MIN_FULL_BATCH: usize = 64;
 const MIN_BATCH: usize = 4;
-/// A batch has one node for so many expansions of the last iteration, and so many bytes allowed.
+/// A batch has one node for so many expansions of the last iteration, and so many bytes left.
 const WORK_PER_NODE: u64 = 64;
 const BYTES_PER_NODE: usize = 1 << 16;
 
@@ -74,7 +74,7 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
         // that is to be expected, and beside the memory allowed.
         let cached = (BATCH_BYTES / size_of::<NodeOf<P, Memo>>()).max(MIN_FULL_BATCH);
         let repaid = usize::try_from(iteration.last_work / WORK_PER_NODE).unwrap_or(usize::MAX);
-        let affordable = (budget.memory.limit() / BYTES_PER_NODE).max(1);
+        let affordable = (budget.memory.left() / BYTES_PER_NODE).max(1);
         self.batch = if rules.puzzle.needs_cycle_check() {
             1
         } else {

@@ -1,0 +1,170 @@
+//! Anytime search: weighted A* that goes on after its first solution, until the best is proved
+//! optimal (Hansen and Zhou, 2007).
+
+use std::task::{Poll, ready};
+use std::{fmt, iter::FusedIterator, ops::Deref};
+
+use super::engine::{self, Engine, Run, Step, Stop, Task, finish};
+use super::route::Route;
+use super::weighted::{WeightedAStar, WeightedRun};
+use crate::budget::Budget;
+use crate::{Cost, Guarantee, Heuristic, Puzzle, Search, SearchError, Solution, Weight};
+
+impl<'a, P: Puzzle> Search<'a, P> {
+    /// Ever better solutions, each with a [lower bound](Solution::lower_bound) that holds if
+    /// `heuristic` never overestimates. The higher the `weight`, the sooner the first one comes.
+    ///
+    /// The list ends with a solution of [`LeastCost`](Guarantee::LeastCost), which may be the last one
+    /// again, or with an error. Before the error of a limit, the best solution comes once more if its
+    /// bound has risen. So `flatten().last()` is the best that the limits allow. They cover the whole
+    /// list, from the first call of `next`.
+    ///
+    /// ```
+    /// use fewest::tiles::{Goal, LinearConflict, Size, SlidingPuzzle};
+    /// use fewest::{Search, Weight};
+    ///
+    /// let puzzle = SlidingPuzzle::new(&Goal::BlankFirst.board(Size::new(4, 4)?))?;
+    /// let start = puzzle.state(&"14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3".parse()?)?;
+    ///
+    /// let search = Search::new(&puzzle).max_expanded(100_000);
+    /// let best = search.anytime(&start, &LinearConflict, Weight::new(2.0)?).flatten().last().unwrap();
+    /// assert!(best.lower_bound() <= 57 && 57 <= best.cost());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn anytime<H: Heuristic<P> + ?Sized>(
+        &self,
+        start: &P::State,
+        heuristic: &'a H,
+        weight: Weight,
+    ) -> Improvements<'a, P, H> {
+        Improvements {
+            search: self.clone(),
+            starts: vec![start.clone()],
+            phase: Phase::NotBegun(Anytime::new(heuristic, weight)),
+            reported: None,
+        }
+    }
+}
+
+/// The algorithm of [`Search::anytime`]. `H` [points to](crate::algorithms) the heuristic.
+///
+/// It runs until its solution is proved optimal. At a limit it gives the best so far, if there is
+/// one, and a [`Stepper`](crate::Stepper) shows that in between.
+#[derive(Clone, Copy, Debug)]
+pub struct Anytime<H>(WeightedAStar<H>);
+
+impl<H> Anytime<H> {
+    /// Anytime search with the heuristic that `heuristic` points to.
+    pub fn new(heuristic: H, weight: Weight) -> Self {
+        Self(WeightedAStar::new(heuristic, weight))
+    }
+}
+
+pub(crate) struct AnytimeRun<P: Puzzle, H: Deref<Target: Heuristic<P>>>(WeightedRun<P, H>);
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> AnytimeRun<P, H> {
+    /// Searches until there is a solution below `cost`, or the best is proved optimal.
+    fn improve(&mut self, puzzle: &P, cost: Option<Cost>, budget: &mut Budget) -> Step<()> {
+        let is_due = |run: &WeightedRun<P, H>, best| {
+            cost.is_none_or(|c| best < c) || best <= run.lower_bound()
+        };
+        while !self.0.best_cost().is_some_and(|best| is_due(&self.0, best)) {
+            ready!(self.0.take_turn(puzzle, budget))?;
+        }
+        Poll::Ready(Ok(()))
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AnytimeRun<P, H> {
+    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
+        let ending = ready!(self.improve(task.puzzle, Some(0), budget));
+        Poll::Ready(match ending {
+            Err(stop) if self.0.best_cost().is_none() => Err(stop),
+            _ => self.0.best_so_far(task),
+        })
+    }
+
+    fn lower_bound(&self) -> Cost {
+        self.0.lower_bound()
+    }
+
+    fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
+        self.0.nearest(task)
+    }
+
+    fn best(&self, task: Task<P>) -> Option<(Route<P>, Guarantee)> {
+        self.0.best(task)
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Anytime<H> {
+    type Run = AnytimeRun<P, H>;
+
+    fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
+        self.0.validate(puzzle)
+    }
+
+    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
+        self.0.begin(task, budget).map(AnytimeRun)
+    }
+}
+
+/// The iterator of [`Search::anytime`].
+#[must_use = "the search runs only as solutions are taken"]
+pub struct Improvements<'a, P: Puzzle, H: Heuristic<P> + ?Sized> {
+    search: Search<'a, P>,
+    starts: Vec<P::State>,
+    phase: Phase<'a, P, H>,
+    /// The cost and the lower bound of the last solution.
+    reported: Option<(Cost, Cost)>,
+}
+
+enum Phase<'a, P: Puzzle, H: Heuristic<P> + ?Sized> {
+    NotBegun(Anytime<&'a H>),
+    Improving(Box<(AnytimeRun<P, &'a H>, Budget<'a>)>),
+    /// With the error that is still to come.
+    Done(Option<SearchError>),
+}
+
+impl<P: Puzzle, H: Heuristic<P> + ?Sized> Iterator for Improvements<'_, P, H> {
+    type Item = Result<Solution<P::Move>, SearchError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (puzzle, starts) = (self.search.puzzle, &mut self.starts);
+        let mut improving = match std::mem::replace(&mut self.phase, Phase::Done(None)) {
+            Phase::NotBegun(anytime) => {
+                let mut budget = Budget::new(&self.search.limits);
+                match engine::begin(anytime, puzzle, starts, &mut budget) {
+                    Ok(run) => Box::new((run, budget)),
+                    Err(stop) => return Some(Err(stop.into_error(&budget))),
+                }
+            }
+            Phase::Improving(improving) => improving,
+            Phase::Done(error) => return error.map(Err),
+        };
+        let ((run, budget), to_beat) = (&mut *improving, self.reported.map(|(cost, _)| cost));
+        let error = finish(|| run.improve(puzzle, to_beat, budget)).err();
+        let error = error.map(|stop| stop.into_error(budget));
+        let best = engine::conclude(run.0.best_so_far(Task { puzzle, starts }), budget);
+        let best = best.map(|(_, solution)| solution);
+        let news = best
+            .as_ref()
+            .ok()
+            .map(|best| (best.cost(), best.lower_bound()));
+        self.phase = match (error, news) {
+            (Some(error), _) if news.is_none() || news == self.reported => return Some(Err(error)),
+            (None, Some((cost, bound))) if bound < cost => Phase::Improving(improving),
+            (error, _) => Phase::Done(error),
+        };
+        self.reported = news;
+        Some(best)
+    }
+}
+
+impl<P: Puzzle, H: Heuristic<P> + ?Sized> FusedIterator for Improvements<'_, P, H> {}
+
+impl<P: Puzzle, H: Heuristic<P> + ?Sized> fmt::Debug for Improvements<'_, P, H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Improvements").finish_non_exhaustive()
+    }
+}

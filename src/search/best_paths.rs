@@ -1,0 +1,268 @@
+//! All optimal solutions at once, as a graph.
+//!
+//! A* goes on until every state that could lie on one has been expanded, and notes each further
+//! parent that ties with a state's first. The states from which those links lead on to a goal are
+//! then walked again from the real starts, which gives their moves.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::fmt;
+
+use super::astar::AStarRun;
+use super::engine::{self, Stop, finish};
+use super::route::Route;
+use crate::budget::Budget;
+use crate::collections::{Arena, Id, NO_ID, Store};
+use crate::edges::{each_child, stored_form};
+use crate::{
+    Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution, Stats,
+};
+
+impl<P: Puzzle> Search<'_, P> {
+    /// Every solution of least cost from the best of `starts`, provided that `heuristic` never
+    /// overestimates: to count them, to list them, or for the states on any of them.
+    ///
+    /// It takes about the time and memory of [A\*](Self::astar), however many solutions there are.
+    /// Without a heuristic, pass `&|_: &State| 0`.
+    ///
+    /// ```
+    /// use fewest::{Search, from_unit_fn};
+    ///
+    /// let grid = from_unit_fn(|&(x, y): &(u8, u8)| [(x + 1, y), (x, y + 1)], |&at| at == (3, 2));
+    /// let best = Search::new(&grid).best_paths([(0, 0)], &|_: &(u8, u8)| 0)?;
+    ///
+    /// assert_eq!((best.cost(), best.count(), best.states().len()), (5, Some(10), 12));
+    /// let (_start, first) = best.solutions().next().unwrap();
+    /// assert_eq!(first.moves(), [0, 0, 0, 1, 1]);
+    /// # Ok::<(), fewest::SearchError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A [`SearchError`] says whether there is no solution or the search gave up.
+    pub fn best_paths<H: Heuristic<P> + ?Sized>(
+        &self,
+        starts: impl IntoIterator<Item = P::State>,
+        heuristic: &H,
+    ) -> Result<BestPaths<P>, SearchError> {
+        let (puzzle, mut starts) = (self.puzzle, Vec::from_iter(starts));
+        engine::validate_heuristic(puzzle, heuristic)?;
+        engine::screen(puzzle, &mut starts)?;
+        let budget = &mut Budget::new(&self.limits);
+        budget.counts.iterations = 1;
+        search(puzzle, &starts, heuristic, budget).map_err(|stop| stop.into_error(budget))
+    }
+}
+
+/// All the solutions of least cost. [`Search::best_paths`] finds them.
+pub struct BestPaths<P: Puzzle> {
+    /// Each with the end of its moves in `moves`. Only goals have none.
+    states: Store<P::State, usize>,
+    moves: Arena<(P::Move, Id)>,
+    /// So many of the states, from the first, are starts.
+    starts: Id,
+    cost: Cost,
+    stats: Stats,
+}
+
+fn search<P: Puzzle, H: Heuristic<P> + ?Sized>(
+    puzzle: &P,
+    starts: &[P::State],
+    heuristic: &H,
+    budget: &mut Budget,
+) -> Result<BestPaths<P>, Stop> {
+    let mut astar = AStarRun::new(puzzle, heuristic, Metric::Cost);
+    astar.open.ties = Some(Arena::new());
+    astar.plant(puzzle, starts, budget)?;
+    let (mut goals, mut least) = (Vec::new(), None);
+    while let Some(id) = finish(|| astar.close_next(puzzle, budget))? {
+        if least.is_some_and(|least| astar.lower_bound > least) {
+            break;
+        } else if puzzle.is_goal(astar.tree.store.state(id)) {
+            least.get_or_insert(astar.tree.store.label(id).cost);
+            budget.memory.push(&mut goals, id)?;
+        } else {
+            astar.expand(puzzle, id, budget)?;
+        }
+    }
+    let cost = least.ok_or(Stop::Exhausted)?;
+    let is_on_a_path = mark_ancestors(&astar, goals, budget)?;
+    let store = &astar.tree.store;
+    // The cost from the starts of a state that lies on a path.
+    let cost_of = |state: &P::State| {
+        let id = store.find(puzzle, &stored_form(puzzle, state))?;
+        is_on_a_path[id as usize].then_some(store.label(id).cost)
+    };
+
+    let (mut states, mut moves) = (Store::hashed(), Arena::new());
+    for start in starts.iter().filter(|start| cost_of(start) == Some(0)) {
+        states.add(puzzle, start.clone(), 0, &mut budget.memory)?;
+    }
+    let (starts, mut id) = (states.len(), 0);
+    while let Some(state) = states.get(id).cloned() {
+        budget.upkeep()?;
+        let (so_far, first) = (cost_of(&state), moves.len());
+        if !puzzle.is_goal(&state) {
+            each_child(puzzle, &state, Metric::Cost, |mv, child, length| {
+                if cost_of(&child).is_some_and(|cost| cost.checked_sub(length) == so_far) {
+                    let child = states.add(puzzle, child, 0, &mut budget.memory)?;
+                    moves.push((mv, child.id), &mut budget.memory)?;
+                }
+                Ok::<_, Limit>(())
+            })?;
+            if moves.len() == first {
+                return Err(Route::<P>::lost().into());
+            }
+        }
+        *states.label_mut(id) = moves.len();
+        id += 1;
+    }
+    Ok(BestPaths {
+        states,
+        moves,
+        starts,
+        cost,
+        stats: budget.stats(),
+    })
+}
+
+/// For each state, whether it is one of `found` or lies on a cheapest way to one.
+fn mark_ancestors<P: Puzzle, H: Heuristic<P> + ?Sized>(
+    astar: &AStarRun<P, &H>,
+    mut found: Vec<Id>,
+    budget: &mut Budget,
+) -> Result<Vec<bool>, Limit> {
+    let (store, mut ties) = (&astar.tree.store, Vec::new());
+    for &(id, parent, cost) in astar.open.ties.iter().flat_map(Arena::iter) {
+        if cost == store.label(id).cost {
+            budget.memory.push(&mut ties, (id, parent))?;
+        }
+    }
+    ties.sort_unstable();
+    let mut is_marked = budget.memory.filled(false, store.len() as usize)?;
+    while let Some(id) = found.pop() {
+        if id != NO_ID && !std::mem::replace(&mut is_marked[id as usize], true) {
+            let others = ties[ties.partition_point(|tie| tie.0 < id)..].iter();
+            let others = others.take_while(|tie| tie.0 == id).map(|tie| tie.1);
+            for parent in others.chain([store.label(id).parent()]) {
+                budget.memory.push(&mut found, parent)?;
+            }
+        }
+    }
+    Ok(is_marked)
+}
+
+impl<P: Puzzle> BestPaths<P> {
+    /// The cost of each.
+    #[must_use]
+    pub fn cost(&self) -> Cost {
+        self.cost
+    }
+
+    /// How many there are. `None` if they are too many to count: more than a `u128` holds, or
+    /// endlessly many because they can go round a cycle that costs nothing.
+    #[must_use]
+    pub fn count(&self) -> Option<u128> {
+        count_paths(0..self.starts, |id, next| {
+            next.extend(self.places(id).map(|place| self.moves[place].1));
+        })
+    }
+
+    /// The states on any of them, starts and goals included, each once. Those on a cycle that costs
+    /// nothing are among them.
+    pub fn states(&self) -> impl ExactSizeIterator<Item = &P::State> {
+        (0..self.states.len()).map(|id| self.states.state(id))
+    }
+
+    /// Each that repeats no state, with its start: lazily, in the order of the starts and then in move
+    /// order.
+    pub fn solutions(&self) -> impl Iterator<Item = (&P::State, Solution<P::Move>)> {
+        let mut starts = 0..self.starts;
+        // The states of a path, each with the places of the moves that are still to be tried.
+        let mut path: Vec<(Id, std::ops::Range<usize>)> = Vec::new();
+        let mut is_on_path = vec![false; self.states.len() as usize];
+        std::iter::from_fn(move || {
+            loop {
+                let next = match path.last_mut() {
+                    None => starts.next()?,
+                    Some((id, places)) => match places.next() {
+                        Some(place) => self.moves[place].1,
+                        None => {
+                            is_on_path[*id as usize] = false;
+                            path.pop();
+                            continue;
+                        }
+                    },
+                };
+                if self.places(next).is_empty() {
+                    let moves = path
+                        .iter()
+                        .map(|(_, places)| self.moves[places.start - 1].0);
+                    let found =
+                        Solution::new(moves.collect(), self.cost, Guarantee::LeastCost, self.stats);
+                    return Some((
+                        self.states
+                            .state(path.first().map_or(next, |first| first.0)),
+                        found,
+                    ));
+                }
+                if !std::mem::replace(&mut is_on_path[next as usize], true) {
+                    path.push((next, self.places(next)));
+                }
+            }
+        })
+    }
+
+    /// The work that finding them took.
+    #[must_use]
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    fn places(&self, id: Id) -> std::ops::Range<usize> {
+        let first = id
+            .checked_sub(1)
+            .map_or(0, |before| *self.states.label(before));
+        first..*self.states.label(id)
+    }
+}
+
+/// The number of paths from the `starts` to states with no `successors`, which that closure appends.
+/// `None` if there is a cycle, or on overflow.
+pub(crate) fn count_paths(
+    starts: std::ops::Range<Id>,
+    successors: impl Fn(Id, &mut Vec<Id>),
+) -> Option<u128> {
+    // Each state is counted after those that it leads to. One that has been entered and not yet
+    // counted is on the path.
+    let mut counts = HashMap::<Id, Option<u128>, foldhash::fast::FixedState>::default();
+    let sum = |ids: &[Id], counts: &HashMap<_, Option<u128>, _>| {
+        (ids.iter()).try_fold(0_u128, |sum, id| sum.checked_add(counts[id]?))
+    };
+    let starts = Vec::from_iter(starts);
+    let (mut stack, mut next) = (
+        Vec::from_iter(starts.iter().map(|&id| (id, false))),
+        Vec::new(),
+    );
+    while let Some((id, is_entered)) = stack.pop() {
+        next.clear();
+        if is_entered {
+            successors(id, &mut next);
+            counts.insert(id, Some(sum(&next, &counts)?.max(1)));
+        } else if let Entry::Vacant(entry) = counts.entry(id) {
+            entry.insert(None);
+            successors(id, &mut next);
+            stack.push((id, true));
+            stack.extend(next.iter().map(|&id| (id, false)));
+        }
+    }
+    sum(&starts, &counts)
+}
+
+impl<P: Puzzle> fmt::Debug for BestPaths<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BestPaths")
+            .field("cost", &self.cost)
+            .field("states", &self.states.len())
+            .finish_non_exhaustive()
+    }
+}

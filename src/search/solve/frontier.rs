@@ -1,0 +1,164 @@
+//! IDA* from the frontier of an A* that has run out of memory.
+//!
+//! Each open state is the root of a depth-first walk, lowest cost plus estimate first. A walk that
+//! finds no goal raises that priority to the least total cost that it left out. It also leaves out
+//! each path that meets a stored state at no lower cost, since the way through that state is tried
+//! from the frontier.
+
+use std::ops::Deref;
+use std::task::{Poll, ready};
+
+use crate::budget::Budget;
+use crate::collections::{Id, Store};
+use crate::edges::stored_form;
+use crate::search::astar::{AStarRun, MemoOf};
+use crate::search::engine::{Step, Task};
+use crate::search::idastar::{Bounds, Branching, Ending, Find, Iteration, Rules, Walk, deepen};
+use crate::search::route::Route;
+use crate::search::tree::{Label, estimate};
+use crate::{Cost, Guarantee, Heuristic, Metric, Puzzle};
+
+pub(super) struct Frontier<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
+    pub astar: AStarRun<P, H>,
+    /// The open states among the first so many have been queued anew.
+    queued: Id,
+    walk: Walk<P, MemoOf<P, H>>,
+    /// The root of the walk that is under way, with its priority.
+    root: Option<(Cost, Id)>,
+    /// The cheapest goal so far, and its root.
+    best: Option<(Id, Find<P::Move>)>,
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Frontier<P, H> {
+    /// Takes over from an A* that ran out of memory in the midst of some expansions.
+    pub(super) fn new(puzzle: &P, mut astar: AStarRun<P, H>, budget: &mut Budget) -> Self {
+        for id in astar.tree.abandon_batch(puzzle, &mut budget.memory) {
+            astar.tree.store.label_mut(id).reopen();
+        }
+        astar.open.queue.clear(&mut budget.memory);
+        Self {
+            astar,
+            queued: 0,
+            walk: Walk::new(),
+            root: None,
+            best: None,
+        }
+    }
+
+    pub(super) fn step(
+        &mut self,
+        task: Task<P>,
+        bounds: &mut Bounds,
+        budget: &mut Budget,
+    ) -> Step<(Route<P>, Guarantee)> {
+        let (puzzle, store) = (task.puzzle, &self.astar.tree.store);
+        while self.queued < store.len() {
+            ready!(budget.pause());
+            budget.upkeep()?;
+            let label = *store.label(self.queued);
+            if label.is_open() {
+                (self.astar.open).push(puzzle, store, self.queued, label.cost, budget)?;
+            }
+            self.queued += 1;
+        }
+        let (root, goal) = ready!(deepen(bounds, budget, |iteration, budget| {
+            self.iterate(puzzle, iteration, budget)
+        }))?;
+
+        // The walk began at a stored state, which may be only symmetric to the real one.
+        let mut stored = self.astar.tree.path_to_root(root);
+        let mut here = stored[0].clone();
+        let walked = Vec::from_iter(goal.moves.iter().map(|&mv| {
+            here = puzzle.apply(&here, mv);
+            stored_form(puzzle, &here).into_owned()
+        }));
+        stored.reverse();
+        let route = Route::through(task, stored.into_iter().chain(&walked), Metric::Cost)?;
+        Poll::Ready(Ok((route, Guarantee::LeastCost)))
+    }
+
+    /// Walks from each root whose priority is within the bound.
+    fn iterate(
+        &mut self,
+        puzzle: &P,
+        mut iteration: Iteration,
+        budget: &mut Budget,
+    ) -> Step<Ending<(Id, Find<P::Move>)>> {
+        let (store, open) = (&self.astar.tree.store, &mut self.astar.open);
+        loop {
+            if let Some((_, best)) = &self.best {
+                iteration.bound = iteration.bound.min(best.cost.saturating_sub(1));
+            }
+            let is_new = self.root.is_none();
+            if is_new {
+                self.root = ready!(open.queue.pop(budget))?;
+            }
+            let lowest = self
+                .root
+                .map(|(priority, _)| priority.max(iteration.proved));
+            let is_optimal =
+                |best: &mut (Id, Find<_>)| lowest.is_none_or(|lowest| best.1.cost <= lowest);
+            if let Some(best) = self.best.take_if(is_optimal) {
+                return Poll::Ready(Ok(Ending::Solved(best)));
+            }
+            let Some((priority, id)) = self.root else {
+                return Poll::Ready(Ok(Ending::Beyond(None)));
+            };
+
+            let Label { cost, memo, .. } = *store.label(id);
+            let (next, ending) = if priority > iteration.bound {
+                (Some(priority), Some(Ending::Beyond(Some(priority))))
+            } else {
+                if is_new {
+                    (self.walk.stack).set_root(
+                        puzzle,
+                        0,
+                        (store.state(id), memo, cost),
+                        &mut budget.memory,
+                    )?;
+                }
+                let stored = Stored {
+                    store,
+                    root_cost: cost,
+                };
+                let rules = Rules::new(puzzle, &*open.heuristic, &stored);
+                match ready!(self.walk.iterate(rules, iteration, budget))? {
+                    Ending::Solved(goal) => {
+                        self.best = Some((id, goal));
+                        (None, None)
+                    }
+                    Ending::Beyond(beyond) => (beyond, None),
+                    Ending::GivenUp => (Some(priority), Some(Ending::GivenUp)),
+                }
+            };
+            self.root = None;
+            if let Some(priority) = next {
+                let estimate = estimate(puzzle, &*open.heuristic, store, id);
+                (open.queue).push(priority, estimate, id, &mut budget.memory)?;
+            }
+            if let Some(ending) = ending {
+                return Poll::Ready(Ok(ending));
+            }
+        }
+    }
+}
+
+/// Cuts the paths that meet a stored state at no lower cost.
+struct Stored<'s, S, Memo> {
+    store: &'s Store<S, Label<Memo>>,
+    root_cost: Cost,
+}
+
+impl<P: Puzzle, Memo: Copy> Branching<P> for Stored<'_, P::State, Memo> {
+    const CUTS: bool = true;
+
+    /// Two roots that free moves join must not each leave the way on to the other.
+    #[inline]
+    fn is_cut(&self, puzzle: &P, state: &P::State, cost: Cost) -> bool {
+        let stored = self.store.find(puzzle, &stored_form(puzzle, state));
+        stored.is_some_and(|id| {
+            let known = self.store.label(id).cost;
+            known < cost || known == cost && cost > self.root_cost
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! A* while memory lasts, and then IDA* from A*'s frontier (Bu and Korf, 2019).
+
+mod frontier;
+
+use std::task::{Poll, ready};
+use std::{mem, ops::Deref};
+
+use super::astar::AStarRun;
+use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
+use super::idastar::{Bounds, IdaStarRun};
+use super::route::Route;
+use crate::budget::{Budget, DEFAULT_MEMORY};
+use crate::{Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution};
+use frontier::Frontier;
+
+/// A* leaves one part in so many of the memory for the walks.
+const RESERVE_PARTS: usize = 16;
+
+impl<P: Puzzle> Search<'_, P> {
+    /// A solution of least cost, provided that `heuristic` never overestimates: the call for those
+    /// who do not want to choose.
+    ///
+    /// It is [A\*](Self::astar) while memory lasts, and then goes on depth-first with what it has
+    /// stored. It keeps to [`max_memory`](Self::max_memory), or else to 2 GiB, and stops at that
+    /// limit only if one path does not fit. Depth-first search is slow where many paths meet.
+    ///
+    /// ```
+    /// use fewest::Search;
+    /// use fewest::tiles::{Goal, Manhattan, Size, SlidingPuzzle};
+    ///
+    /// let puzzle = SlidingPuzzle::new(&Goal::BlankFirst.board(Size::new(4, 4)?))?;
+    /// let start = puzzle.state(&"0 1 9 7 11 13 5 3 14 12 4 2 8 6 10 15".parse()?)?;
+    /// let search = Search::new(&puzzle).max_memory(200_000);
+    ///
+    /// assert!(search.astar(&start, &Manhattan).is_err());
+    /// assert_eq!(search.solve(&start, &Manhattan)?.cost(), 42);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A [`SearchError`] says whether there is no solution or the search gave up.
+    pub fn solve<H: Heuristic<P> + ?Sized>(
+        &self,
+        start: &P::State,
+        heuristic: &H,
+    ) -> Result<Solution<P::Move>, SearchError> {
+        self.run_from(Solve::new(heuristic), start)
+    }
+}
+
+/// The algorithm of [`Search::solve`]. `H` [points to](crate::algorithms) the heuristic.
+#[derive(Clone, Copy, Debug)]
+pub struct Solve<H>(H);
+
+impl<H> Solve<H> {
+    /// A\* and then IDA\*, with the heuristic that `heuristic` points to.
+    pub fn new(heuristic: H) -> Self {
+        Self(heuristic)
+    }
+}
+
+pub(crate) struct SolveRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
+    phase: Phase<P, H>,
+    memory_limit: usize,
+    /// What the phases before this one have proved.
+    proved: Cost,
+}
+
+enum Phase<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
+    AStar(AStarRun<P, H>),
+    Frontier(Box<Frontier<P, H>>, Bounds),
+    /// Even the walks did not fit beside the store, which was dropped.
+    IdaStar(IdaStarRun<P, H>),
+    Failed,
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for SolveRun<P, H> {
+    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
+        loop {
+            let outcome = ready!(match &mut self.phase {
+                Phase::AStar(astar) => astar.step(task, budget),
+                Phase::Frontier(frontier, bounds) => frontier.step(task, bounds, budget),
+                Phase::IdaStar(idastar) => return idastar.step(task, budget),
+                Phase::Failed => return Poll::Ready(Err(Limit::Memory.into())),
+            });
+            if !matches!(outcome, Err(Stop::Limit(Limit::Memory))) {
+                return Poll::Ready(outcome);
+            }
+            self.proved = self.lower_bound();
+            self.phase = self.next_phase(task, budget)?;
+        }
+    }
+
+    fn lower_bound(&self) -> Cost {
+        self.proved.max(match &self.phase {
+            Phase::AStar(astar) => astar.lower_bound,
+            Phase::Frontier(_, bounds) => bounds.proved(),
+            Phase::IdaStar(idastar) => idastar.lower_bound(),
+            Phase::Failed => 0,
+        })
+    }
+
+    fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
+        match &self.phase {
+            Phase::AStar(astar) => astar.nearest(task),
+            Phase::Frontier(frontier, _) => frontier.astar.nearest(task),
+            Phase::IdaStar(idastar) => idastar.nearest(task),
+            Phase::Failed => None,
+        }
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> SolveRun<P, H> {
+    fn next_phase(&mut self, task: Task<P>, budget: &mut Budget) -> Result<Phase<P, H>, Stop> {
+        let mut bounds = Bounds::default();
+        bounds.restart(self.proved);
+        budget.memory.set_limit(self.memory_limit);
+        match mem::replace(&mut self.phase, Phase::Failed) {
+            Phase::AStar(astar) if astar.tree.store.is_growing() => {
+                Phase::without_store(task, astar, bounds, budget)
+            }
+            Phase::AStar(astar) => {
+                let frontier = Frontier::new(task.puzzle, astar, budget);
+                Ok(Phase::Frontier(Box::new(frontier), bounds))
+            }
+            Phase::Frontier(frontier, _) => {
+                Phase::without_store(task, frontier.astar, bounds, budget)
+            }
+            Phase::IdaStar(_) | Phase::Failed => Ok(Phase::Failed),
+        }
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Phase<P, H> {
+    fn without_store(
+        task: Task<P>,
+        astar: AStarRun<P, H>,
+        bounds: Bounds,
+        budget: &mut Budget,
+    ) -> Result<Self, Stop> {
+        drop((astar.tree, astar.open.queue));
+        budget.memory.refund(usize::MAX);
+        let mut idastar = IdaStarRun::new(task, astar.open.heuristic, bounds, budget)?;
+        idastar.track_nearest();
+        Ok(Self::IdaStar(idastar))
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Solve<H> {
+    type Run = SolveRun<P, H>;
+
+    fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
+        validate_heuristic(puzzle, &*self.0)
+    }
+
+    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
+        let limit = budget.memory.limit();
+        let memory_limit = if limit == usize::MAX {
+            DEFAULT_MEMORY
+        } else {
+            limit
+        };
+        (budget.memory).set_limit(memory_limit - memory_limit / RESERVE_PARTS);
+        let mut astar = AStarRun::new(task.puzzle, self.0, Metric::Cost);
+        let phase = match astar.plant(task.puzzle, task.starts, budget) {
+            Err(Limit::Memory) => {
+                budget.memory.set_limit(memory_limit);
+                Phase::without_store(task, astar, Bounds::default(), budget)?
+            }
+            planted => planted.map(|()| Phase::AStar(astar))?,
+        };
+        Ok(SolveRun {
+            phase,
+            memory_limit,
+            proved: 0,
+        })
+    }
+}
