@@ -178,6 +178,69 @@ fn move_lists() {
 }
 
 #[test]
+fn move_lists_with_counts() {
+    let parse = |text: &str| Notation::Blank.parse(text);
+    for (counted, plain) in [
+        ("D2 R3 U", "DDRRRU"),
+        ("r2d3", "RRDDD"),
+        ("L1,U10", "LUUUUUUUUUU"),
+    ] {
+        assert_eq!(Notation::Blank.format(&parse(counted).unwrap()), plain);
+    }
+    assert_eq!(Notation::Tile.parse("U2"), parse("DD"));
+    assert_eq!(parse("UL999999").unwrap().len(), 1_000_000);
+    assert_eq!(parse(&"U".repeat(1_000_001)).unwrap().len(), 1_000_001);
+    for (text, position, words) in [
+        ("2R 3D", 1, "no count"),
+        ("R 2", 3, "no count"),
+        ("UR0", 3, "no count"),
+        ("R2x", 3, "no move"),
+        ("UL1000000", 3, "limit of 1000000 moves"),
+        ("R99999999999999999999999", 2, "limit of 1000000 moves"),
+    ] {
+        let error = parse(text).unwrap_err();
+        assert!(
+            error.position() == position && error.to_string().contains(words),
+            "{text}: {error}"
+        );
+    }
+}
+
+#[test]
+fn a_direction_parses_from_its_letter_or_name() {
+    for direction in Direction::ALL {
+        for text in [format!("{direction}"), format!(" {direction:?}\n")] {
+            assert_eq!(text.parse(), Ok(direction));
+            assert_eq!(text.to_lowercase().parse(), Ok(direction));
+        }
+    }
+    for (text, position) in [
+        ("", 1),
+        ("UL", 2),
+        (" é", 2),
+        ("U2", 2),
+        ("lef", 3),
+        ("upé", 3),
+    ] {
+        assert_eq!(
+            text.parse::<Direction>().unwrap_err().position(),
+            position,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn boards_are_ordered_by_size_and_then_tiles() {
+    let sorted = ["01/23", "01/32", "32/10", "01/23/45", "012/345"].map(board);
+    for (i, a) in sorted.iter().enumerate() {
+        for (j, b) in sorted.iter().enumerate() {
+            assert_eq!(a.cmp(b), i.cmp(&j), "{a} and {b}");
+        }
+    }
+}
+
+#[test]
 fn a_seed_gives_a_fixed_board() {
     let goal = board("123456780");
     for (seed, expected) in [

@@ -1,6 +1,6 @@
 //! A position of the puzzle, as a plain value.
 
-use std::{fmt, mem};
+use std::{cmp::Ordering, fmt, mem};
 
 use super::{Direction, Size};
 
@@ -10,7 +10,8 @@ use super::{Direction, Size};
 /// rows split by lines or `/`, nested lists. A flat list is taken to be square. For files with
 /// titles or many boards, and for flat lists of other shapes, use a [`Reader`](super::Reader).
 ///
-/// `{}` prints one line and `{:#}` an aligned grid. Both parse back to the same board.
+/// `{}` prints one line and `{:#}` an aligned grid. Both parse back to the same board. Boards are
+/// ordered by width, then height, then their tiles row by row.
 ///
 /// ```
 /// use fewest::tiles::{Board, Direction};
@@ -184,6 +185,19 @@ impl Board {
     #[must_use]
     pub fn can_reach(&self, goal: &Self) -> bool {
         self.size == goal.size && parity(self.size, &self.tiles) == parity(goal.size, &goal.tiles)
+    }
+}
+
+impl Ord for Board {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let sides = |board: &Self| (board.size.width(), board.size.height());
+        (sides(self), &self.tiles).cmp(&(sides(other), &other.tiles))
+    }
+}
+
+impl PartialOrd for Board {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

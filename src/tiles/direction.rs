@@ -6,6 +6,16 @@ use std::fmt;
 /// [opposite](Self::opposite) way.
 ///
 /// Solvers try moves in the order of [`ALL`](Self::ALL), which is also how directions compare.
+///
+/// A direction prints as its letter, and parses from that or its name, in any case.
+///
+/// ```
+/// use fewest::tiles::Direction;
+///
+/// assert_eq!("u".parse(), Ok(Direction::Up));
+/// assert_eq!("Left".parse::<Direction>()?.to_string(), "L");
+/// # Ok::<(), fewest::tiles::ParseMovesError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Direction {
