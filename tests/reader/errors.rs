@@ -39,10 +39,10 @@ fn wrong_tiles() {
             "tile 8 is repeated and 6 is missing",
         ),
         (
-            "123456789",
+            "123456799",
             1,
-            9,
-            "tile 9 is too large and 0 (the blank) is missing",
+            8,
+            "tile 9 is too large and 0 (the blank), 8 are missing",
         ),
         ("1 2/300 0", 1, 5, "tile 300 is too large and 3 is missing"),
         (
@@ -86,19 +86,19 @@ fn wrong_tiles() {
 #[test]
 fn a_mistyped_board_is_no_title() {
     all_fail(&[
-        ("4137O5826\n123450786", 1, 5, "'O' is no tile"),
+        ("41370S826\n123450786", 1, 6, "'S' is no tile"),
         ("l23456780\n123450786", 1, 1, "'l' is no tile"),
         ("4137oops5826\n123450786", 1, 5, "'o' is no tile"),
         ("6 7 B?\n0 1 2\n3 4 5", 1, 5, "'B?' is no tile"),
         ("six 7 8\n0 1 2\n3 4 5", 1, 1, "'six' is no tile"),
         ("#REF!,7,8\n0,1,2\n3,4,5", 1, 1, "'#REF!' is no tile"),
-        ("#VALUE!\n123450786", 1, 1, "'#' is no tile"),
+        ("#VALUE!\n123450786", 1, 1, "'#VALUE!' is no tile"),
         ("NaN,5\n0,1\n2,3", 1, 1, "'NaN' is no tile"),
         ("the start is 6 7 8\n0 1 2\n3 4 5", 1, 1, "'the' is no tile"),
         ("1230: 1\n123450786", 1, 7, "has 1 tile"),
         ("G78\n012\n345", 1, 1, "'G' is no tile"),
         ("abc\n012\n345", 1, 1, "too large"),
-        ("Board 1: 4137O5826\n123450786", 1, 14, "'O' is no tile"),
+        ("Board 1: 41370S826\n123450786", 1, 15, "'S' is no tile"),
         ("try this 413705826\n123450786", 1, 1, "'try' is no tile"),
         ("try this one now 413/705/826\n123450786", 1, 1, "no tile"),
     ]);
@@ -198,7 +198,7 @@ fn quoted_text_is_escaped_and_short() {
         ("1 2 \u{202e}3 0", 1, 5, r"'\u{202e}3' is no tile"),
         ("1 2 \u{9b}3 0", 1, 5, r"'\u{9b}3' is no tile"),
         (
-            &format!("1 2 3 {}", "?".repeat(999)),
+            &format!("1 2 0 {}", "?".repeat(999)),
             1,
             7,
             "'????????????????????????...' is",

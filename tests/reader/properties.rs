@@ -117,6 +117,8 @@ proptest! {
         let at = *at.get(&digits);
         text.replace_range(at..=at, typo);
         let items = read(format!("{text}\n413705826"));
-        prop_assert!(items.last().unwrap().starts_with("error"), "{text:?} gave {items:?}");
+        // Whatever stands in place of the blank is the blank.
+        let is_intact = items == [board.to_string(), "4 1 3/7 0 5/8 2 6".into()];
+        prop_assert!(is_intact || items.last().unwrap().starts_with("error"), "{text:?} gave {items:?}");
     }
 }

@@ -1,96 +1,86 @@
-//! A short queue of records, for the lines that only later lines explain.
+//! The input as a queue of records, for the lines that only later lines explain.
 
-use std::{collections::VecDeque, io::BufRead};
+use std::{collections::VecDeque, io::BufRead, mem};
 
-use super::{
-    ReadError,
-    grid::Grid,
-    lines::Lines,
-    record::{Kind, Record},
-    scanner::Scanner,
-};
-use crate::tiles::Size;
+use super::ReadError;
+use super::decode::{Characters, is_line_end};
+use super::scanner::{Kind, Record, Scanner};
+
+/// The most bytes in a line, as UTF-8. The largest board in the longest spelling has about 7,000.
+const LINE_LIMIT: usize = 65_536;
 
 /// Reads a line only when it is asked for, so what has been buffered never affects a result.
-#[derive(Debug)]
 pub(super) struct Ahead<R> {
-    lines: Lines<R>,
+    characters: Characters<R>,
+    after_cr: bool,
     scanner: Scanner,
-    /// The first `len` records are waiting, and the rest are spare buffers.
-    records: VecDeque<Box<Record>>,
-    len: usize,
+    pub records: VecDeque<Record>,
 }
 
 impl<R: BufRead> Ahead<R> {
     pub(super) fn new(input: R) -> Self {
         Self {
-            lines: Lines::new(input),
+            characters: Characters::new(input),
+            after_cr: false,
             scanner: Scanner::default(),
             records: VecDeque::new(),
-            len: 0,
         }
     }
 
     /// The record `index` places ahead, if the input has so many. A run of gaps counts as one.
     pub(super) fn peek(&mut self, index: usize) -> Result<Option<&Record>, ReadError> {
-        while self.len <= index {
-            let Some((text, number)) = self.lines.next()? else {
+        while self.records.len() <= index {
+            let line = self.scanner.line.saturating_add(1);
+            let Some(text) = self.read_line(line)? else {
                 self.scanner.finish()?;
-                return Ok(None);
+                break;
             };
-            if self.records.len() == self.len {
-                self.records.push_back(Box::default());
+            let Some(mut record) = self.scanner.scan(&text, true) else {
+                continue;
+            };
+            if record.kind == Kind::Tiles && record.grid.fault.is_some() {
+                if let Some((_, column)) = text.chars().zip(1..).find(|&(c, _)| c == '\u{fffd}') {
+                    return Err(ReadError::Encoding { line, column });
+                }
+            } else if [Some(&record), self.records.back()].map(is_gap) == [true; 2] {
+                let above = self.records.pop_back().and_then(|gap| gap.label);
+                record.label = record.label.or(above);
             }
-            if self.scanner.scan(text, number, &mut self.records[self.len]) {
-                let is_gap = |index: usize| self.records[index].kind == Kind::Gap;
-                self.len +=
-                    usize::from(!(self.len > 0 && is_gap(self.len) && is_gap(self.len - 1)));
+            self.records.push_back(record);
+        }
+        Ok(self.records.get(index))
+    }
+
+    /// The record at `index`, or the one after it if that is a gap, with its index.
+    pub(super) fn past_gap(&mut self, index: usize) -> Result<Option<(&Record, usize)>, ReadError> {
+        let index = index + usize::from(is_gap(self.peek(index)?));
+        Ok(self.peek(index)?.zip(Some(index)))
+    }
+
+    fn read_line(&mut self, line: usize) -> Result<Option<String>, ReadError> {
+        let (mut text, limit) = (String::new(), LINE_LIMIT);
+        let failed = |error| ReadError::Io { line, error };
+        while let Some(character) = self.characters.next().map_err(failed)? {
+            let after_cr = mem::replace(&mut self.after_cr, character == '\r');
+            match character {
+                '\n' if after_cr => {}
+                '\u{feff}' if text.is_empty() => {}
+                _ if is_line_end(character) => return Ok(Some(text)),
+                // Ctrl-Z ends the files of DOS.
+                '\t' | '\u{1a}' | ' '.. => text.push(character),
+                _ => {
+                    let column = text.chars().count() + 1;
+                    return Err(ReadError::Binary { line, column });
+                }
             }
-        }
-        Ok(Some(&self.records[index]))
-    }
-
-    /// `index`, or the place after it if a gap is there.
-    pub(super) fn past_gap(&mut self, index: usize) -> Result<usize, ReadError> {
-        let is_gap = self
-            .peek(index)?
-            .is_some_and(|record| record.kind == Kind::Gap);
-        Ok(index + usize::from(is_gap))
-    }
-
-    /// The next record, which must have been peeked at.
-    pub(super) fn front(&mut self) -> &mut Record {
-        &mut self.records[0]
-    }
-
-    /// Drops the next record, which must have been peeked at.
-    pub(super) fn advance(&mut self) {
-        self.len -= 1;
-        if self.len > 0 {
-            self.records.rotate_left(1);
-        }
-    }
-
-    /// The size of the board that the rows from `start` to the next gap make, if they make one
-    /// of at most `cells`. It reads no further than the first row that rules this out.
-    pub(super) fn block(&mut self, start: usize, cells: usize) -> Result<Option<Size>, ReadError> {
-        let mut grid = Grid::default();
-        while let Some(record) = self
-            .peek(start + grid.height())?
-            .filter(|record| record.is_row())
-        {
-            let fits = grid.height() < Size::MAX_SIDE
-                && record.cells.len() <= cells
-                && record
-                    .tiles()
-                    .all(|tile| tile < cells && !grid.contains(tile));
-            if !fits || grid.push(record).is_err() {
-                return Ok(None);
+            if text.len() > limit {
+                return Err(ReadError::LineTooLong { line, limit });
             }
         }
-        Ok((grid.height() > 0)
-            .then(|| grid.board(None).ok())
-            .flatten()
-            .map(|board| board.size()))
+        Ok((!text.is_empty()).then_some(text))
     }
+}
+
+fn is_gap(record: Option<&Record>) -> bool {
+    record.is_some_and(|record| record.kind == Kind::Gap)
 }

@@ -1,6 +1,6 @@
 //! What can be wrong with text, and where.
 
-use std::{fmt, io};
+use std::io;
 
 use crate::tiles::{BoardError, Goal, Size};
 
@@ -9,7 +9,7 @@ use crate::tiles::{BoardError, Goal, Size};
 /// The message gives the line and column. Text that it quotes is escaped and shortened, so it is
 /// safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place}: {problem}")]
+#[error("line {}, column {}: {problem}", place.line, place.column)]
 pub struct ParseBoardError {
     place: Place,
     problem: Box<Problem>,
@@ -56,7 +56,7 @@ pub enum ReadError {
         /// What the input reported. It is part of the message.
         error: io::Error,
     },
-    /// The bytes are neither UTF-8 nor UTF-16.
+    /// A line of tiles has bytes that are neither UTF-8 nor UTF-16.
     #[error("line {line}, column {column}: the text is not valid UTF-8 or UTF-16")]
     #[non_exhaustive]
     Encoding {
@@ -137,16 +137,8 @@ impl Place {
     pub(super) const START: Self = Self { line: 1, column: 1 };
 
     pub(super) fn error(self, problem: Problem) -> ParseBoardError {
-        ParseBoardError {
-            place: self,
-            problem: problem.into(),
-        }
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}, column {}", self.line, self.column)
+        let (place, problem) = (self, problem.into());
+        ParseBoardError { place, problem }
     }
 }
 
@@ -156,6 +148,8 @@ pub(super) enum Problem {
     NoBoard,
     #[error("{0} is no tile")]
     NoTile(String),
+    #[error("{0} is no tile; the line holds a spreadsheet's error, not a board")]
+    FailedCell(String),
     #[error("{0} is no goal; a goal is {names} or a board", names = list(Goal::NAMED, ", "))]
     UnknownGoal(String),
     #[error("this bracket is never closed")]
@@ -164,6 +158,12 @@ pub(super) enum Problem {
     Ragged { found: usize, expected: usize },
     #[error("{0} tiles and no blank; a leading 0 may have been lost")]
     NoBlank(usize),
+    #[error("all {0} tiles are there, but no blank; write it as 0")]
+    NoBlankInRow(usize),
+    #[error("a whole board is followed by {}; put # before them", count(*.0, "more number"))]
+    Surplus(usize),
+    #[error("this line may be a heading or tiles; put # before it, or write its blank as 0")]
+    HeadingOrTiles,
     #[error("no board from 2x2 to 16x16 has {}", count(*.0, "tile"))]
     NoShape(usize),
     #[error("the shape is unknown ({})", list(.0, " or "))]

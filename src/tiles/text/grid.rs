@@ -1,229 +1,209 @@
 //! Rows stacked into a board.
 
-use std::ops::Range;
+use std::collections::HashSet;
 
-use super::{
-    error::{ParseBoardError, Place, Problem},
-    record::{Cell, Margins, RUN_CELLS, Record, Spelling},
-};
-use crate::tiles::{Board, BoardError, Size, board::is_permutation};
+use super::error::{ParseBoardError, Place, Problem};
+use super::sign::{Sign, is_written_out, lacks_only_blank, numbering};
+use crate::tiles::{Board, Size};
 
-#[derive(Debug)]
-struct Row {
-    cells: Range<usize>,
-    margins: Margins,
+/// The most cells in a board with one character a tile.
+const RUN_CELLS: usize = 16;
+
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    pub sign: Sign,
+    pub place: Place,
+    /// Its first and last column: a spreadsheet's if its row has separators, or else the text's.
+    pub edges: [usize; 2],
+    /// The column after the last that its row has written, empty ones included.
+    pub row_end: usize,
 }
 
-/// The rows of one board so far. A single row is a flat list of all its tiles.
-#[derive(Debug, Default)]
+/// The rows of one line, or of one board so far. A single row is a flat list of all its tiles.
+#[derive(Clone, Default)]
 pub(super) struct Grid {
-    cells: Vec<Cell>,
-    rows: Vec<Row>,
-    width: usize,
-    largest: usize,
-    spelling: Spelling,
-    closed: bool,
+    pub rows: Vec<Vec<Cell>>,
+    /// Whether a spreadsheet has empty cells to the left of the last row, and to the right.
+    pub margins: [bool; 2],
+    /// The last row has one character a tile.
+    pub is_run: bool,
+    /// Its slashes or brackets show that no row follows.
+    pub has_last_row: bool,
+    /// The first thing that is no tile. It is the error, unless it proves to be the blank.
+    pub fault: Option<ParseBoardError>,
 }
 
 impl Grid {
-    pub(super) fn clear(&mut self) {
-        self.cells.clear();
-        self.rows.clear();
-        (self.width, self.largest) = (0, 0);
+    pub(super) fn append(&mut self, below: &Self) {
+        self.rows.extend_from_slice(&below.rows);
+        (self.margins, self.is_run) = (below.margins, below.is_run);
+        self.has_last_row = below.has_last_row;
+        self.fault = self.fault.take().or_else(|| below.fault.clone());
     }
 
-    /// Adds the rows of a record of tiles.
-    pub(super) fn push(&mut self, record: &Record) -> Result<(), ParseBoardError> {
-        if let Some(fault) = &record.fault {
-            return Err(fault.clone());
-        }
-        let base = self.cells.len();
-        let mut start = base;
-        self.cells.extend_from_slice(&record.cells);
-        for end in record
-            .breaks
-            .iter()
-            .map(|at| base + at)
-            .chain([self.cells.len()])
-        {
-            self.rows.push(Row {
-                cells: start..end,
-                margins: record.margins,
-            });
-            self.width = self.width.max(end - start);
-            start = end;
-        }
-        self.largest = record.tiles().fold(self.largest, usize::max);
-        (self.spelling, self.closed) = (record.spelling, record.closed);
-        Ok(())
+    pub(super) fn cells(&self) -> impl Iterator<Item = &Cell> {
+        self.rows.iter().flatten()
+    }
+
+    pub(super) fn signs(&self) -> Vec<Sign> {
+        self.cells().map(|cell| cell.sign).collect()
+    }
+
+    pub(super) fn tiles(&self) -> impl Iterator<Item = usize> {
+        self.cells().map(|cell| cell.sign.tile())
+    }
+
+    pub(super) fn contains(&self, tile: usize) -> bool {
+        self.tiles().any(|other| other == tile)
+    }
+
+    /// The first cell whose tile has stood before, or is too large for a board of `area` cells.
+    fn stray(&self, area: usize) -> Option<&Cell> {
+        let mut seen = HashSet::new();
+        let mut is_stray = |tile| tile >= area || !seen.insert(tile);
+        self.cells().find(|cell| is_stray(cell.sign.tile()))
+    }
+
+    pub(super) fn repeats(&self) -> bool {
+        self.stray(usize::MAX).is_some()
     }
 
     pub(super) fn place(&self) -> Place {
-        self.cells.first().map_or(Place::START, |cell| cell.place)
+        self.cells().next().map_or(Place::START, |cell| cell.place)
     }
 
     pub(super) fn height(&self) -> usize {
         self.rows.len()
     }
 
-    /// The length of the longest row.
     pub(super) fn width(&self) -> usize {
-        self.width
+        self.rows.iter().map(Vec::len).max().unwrap_or(0)
     }
 
-    pub(super) fn spelling(&self) -> Spelling {
-        self.spelling
+    pub(super) fn has_margin(&self) -> bool {
+        self.margins.contains(&true)
     }
 
-    pub(super) fn contains(&self, tile: usize) -> bool {
-        self.cells.iter().any(|cell| cell.tile == tile)
-    }
-
-    /// Whether this is one row whose blank can only be an empty cell beside it.
-    pub(super) fn has_blank_in_margin(&self) -> bool {
-        matches!(&self.rows[..], [row] if row.margins.any() && !self.contains(0))
-    }
-
-    /// The number of cells, counting a blank that is not written.
+    /// The number of cells, counting the blank of a single row if it can only be in a margin.
     pub(super) fn area(&self) -> usize {
-        self.width * self.height() + usize::from(self.has_blank_in_margin())
+        let is_in_margin = self.height() == 1 && self.has_margin() && !self.contains(0);
+        self.width() * self.height() + usize::from(is_in_margin)
     }
 
     /// Whether the rows so far have room for their largest tile, and so may be the whole board.
     pub(super) fn is_full(&self) -> bool {
         let area = self.area();
-        self.largest < area && (self.height() > 1 || Size::with_cells(area).next().is_some())
+        let has_shape = self.height() > 1 || Size::with_cells(area).next().is_some();
+        has_shape && self.tiles().all(|tile| tile < area)
     }
 
     /// Whether no further row is possible.
     pub(super) fn is_closed(&self) -> bool {
-        let most = match self.spelling {
-            Spelling::RunTogether => RUN_CELLS,
-            _ => Size::MAX_CELLS,
-        };
-        self.closed
-            || self.width > Size::MAX_SIDE
-            || self.height() >= Size::MAX_SIDE
-            || self.width * (self.height() + 1) > most
+        let (width, height) = (self.width(), self.height() + 1);
+        let is_too_long = self.is_run && width * height > RUN_CELLS;
+        self.has_last_row || is_too_long || width.max(height) > Size::MAX_SIDE
     }
 
-    /// The board that the rows make. `flat` is its size if there is only one row.
-    pub(super) fn board(&mut self, flat: Option<Size>) -> Result<Board, ParseBoardError> {
+    /// Whether the first row is right-aligned in columns with room for two digits or more.
+    pub(super) fn is_padded(&self) -> bool {
+        let pitch = |pair: &[Cell]| pair[1].edges[1].saturating_sub(pair[0].edges[1]);
+        let pitches = || self.rows[0].windows(2).map(pitch);
+        pitches().min() > Some(2) && pitches().min() == pitches().max()
+    }
+
+    /// The board that the rows make. `given` is its size if there is only one row.
+    pub(super) fn board(&self, given: Option<Size>) -> Result<Board, ParseBoardError> {
+        let fail = |place: Place, problem| match (&self.fault, &problem) {
+            (None, _) | (_, Problem::ShapeUnknown(_)) => place.error(problem),
+            (Some(fault), _) => fault.clone(),
+        };
+        let mut signs = self.signs();
         let size = match self.height() {
-            1 => self.flat_size(flat)?,
-            _ => self.grid_size()?,
+            0 => Err((0, Problem::NoBoard)),
+            1 => self.flat_size(given, &mut signs),
+            _ => self.grid_size(given, &mut signs),
         };
-        Board::from_numbers(size, self.tiles())
-            .map_err(|error| self.culprit(&error).error(Problem::Tiles(error)))
+        let place = |cell: Option<&Cell>| cell.map_or(self.place(), |cell| cell.place);
+        let size = size.map_err(|(at, problem)| fail(place(self.cells().nth(at)), problem))?;
+        let as_written = || signs.iter().map(|sign| sign.tile()).collect();
+        let tiles = numbering(&signs).unwrap_or_else(as_written);
+        Board::from_numbers(size, tiles.into_iter()).map_err(|error| {
+            let stray = self.stray(size.cells());
+            let stray = stray.filter(|_| signs.len() == size.cells());
+            fail(place(stray), Problem::Tiles(error))
+        })
     }
 
-    fn tiles(&self) -> impl ExactSizeIterator<Item = usize> + Clone {
-        self.cells.iter().map(|cell| cell.tile)
-    }
-
-    fn flat_size(&mut self, given: Option<Size>) -> Result<Size, ParseBoardError> {
-        if self.has_blank_in_margin() {
-            match self.rows[0].margins {
-                Margins { left: 0, .. } => self.insert_blank(self.cells.len()),
-                Margins { right: 0, .. } => self.insert_blank(0),
+    /// The size of a flat list. If its blank is in a margin, it is put into `signs`.
+    fn flat_size(&self, given: Option<Size>, signs: &mut Vec<Sign>) -> Shape {
+        let size_of = |cells| given.or(Size::square(cells)).filter(|s| s.cells() == cells);
+        if size_of(signs.len()).is_none() && lacks_only_blank(signs) {
+            match (self.margins, size_of(signs.len() + 1)) {
+                ([true, false], _) => signs.insert(0, Sign::Blank),
+                ([false, true], _) => signs.push(Sign::Blank),
+                (_, Some(_)) => return Err((0, Problem::NoBlank(signs.len()))),
                 _ => {}
             }
         }
-        let count = self.cells.len();
-        let size_of = |count| match given {
-            Some(size) => (size.cells() == count).then_some(size),
-            None => Size::square(count),
-        };
+        let count = signs.len();
         if let Some(size) = size_of(count) {
             return Ok(size);
         }
-        if size_of(count + 1).is_some() && is_permutation(self.tiles().map(|t| t.wrapping_sub(1))) {
-            return Err(self.place().error(Problem::NoBlank(count)));
+        let is_sound = numbering(signs).is_some();
+        let is_board = |&cells: &usize| size_of(cells).is_some() && is_written_out(&signs[..cells]);
+        if let Some(cells) = (0..count).rfind(is_board).filter(|_| !is_sound) {
+            return Err((cells, Problem::Surplus(count - cells)));
         }
         let mut sizes: Vec<_> = Size::with_cells(count).collect();
+        let after_index = Size::square(count - 1).filter(|_| numbering(&signs[1..]).is_some());
         // A size that is returned here fails the check of the tiles, which says why.
-        match (given, sizes.first()) {
-            (Some(size), _) => Ok(size),
-            (None, None) => Err(self.place().error(Problem::NoShape(count))),
-            (None, Some(&size)) if !is_permutation(self.tiles()) => Ok(size),
-            (None, Some(_)) => Err(self.place().error(match Size::square(count - 1) {
-                Some(square) if self.cells[0].tile == square.cells() => {
-                    sizes.push(square);
-                    Problem::ShapeOrIndex(sizes)
-                }
-                _ => Problem::ShapeUnknown(sizes),
-            })),
-        }
-    }
-
-    fn grid_size(&mut self) -> Result<Size, ParseBoardError> {
-        let size = Size::new(self.width, self.height());
-        let mut short = self.rows.iter().filter(|row| row.cells.len() < self.width);
-        if let Some(row) = short.next() {
-            match self.blank_beside(row).filter(|_| short.next().is_none()) {
-                Some(at) => self.insert_blank(at),
-                None => return Err(self.ragged()),
+        match (given, sizes.first(), after_index) {
+            (Some(size), ..) => Ok(size),
+            (_, None, _) => Err((0, Problem::NoShape(count))),
+            (_, Some(&size), _) if !is_sound => Ok(size),
+            (.., None) => Err((0, Problem::ShapeUnknown(sizes))),
+            (.., Some(square)) => {
+                sizes.push(square);
+                Err((0, Problem::ShapeOrIndex(sizes)))
             }
         }
-        size.map_err(|error| self.place().error(Problem::Size(error)))
     }
 
-    /// Where in `cells` an empty cell completes a short row, to judge by a whole row's columns.
-    fn blank_beside(&self, row: &Row) -> Option<usize> {
-        let whole = self.rows.iter().find(|row| row.cells.len() == self.width)?;
-        if row.cells.len() + 1 < self.width || self.contains(0) {
-            None
-        } else if row.margins.left == whole.margins.left + 1 {
-            Some(row.cells.start)
-        } else {
-            (row.margins.left == whole.margins.left && row.margins.right > 0)
-                .then_some(row.cells.end)
+    /// The size of several rows. If one of them has a gap for the blank, it is put into `signs`.
+    fn grid_size(&self, given: Option<Size>, signs: &mut Vec<Sign>) -> Shape {
+        let mut lengths: Vec<_> = self.rows.iter().map(Vec::len).collect();
+        lengths.sort_unstable();
+        let (expected, count) = (lengths[lengths.len() / 2], signs.len());
+        let no_blank = Problem::NoBlankInRow(count);
+        if let Some(odd) = self.rows.iter().position(|row| row.len() != expected) {
+            let (start, found) = (odd * expected, self.rows[odd].len());
+            let lacks_one = count + 1 == self.width() * self.height() && !self.contains(0);
+            match lacks_one.then(|| self.gap(odd)) {
+                Some(Some(column)) => signs.insert(start + column, Sign::Blank),
+                Some(None) if lacks_only_blank(signs) => return Err((start, no_blank)),
+                _ => return Err((start, Problem::Ragged { found, expected })),
+            }
+        } else if self.is_run && self.has_last_row && given.is_none() && lacks_only_blank(signs) {
+            // `1234 5678` is more likely a 3×3 board with a space for its blank than two rows.
+            Size::square(count + 1).map_or(Ok(()), |_| Err((0, no_blank)))?;
         }
+        Size::new(expected, self.height()).map_err(|error| (0, Problem::Size(error)))
     }
 
-    fn insert_blank(&mut self, at: usize) {
-        self.cells.insert(
-            at,
-            Cell {
-                tile: 0,
-                place: self.place(),
-            },
-        );
-    }
-
-    /// Blames the first row that has not the most usual length.
-    fn ragged(&self) -> ParseBoardError {
-        let lengths = || {
-            self.rows
-                .iter()
-                .take(Size::MAX_SIDE)
-                .map(|row| row.cells.len())
-        };
-        let votes = |&length: &usize| (lengths().filter(|&other| other == length).count(), length);
-        let expected = lengths().max_by_key(votes).unwrap_or(self.width);
-        let row = self
-            .rows
-            .iter()
-            .find(|row| row.cells.len() != expected)
-            .unwrap_or(&self.rows[0]);
-        let found = row.cells.len();
-        self.cells[row.cells.start]
-            .place
-            .error(Problem::Ragged { found, expected })
-    }
-
-    /// The place of the first tile that is too large or has stood before.
-    fn culprit(&self, error: &BoardError) -> Place {
-        let BoardError::NotPermutation { .. } = error else {
-            return self.place();
-        };
-        let is_wrong = |&(at, cell): &(usize, &Cell)| {
-            cell.tile >= self.cells.len() || self.tiles().take(at).any(|tile| tile == cell.tile)
-        };
-        self.cells
-            .iter()
-            .enumerate()
-            .find(is_wrong)
-            .map_or(self.place(), |(_, cell)| cell.place)
+    /// The column that a short row leaves empty, if all cells line up at one of their edges.
+    fn gap(&self, short: usize) -> Option<usize> {
+        let (whole, short) = (&self.rows[usize::from(short == 0)], &self.rows[short]);
+        [0, 1].into_iter().find_map(|side| {
+            let columns: Vec<_> = whole.iter().map(|cell| cell.edges[side]).collect();
+            let is_empty = |&column: &usize| short.iter().all(|cell| cell.edges[side] != column);
+            let gap = columns.iter().position(is_empty)?;
+            // A row that just stops early has a gap only if the columns are padded.
+            let is_written = columns[gap] < short[0].row_end || columns[1] > columns[0] + 2;
+            let lines_up = self.cells().all(|cell| columns.contains(&cell.edges[side]));
+            (is_written && lines_up).then_some(gap)
+        })
     }
 }
+
+/// A size, or the index of the cell at fault and what is wrong.
+type Shape = Result<Size, (usize, Problem)>;

@@ -1,122 +1,123 @@
 //! Size, count and index lines, and whether the boards below them bear them out.
 
-use super::{
-    error::{ParseBoardError, Place, Problem},
-    record::Heading,
-};
+use super::error::{ParseBoardError, Place, Problem};
+use super::prose::{NUMBER_DIGITS, is_letter};
+use super::sign::integer;
+use super::tokens::{Divider, Token};
 use crate::tiles::Size;
 
-/// A number on a line of its own. What it means shows only in the boards that follow.
-#[derive(Debug)]
-struct Number {
-    value: usize,
-    place: Place,
-    boards: usize,
-    /// Every board so far is a square that it names: 3, 8 or 9 for 3×3.
-    is_size: bool,
+/// What a line of tiles may be instead, if it stands above a board.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Heading {
+    /// `3`: a side, a count or an index.
+    Number(usize),
+    /// `3.`
+    Index,
+    /// `3x2`, which is width by height.
+    Size(Size),
+    /// `3 2`, in either order.
+    Sides(Size),
+    /// `a,b,c`, which may be hexadecimal, or `Level 3`, whose word may be the blank.
+    Title,
 }
 
-impl Number {
-    /// `total` is the number of boards in the input so far.
-    fn check(&self, total: usize) -> Result<(), ParseBoardError> {
-        let (number, boards) = (self.value, self.boards);
-        let is_index = boards == 1 && (number == total || number + 1 == total);
-        if number == boards || is_index || (self.is_size && boards > 0) {
-            return Ok(());
+impl Heading {
+    pub(super) fn of(tokens: &[Token]) -> Option<Self> {
+        let number = |text: &str| match text.as_bytes() {
+            [b'0', _, ..] => None,
+            _ => integer(text.strip_suffix(".0").unwrap_or(text)),
+        };
+        let size = |width, height| Size::new(number(width)?, number(height)?).ok();
+        match tokens {
+            // Of the longer numbers only round ones, like a million, are counts.
+            [only] if only.text.trim_end_matches("000").len() > NUMBER_DIGITS => None,
+            [only] => match only.text.split_once(['x', 'X', '*']) {
+                Some((width, height)) => size(width, height).map(Self::Size),
+                None if only.text.strip_suffix('.').and_then(number).is_some() => Some(Self::Index),
+                None => number(only.text).map(Self::Number),
+            },
+            _ if tokens.iter().all(|token| is_letter(token.text)) => Some(Self::Title),
+            [first, second] if second.separators < 2 && second.divider != Divider::Row => {
+                size(first.text, second.text).map(Self::Sides)
+            }
+            [width, times, height] if matches!(times.text, "x" | "X" | "*") => {
+                size(width.text, height.text).map(Self::Size)
+            }
+            _ => None,
         }
-        Err(self.place.error(Problem::WrongNumber { number, boards }))
+    }
+
+    pub(super) fn size(self) -> Option<Size> {
+        match self {
+            Self::Size(size) | Self::Sides(size) => Some(size),
+            _ => None,
+        }
     }
 }
 
-#[derive(Debug)]
-struct SizeLine {
-    size: Size,
+/// A heading, and what the boards below it have been so far. Only they show what a number means.
+#[derive(Clone, Copy)]
+struct Claim {
+    heading: Heading,
     place: Place,
-    is_width_first: bool,
-    is_used: bool,
+    boards: usize,
+    /// Every board is a square that the number names: 3, 8 or 9 for 3×3.
+    is_size: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Headings {
+    size: Option<Claim>,
     /// A number straight above another, which speaks for the rest of the input.
-    outer: Option<Number>,
+    outer: Option<Claim>,
     /// The last number, which speaks for the boards down to the next.
-    inner: Option<Number>,
-    size: Option<SizeLine>,
+    inner: Option<Claim>,
     boards: usize,
 }
 
 impl Headings {
     pub(super) fn add(&mut self, heading: Heading, place: Place) -> Result<(), ParseBoardError> {
-        match heading {
-            Heading::Index => {}
-            Heading::Number(value) => {
-                match self.inner.replace(Number {
-                    value,
-                    place,
-                    boards: 0,
-                    is_size: true,
-                }) {
-                    Some(last) if last.boards == 0 && self.outer.is_none() => {
-                        self.outer = Some(last);
-                    }
-                    Some(last) => last.check(self.boards)?,
-                    None => {}
-                }
-            }
-            Heading::Size(size) | Heading::Sides(size) => {
-                self.check_size_is_used()?;
-                let is_width_first = heading == Heading::Size(size);
-                self.size = Some(SizeLine {
-                    size,
-                    place,
-                    is_width_first,
-                    is_used: false,
-                });
-            }
-        }
-        Ok(())
+        let claim = Claim {
+            heading,
+            place,
+            boards: 0,
+            is_size: true,
+        };
+        let ended = match heading {
+            Heading::Index | Heading::Title => None,
+            Heading::Size(_) | Heading::Sides(_) => self.size.replace(claim),
+            Heading::Number(_) => match self.inner.replace(claim) {
+                Some(last) if last.boards == 0 && self.outer.is_none() => self.outer.replace(last),
+                last => last,
+            },
+        };
+        ended.map_or(Ok(()), |claim| self.check(claim))
     }
 
-    /// The size that the last size line gave, perhaps with its sides the other way round.
-    pub(super) fn size(&self) -> Option<Size> {
-        self.size.as_ref().map(|line| line.size)
+    /// The last size line.
+    pub(super) fn size(&self) -> Option<Heading> {
+        Some(self.size?.heading)
     }
 
-    /// The size of a flat list, if the last size line settles it.
-    pub(super) fn flat_size(&self) -> Option<Size> {
-        self.size
-            .as_ref()
-            .filter(|line| line.is_width_first)
-            .map(|line| line.size)
-    }
-
-    /// Whether the last number may announce rows of this length.
-    pub(super) fn suggest_width(&self, width: usize) -> bool {
-        self.inner
-            .as_ref()
-            .is_some_and(|number| number.value == width)
+    /// The last number.
+    pub(super) fn number(&self) -> Option<Heading> {
+        Some(self.inner?.heading)
     }
 
     /// Counts a board, and checks it against the last size line.
     pub(super) fn count(&mut self, found: Size, place: Place) -> Result<(), ParseBoardError> {
         self.boards = self.boards.saturating_add(1);
-        for number in self.outer.iter_mut().chain(&mut self.inner) {
-            number.boards = number.boards.saturating_add(1);
-            number.is_size &= found.width() == found.height()
-                && [found.width(), found.cells() - 1, found.cells()].contains(&number.value);
+        let names = [found.width(), found.cells() - 1, found.cells()].map(Heading::Number);
+        let claims = [&mut self.size, &mut self.outer, &mut self.inner];
+        for claim in claims.into_iter().flatten() {
+            claim.boards = claim.boards.saturating_add(1);
+            claim.is_size &= found.width() == found.height() && names.contains(&claim.heading);
         }
-        if let Some(SizeLine { size, is_used, .. }) = &mut self.size {
-            *is_used = true;
-            let has_side = [size.width(), size.height()].contains(&found.width());
-            if found.cells() != size.cells() || !has_side {
-                return Err(place.error(Problem::WrongSize {
-                    found,
-                    expected: *size,
-                }));
-            }
+        let expected = self.size().and_then(Heading::size).unwrap_or(found);
+        if found == expected || Size::new(found.height(), found.width()) == Ok(expected) {
+            return Ok(());
         }
-        Ok(())
+        Err(place.error(Problem::WrongSize { found, expected }))
     }
 
     /// Checks that the input may end here.
@@ -124,17 +125,20 @@ impl Headings {
         if self.boards == 0 {
             return Err(Place::START.error(Problem::NoBoard));
         }
-        self.check_size_is_used()?;
-        self.outer
-            .iter()
-            .chain(&self.inner)
-            .try_for_each(|number| number.check(self.boards))
+        let mut claims = [self.size, self.outer, self.inner].into_iter().flatten();
+        claims.try_for_each(|claim| self.check(claim))
     }
 
-    fn check_size_is_used(&self) -> Result<(), ParseBoardError> {
-        match &self.size {
-            Some(line) if !line.is_used => Err(line.place.error(Problem::UnusedSize(line.size))),
-            _ => Ok(()),
-        }
+    /// Checks a claim after its last board.
+    fn check(&self, claim: Claim) -> Result<(), ParseBoardError> {
+        let (boards, is_size) = (claim.boards, claim.is_size && claim.boards > 0);
+        let is_index = |number| boards == 1 && (self.boards - 1..=self.boards).contains(&number);
+        Err(claim.place.error(match claim.heading {
+            Heading::Number(number) if number != boards && !is_index(number) && !is_size => {
+                Problem::WrongNumber { number, boards }
+            }
+            Heading::Size(size) | Heading::Sides(size) if boards == 0 => Problem::UnusedSize(size),
+            _ => return Ok(()),
+        }))
     }
 }

@@ -1,24 +1,22 @@
 //! Boards from text. `docs/boards.md` states the rules.
 //!
-//! Text passes through these stages, each of which reuses its buffers:
+//! The [`scanner`] makes a record of each line from its [`tokens`], and [`prose`] tells comments,
+//! labels and titles from tiles. A [`grid`] stacks rows into a board, whose [`sign`]s show
+//! which cell is the blank.
 //!
-//! 1. [`lines`] decodes bytes into lines and enforces the limits.
-//! 2. [`scanner`] makes a [`record`] of each line, from its [`tokens`]. [`prose`] tells titles and
-//!    labels from mistyped tiles.
-//! 3. [`grid`] stacks records into a board.
-//!
-//! `FromStr` stacks all of its text. The [`reader`] has to find where each board ends, for which it
-//! looks [`ahead`], and it checks boards against the [`headings`] above them.
+//! `FromStr` stacks all of its text. The [`reader`] has to [`decode`] bytes, and to look [`ahead`]
+//! for the [`bounds`] of each board, which it checks against the [`headings`] above it.
 
 mod ahead;
+mod bounds;
+mod decode;
 mod error;
 mod grid;
 mod headings;
-mod lines;
 mod prose;
 mod reader;
-mod record;
 mod scanner;
+mod sign;
 mod tokens;
 
 use std::str::FromStr;
@@ -27,27 +25,21 @@ pub use error::{ParseBoardError, ReadError};
 pub use reader::Reader;
 
 use super::Board;
-use error::{Place, Problem};
 use grid::Grid;
-use record::{Kind, Record};
-use scanner::Scanner;
+use scanner::{Kind, Scanner};
 
 impl FromStr for Board {
     type Err = ParseBoardError;
 
     fn from_str(text: &str) -> Result<Self, ParseBoardError> {
-        let mut scanner = Scanner::without_prose();
-        let mut record = Record::default();
-        let mut grid = Grid::default();
-        for (line, number) in text.lines().flat_map(|line| line.split('\r')).zip(1..) {
-            if scanner.scan(line, number, &mut record) && record.kind == Kind::Tiles {
-                grid.push(&record)?;
-            }
+        let (mut scanner, mut grid) = (Scanner::default(), Grid::default());
+        let text = text.replace("\r\n", "\n");
+        let lines = text.split(decode::is_line_end);
+        let records = lines.filter_map(|line| scanner.scan(line, false));
+        for record in records.filter(|record| record.kind == Kind::Tiles) {
+            grid.append(&record.grid);
         }
         scanner.finish()?;
-        if grid.height() == 0 {
-            return Err(Place::START.error(Problem::NoBoard));
-        }
         grid.board(None)
     }
 }

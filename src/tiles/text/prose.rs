@@ -2,149 +2,132 @@
 //!
 //! Titles are skipped, so the test for them errs towards calling a line a mistyped board.
 
-use super::tokens::{integer, is_punctuation, symbol, tile};
+use super::sign::{Sign, integer};
+use super::tokens::is_punctuation;
 use crate::tiles::Size;
 
 /// The most digits in an index or an ordinary count. Any more are tiles.
 pub(super) const NUMBER_DIGITS: usize = 6;
 
-/// The length of `line` without its comment. The `#` of `Case #3: ...` starts none, nor does
-/// that of `#N/A`.
-pub(super) fn before_comment(line: &[char]) -> usize {
-    let is_number_sign = |offset: usize| {
+/// What programs write where they have no number. A line of these has lost its board.
+const MISSING_VALUES: [&str; 6] = ["nan", "na", "n/a", "null", "inf", "infinity"];
+
+/// Where the first `#` stands that is not a number sign, as in `Case #3` or the quoted cell `"#2"`.
+pub(super) fn hash(line: &str) -> Option<usize> {
+    let first_digit = line.find(|c: char| c.is_ascii_digit());
+    let mut hashes = line.match_indices('#').map(|(offset, _)| offset);
+    hashes.find(|&offset| {
         let (before, after) = (&line[..offset], &line[offset + 1..]);
-        after.first().is_some_and(char::is_ascii_digit)
-            && !before.iter().any(char::is_ascii_digit)
-            && words(before).any(is_word)
-    };
-    (0..line.len())
-        .find(|&offset| {
-            line[offset] == '#' && !is_number_sign(offset) && !is_failed_cell(&line[offset..])
-        })
-        .unwrap_or(line.len())
+        let is_number = first_digit == Some(offset + 1) && words(before).any(is_word);
+        let after_word = after.trim_start_matches(char::is_alphanumeric);
+        !(is_number || before.ends_with('"') && after_word.starts_with('"'))
+    })
 }
 
-/// Whether `text` begins with what a spreadsheet shows in place of a value.
-fn is_failed_cell(text: &[char]) -> bool {
-    [
-        "#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!",
-    ]
-    .iter()
-    .any(|name| name.chars().eq(text.iter().copied().take(name.len())))
-}
-
-/// Whether `word` stands where a program or a spreadsheet had no number to write.
-fn is_missing_value(word: &[char]) -> bool {
-    let lower_case = || word.iter().map(char::to_ascii_lowercase);
-    let names = ["nan", "na", "n/a", "null", "inf", "infinity"];
-    is_failed_cell(word) || names.iter().any(|name| name.chars().eq(lower_case()))
+/// What a spreadsheet shows in place of a value, if `text` begins with that and not with a comment.
+/// In any language it is a cell in capitals, like `#SPILL!`, `#¿NOMBRE?` or `#N/D`.
+pub(super) fn failed_cell(text: &str) -> Option<&str> {
+    let cell = words(text).next()?;
+    let (name, rest) = (
+        cell.trim_start_matches(['#', '¡', '¿']),
+        &text[cell.len()..],
+    );
+    let is_capitals = name.starts_with(char::is_alphabetic) && !name.contains(char::is_lowercase);
+    let is_marked = name.ends_with(['!', '?']) || name.chars().nth(1) == Some('/') || name == "NV";
+    let is_prose = rest.starts_with(' ') && words(rest).any(|word| is_word(word) && word != cell);
+    let is_row = rest.contains([',', ';', '\t']) && words(rest).all(|word| word == cell);
+    (is_capitals && (is_marked && !is_prose || is_row)).then_some(cell)
 }
 
 /// Whether the line is only drawn: a rule, a border, a Markdown fence, brackets or separators.
-pub(super) fn is_decoration(line: &[char]) -> bool {
-    let is_drawn = |&character: &char| is_punctuation(character) || "-=+*_.:~".contains(character);
-    match line {
-        ['`', '`', '`', language @ ..] if language.iter().all(char::is_ascii_alphabetic) => true,
-        _ => line.iter().all(is_drawn),
-    }
+pub(super) fn is_decoration(line: &str) -> bool {
+    let is_drawn = |c| is_punctuation(c) || "-=+*_.:~".contains(c);
+    let is_language = |name: &str| name.chars().all(|c| c.is_ascii_alphabetic());
+    line.chars().all(is_drawn) || line.strip_prefix("```").is_some_and(is_language)
 }
 
-/// The length of a label like `1.`, `2)`, `3:`, `Board 4:` or `start =` at the start of the line.
-pub(super) fn label(line: &[char]) -> Option<usize> {
-    let indent = line
-        .iter()
-        .take_while(|c| matches!(c, ' ' | '\t' | '"'))
-        .count();
-    let digits = line[indent..]
-        .iter()
-        .take_while(|c| c.is_ascii_digit())
-        .count();
-    let is_index = match &line[indent + digits..] {
-        _ if !(1..=NUMBER_DIGITS).contains(&digits) => false,
-        [')' | ':', ..] => true,
-        // In `1. 2. 3.` the points are decimal.
-        ['.', ' ' | '\t', rest @ ..] => {
-            words(rest).next().is_some()
-                && !words(rest).any(|word| word.len() < 5 && matches!(word, [_, .., '.']))
-        }
-        _ => false,
+/// The length of a label at the start of the line: `1.`, `2)`, `3:`, `Board 4:`, `start =`, or the
+/// index in `7 283104765`.
+pub(super) fn label(line: &str) -> Option<usize> {
+    let text = line.trim_start_matches([' ', '\t', '"', ',', ';', '|']);
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    // In `1. 2. 3.` the points are decimal.
+    let is_decimal = |word: &str| (2..5).contains(&word.len()) && word.ends_with('.');
+    let is_run = |word: &str| word.len() > NUMBER_DIGITS && !word.contains(['/', '+']);
+    let ends_index = match rest.as_bytes() {
+        [b')' | b':', ..] => true,
+        [b'.', b' ' | b'\t', ..] => words(rest).count() > 1 && !words(rest).any(is_decimal),
+        _ => rest.starts_with(is_punctuation) && words(rest).map(is_run).eq([true]),
     };
-    if is_index {
-        return Some(indent + digits + 1);
+    if ends_index && (1..=NUMBER_DIGITS).contains(&(text.len() - rest.len())) {
+        return Some(line.len() - rest.len() + 1);
     }
-    let end = line.iter().position(|c| matches!(c, ':' | '='))?;
-    let is_name = |text| {
-        let mut words = words(text);
-        matches!((words.next(), words.next()), (Some([letter]), None) if letter.is_alphabetic())
-    };
-    let text = &line[..end];
-    (is_title(text) || is_name(text) || words(text).map(is_column_name).eq([true]))
-        .then_some(end + 1)
+    let (name, _) = line.split_once([':', '='])?;
+    let is_name = |word| is_letter(word) || is_column_name(word);
+    (words(name).map(is_name).eq([true]) || is_title(name)).then_some(name.len() + 1)
+}
+
+/// A label, title or comment without the marks around it, unless nothing is left.
+pub(super) fn name(text: &str) -> Option<String> {
+    let name = text.trim_matches(|c: char| !c.is_alphanumeric());
+    (!name.is_empty()).then(|| name.to_owned())
 }
 
 /// Whether the line has words, and nothing that could be a board or a row of one.
-pub(super) fn is_title(line: &[char]) -> bool {
-    let (mut prose, mut tiles, mut in_a_row) = (0, 0, 0);
-    for word in words(line) {
-        let is_tile = word[0].is_ascii_digit() && tile(word).is_some_and(|n| n < Size::MAX_CELLS);
-        in_a_row = if is_tile { in_a_row + 1 } else { 0 };
-        if in_a_row > 2 || is_board_like(word) || is_missing_value(word) {
-            return false;
-        }
-        prose += usize::from(is_word(word));
-        tiles += usize::from(is_tile);
+pub(super) fn is_title(line: &str) -> bool {
+    let is_tile = |word| matches!(Sign::of(word), Sign::Number(tile) if tile < Size::MAX_CELLS);
+    let is_missing = |word: &str| MISSING_VALUES.contains(&&*word.to_lowercase());
+    // Like each part of `283/104/765`.
+    let is_row = |run: &str| matches!(run.len(), 3 | 4) && digits(run) + 1 >= run.len();
+    let runs = line.split(is_punctuation).filter(|run| !run.is_empty());
+    if has_three(words(line).map(is_tile)) || words(line).any(|w| is_long(w) || is_missing(w)) {
+        return false;
     }
+    let prose = words(line).filter(|word| is_word(word)).count();
+    let tiles = words(line).filter(|word| is_tile(word)).count();
     let is_header = words(line).count() > 1 && words(line).all(is_column_name);
-    is_header || (prose > 0 && prose >= tiles && !has_digit_rows(line))
+    is_header || prose >= tiles.max(1) && !has_three(runs.map(is_row))
+}
+
+/// Whether three in a row are true.
+fn has_three(items: impl Iterator<Item = bool>) -> bool {
+    let items: Vec<_> = items.collect();
+    items.windows(3).any(|three| three == [true; 3])
 }
 
 /// The runs between punctuation. A date like `1/2/2024` stays whole, since it is no row of tiles.
-fn words(line: &[char]) -> impl Iterator<Item = &[char]> {
-    line.split(|&character| character != '/' && is_punctuation(character))
-        .filter(|word| !word.is_empty())
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let words = line.split(|c| c != '/' && is_punctuation(c));
+    words.filter(|word| !word.is_empty())
 }
 
-fn digits(word: &[char]) -> usize {
-    word.iter().filter(|c| c.is_ascii_digit()).count()
+fn digits(word: &str) -> usize {
+    word.bytes().filter(u8::is_ascii_digit).count()
+}
+
+pub(super) fn is_letter(word: &str) -> bool {
+    word.parse().is_ok_and(char::is_alphabetic)
 }
 
 /// Mostly letters, and not only those that name tiles. One ideograph is a word; one letter is not.
-fn is_word(word: &[char]) -> bool {
-    let letters = || word.iter().filter(|c| c.is_alphabetic());
-    let weight: usize = letters()
-        .map(|c| if c.len_utf8() > 2 { 2 } else { 1 })
-        .sum();
-    weight >= 2 && weight > digits(word) && letters().any(|&c| symbol(c).is_none())
+fn is_word(word: &str) -> bool {
+    let letters = || word.chars().filter(|c| c.is_alphabetic());
+    let weight = letters().count() + letters().filter(|c| c.len_utf8() > 2).count();
+    let others = digits(word) + word.matches('\u{fffd}').count();
+    weight > others.max(1) && letters().any(|c| Sign::of_char(c) == Sign::Word)
 }
 
 /// Like `c1` or `V12`.
-fn is_column_name(word: &[char]) -> bool {
-    matches!(word, [letter, number @ ..] if letter.is_alphabetic() && integer(number).is_some())
+fn is_column_name(word: &str) -> bool {
+    let number = word.strip_prefix(char::is_alphabetic);
+    number.and_then(integer).is_some()
 }
 
 /// Has more digits close together than a year, a date or a time has.
-fn is_board_like(word: &[char]) -> bool {
-    let is_date = word
-        .iter()
-        .filter(|c| matches!(c, '-' | '/' | '.' | ':'))
-        .count()
-        >= 2;
-    let most = if is_date { 4 } else { 5 };
-    let too_many = |part: &[char]| digits(part) > most;
-    if is_date {
-        word.split(|c| !c.is_ascii_digit()).any(too_many)
-    } else {
-        too_many(word)
+fn is_long(word: &str) -> bool {
+    let mut parts = word.split(|c: char| !c.is_ascii_digit());
+    match word.matches(['-', '/', '.', ':']).count() {
+        0 | 1 => digits(word) > 5,
+        _ => parts.any(|part| part.len() > 4),
     }
-}
-
-/// Has three runs of three or four digits in a row, like `283/104/765`.
-fn has_digit_rows(line: &[char]) -> bool {
-    let is_row = |run: &[char]| matches!(run.len(), 3 | 4) && digits(run) + 1 >= run.len();
-    let runs: Vec<_> = line
-        .split(|&c| is_punctuation(c))
-        .filter(|run| !run.is_empty())
-        .collect();
-    runs.windows(3)
-        .any(|three| three.iter().all(|run| is_row(run)))
 }

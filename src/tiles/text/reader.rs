@@ -1,16 +1,9 @@
-//! Whole files: where each board begins and ends.
+//! Whole files, a board at a time.
 
-use std::{io::BufRead, iter::FusedIterator};
+use std::{fmt, io::BufRead, iter::FusedIterator};
 
-use super::{
-    ReadError,
-    ahead::Ahead,
-    error::Problem,
-    grid::Grid,
-    headings::Headings,
-    record::{Heading, Kind, Margins, Record, Spelling},
-};
-use crate::tiles::{Board, Size, board::is_permutation};
+use super::{ReadError, ahead::Ahead, error::Problem, headings::Headings, scanner::Kind};
+use crate::tiles::{Board, Size};
 
 /// The boards in a file or a stream, one at a time and in constant memory.
 ///
@@ -39,24 +32,23 @@ use crate::tiles::{Board, Size, board::is_permutation};
 /// A line of 9 or 16 tiles that is a board is returned as one, though it could begin a grid that
 /// wide. If the next line does continue it, that line is an error. A size, or columns aligned as
 /// `{:#}` prints them, gets such a grid read whole.
-#[derive(Debug)]
 pub struct Reader<R> {
-    ahead: Ahead<R>,
-    size: Option<Size>,
-    headings: Headings,
-    grid: Grid,
-    last: Option<Last>,
+    pub(super) ahead: Ahead<R>,
+    pub(super) size: Option<Size>,
+    pub(super) headings: Headings,
+    pub(super) last: Option<Last>,
+    label: Option<String>,
     is_done: bool,
 }
 
 /// The board that was returned last.
-#[derive(Clone, Copy, Debug)]
-struct Last {
-    size: Size,
+#[derive(Clone, Copy)]
+pub(super) struct Last {
+    pub size: Size,
+    pub had_index: bool,
     line: usize,
     /// The number of tiles in each of its rows as written, unless no row could follow.
     row_length: Option<usize>,
-    had_index: bool,
 }
 
 impl<R: BufRead> Reader<R> {
@@ -66,8 +58,8 @@ impl<R: BufRead> Reader<R> {
             ahead: Ahead::new(input),
             size: None,
             headings: Headings::default(),
-            grid: Grid::default(),
             last: None,
+            label: None,
             is_done: false,
         }
     }
@@ -93,239 +85,80 @@ impl<R: BufRead> Reader<R> {
         self.last.map_or(0, |last| last.line)
     }
 
+    /// What the input calls the last board returned: the label or comment on its first line, or
+    /// else the nearest title or comment since the board before. It is the user's text, unescaped.
+    ///
+    /// ```
+    /// use fewest::tiles::Reader;
+    ///
+    /// let mut reader = Reader::new("Goal: 123804765".as_bytes());
+    /// reader.next();
+    /// assert_eq!(reader.label(), Some("Goal"));
+    /// ```
+    #[must_use]
+    pub fn label(&self) -> Option<&str> {
+        self.label.as_deref()
+    }
+
     fn read(&mut self) -> Result<Option<Board>, ReadError> {
-        if !self.find_board()? {
+        let mut label = None;
+        if !self.find_board(&mut label)? {
             self.headings.finish()?;
             return Ok(None);
         }
         let had_index = self.drop_index()?;
-        let place = self.ahead.front().place();
-        let flat = self.size.or(self.headings.flat_size());
-        let (board, row_length) = if let Some(board) = self.ahead.front().run_board(flat) {
-            self.ahead.advance();
-            (board, None)
-        } else {
-            self.gather()?;
-            let row_length = (!self.grid.is_closed()).then(|| self.grid.width());
-            (self.grid.board(flat)?, row_length)
-        };
-
-        let size = board.size();
-        if let Some(expected) = self.size.filter(|&expected| expected != size) {
-            return Err(place
-                .error(Problem::WrongSize {
-                    found: size,
-                    expected,
-                })
-                .into());
+        if self.last.is_none() {
+            self.refuse_column_numbers()?;
         }
-        self.headings.count(size, place)?;
+        let (grid, records) = self.gather(0)?;
+        self.ahead.records.drain(..records);
+
+        let board = grid.board(self.flat_size())?;
+        let (found, place) = (board.size(), grid.place());
+        if let Some(expected) = self.size.filter(|&expected| expected != found) {
+            return Err(place.error(Problem::WrongSize { found, expected }).into());
+        }
+        self.headings.count(found, place)?;
+        self.label = label;
         self.last = Some(Last {
-            size,
-            line: place.line,
-            row_length,
+            size: found,
             had_index,
+            line: place.line,
+            row_length: (!grid.is_closed()).then(|| grid.width()),
         });
         Ok(Some(board))
     }
 
-    /// Fills the grid with the rows of the next board.
-    fn gather(&mut self) -> Result<(), ReadError> {
-        self.grid.clear();
-        self.take_record()?;
-        let mut is_spaced = false;
-        while !self.is_complete() && self.continues(is_spaced)? {
-            if self.ahead.front().kind == Kind::Gap {
-                is_spaced = true;
-                self.ahead.advance();
-            }
-            self.take_record()?;
-        }
-        Ok(())
-    }
-
-    fn take_record(&mut self) -> Result<(), ReadError> {
-        self.grid.push(self.ahead.front())?;
-        self.ahead.advance();
-        Ok(())
-    }
-
-    /// The size of the next board, perhaps with its sides the other way round.
-    fn expected(&self) -> Option<Size> {
-        self.size.or(self.headings.size())
-    }
-
-    /// Passes everything before the next board. Returns whether there is one.
-    fn find_board(&mut self) -> Result<bool, ReadError> {
-        let mut adjacent = self.last;
-        while let Some(record) = self.ahead.peek(0)? {
-            if record.kind == Kind::Tiles {
-                let (heading, place) = (record.heading, record.place());
-                match heading {
-                    Some(heading) if self.is_heading(heading)? => {
-                        self.headings.add(heading, place)?;
-                    }
-                    _ => match adjacent.filter(|last| last.goes_on_in(self.ahead.front())) {
-                        Some(Last { size, line, .. }) => {
-                            return Err(place.error(Problem::LateRow { size, line }).into());
-                        }
-                        None => return Ok(true),
-                    },
+    /// Passes everything before the next board, keeping its label. Returns whether there is one.
+    fn find_board(&mut self, label: &mut Option<String>) -> Result<bool, ReadError> {
+        let mut above = self.last;
+        while self.ahead.peek(0)?.is_some() {
+            let record = &mut self.ahead.records[0];
+            *label = record.label.take().or(label.take());
+            let (row, place) = (&record.grid, record.grid.place());
+            let is_late = |last: &Last| {
+                let is_beyond = |tile| tile >= last.size.cells();
+                record.is_row()
+                    && last.row_length == Some(row.width())
+                    && row.tiles().all(is_beyond)
+            };
+            match (record.kind, record.heading, above.take().filter(is_late)) {
+                (Kind::Gap, ..) => {}
+                (_, Some(it), _) if self.is_heading(it)? => self.headings.add(it, place)?,
+                (.., None) => return Ok(true),
+                (.., Some(Last { size, line, .. })) => {
+                    return Err(place.error(Problem::LateRow { size, line }).into());
                 }
             }
-            adjacent = None;
-            self.ahead.advance();
+            self.ahead.records.pop_front();
         }
         Ok(false)
     }
-
-    /// Whether the next record is the heading that it looks like, and not the start of a board.
-    fn is_heading(&mut self, heading: Heading) -> Result<bool, ReadError> {
-        let record = self.ahead.front();
-        let (length, has_margin) = (record.cells.len(), record.margins.any());
-        let (is_board, repeats) = (record.is_board(), record.repeats());
-        let size = match heading {
-            Heading::Size(size) | Heading::Sides(size) => Some(size),
-            Heading::Number(_) | Heading::Index => None,
-        };
-        if size.is_some() && repeats || length == 1 && !has_margin {
-            return Ok(true);
-        }
-        if size.is_none() && is_board {
-            return Ok(false);
-        }
-
-        let below = self.ahead.past_gap(1)?;
-        let Some(next) = self.ahead.peek(below)? else {
-            return Ok(length == 1);
-        };
-        // Whether the two would stack, allowing for a blank in a margin or one slip of the hand.
-        let next_length = next.cells.len();
-        let stacks = next.is_row()
-            && if has_margin {
-                next_length <= length + 1
-            } else if size.is_none() {
-                let slip = usize::from(length > 2);
-                next.spelling == Spelling::RunTogether && next_length.abs_diff(length) <= slip
-            } else {
-                next_length == length
-            };
-        match size {
-            Some(size) if stacks || is_board => {
-                let block = self.ahead.block(below, size.cells())?;
-                Ok(block.is_some_and(|block| block.cells() == size.cells()))
-            }
-            _ => Ok(!stacks || repeats && length > 2),
-        }
-    }
-
-    /// Drops the first number of the next record if it is an index before a flat list.
-    fn drop_index(&mut self) -> Result<bool, ReadError> {
-        let expected = self.expected();
-        let had_index = self.last.is_some_and(|last| last.had_index);
-        let record = self.ahead.front();
-        let length = record.cells.len();
-        if !record.is_row() || record.spelling == Spelling::RunTogether {
-            return Ok(false);
-        }
-        let fits = match expected {
-            Some(size) => size.cells() + 1 == length,
-            None => Size::square(length - 1).is_some(),
-        };
-        if !fits {
-            return Ok(false);
-        }
-        let is_settled = expected.is_some() || had_index;
-        let is_index = if is_permutation(record.tiles().skip(1)) {
-            // `9` before a 3×3 board also makes a flat list of ten, whose shape is unknown.
-            let is_flat = record.is_permutation() && Size::with_cells(length).next().is_some();
-            expected.is_some() || !self.begins_grid()? && (is_settled || !is_flat)
-        } else {
-            // The board is mistyped, and its error should not count the index as a tile.
-            had_index && length > 5
-        };
-        if is_index {
-            let record = self.ahead.front();
-            record.cells.remove(0);
-            (record.margins, record.closed) = (Margins::default(), true);
-        }
-        Ok(is_index)
-    }
-
-    /// Whether the next record has a row below it that is as long and has mostly other tiles.
-    fn begins_grid(&mut self) -> Result<bool, ReadError> {
-        self.grid.clear();
-        self.grid.push(self.ahead.front())?;
-        if self.grid.is_closed() {
-            return Ok(false);
-        }
-        let below = self.ahead.past_gap(1)?;
-        let grid = &self.grid;
-        Ok(self.ahead.peek(below)?.is_some_and(|next| {
-            next.is_row() && next.cells.len() == grid.width() && is_mostly_new(next, grid)
-        }))
-    }
-
-    /// Whether the grid ends here whatever the next line is.
-    fn is_complete(&self) -> bool {
-        let grid = &self.grid;
-        if grid.is_closed() {
-            return true;
-        }
-        let (width, is_flat) = (grid.width(), grid.height() == 1);
-        match self.expected() {
-            Some(size) if is_flat => {
-                let sides = [size.width(), size.height()];
-                !sides.contains(&width) && !sides.contains(&grid.area())
-            }
-            Some(size) => grid.area() >= size.cells(),
-            None => {
-                let may_be_row = grid.spelling() == Spelling::Aligned
-                    || self.headings.suggest_width(width)
-                    || self.last.is_some_and(|last| last.size.width() == width);
-                is_flat && matches!(width, 9 | 16) && grid.is_full() && !may_be_row
-            }
-        }
-    }
-
-    /// Whether the next row, perhaps after a gap, belongs to the grid. `is_spaced` says that the
-    /// grid has a gap in it already.
-    fn continues(&mut self, is_spaced: bool) -> Result<bool, ReadError> {
-        let is_sized = self.expected().is_some();
-        let grid = &self.grid;
-        let is_full = !is_sized && grid.is_full();
-        let below = self.ahead.past_gap(0)?;
-        let is_square = grid.height() > 2 && grid.height() == grid.width();
-        if below > 0 && is_full && is_square && !is_spaced {
-            return Ok(false);
-        }
-        let Some(next) = self.ahead.peek(below)?.filter(|next| next.is_row()) else {
-            return Ok(false);
-        };
-        if !is_full {
-            return Ok(is_sized || next.fault.is_some() || is_mostly_new(next, grid));
-        }
-        // Another board of this size has no tile that is too large for this one.
-        let longest = grid.width() + usize::from(grid.has_blank_in_margin());
-        let extends = next.cells.len() <= longest
-            && (next.cells.len() > 1 || next.margins.any() && grid.width() == 2)
-            && next.tiles().any(|tile| tile >= grid.area())
-            && !(next.heading.is_some() && next.repeats());
-        Ok(extends && (below == 0 || self.ahead.block(below, Size::MAX_CELLS)?.is_none()))
-    }
 }
 
-/// A row that mostly repeats the grid begins the next board. One repeat is only a typing error.
-fn is_mostly_new(row: &Record, grid: &Grid) -> bool {
-    2 * row.tiles().filter(|&tile| grid.contains(tile)).count() <= row.cells.len()
-}
-
-impl Last {
-    /// Whether `record` is a further row of this board, which has been returned without it.
-    fn goes_on_in(self, record: &Record) -> bool {
-        self.row_length == Some(record.cells.len())
-            && record.is_row()
-            && record.tiles().all(|tile| tile >= self.size.cells())
+impl<R> fmt::Debug for Reader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").finish_non_exhaustive()
     }
 }
 

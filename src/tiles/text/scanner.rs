@@ -1,322 +1,154 @@
-//! Lines to records.
+//! Lines to records: what a line holds, before it is known which board it belongs to.
 
-use std::ops::Range;
-
-use super::{
-    error::{ParseBoardError, Place, Problem, quote},
-    prose::{self, NUMBER_DIGITS},
-    record::{Cell, Heading, Kind, Margins, Record, Spelling},
-    tokens::{self, Brackets, Closing, Divider, Token, Tokens},
-};
+use super::error::{ParseBoardError, Place, Problem, quote};
+use super::tokens::{Brackets, Tokens, plain};
+use super::{grid::Grid, headings::Heading, prose, sign::Sign};
 use crate::tiles::Size;
 
-#[derive(Debug, Default)]
+/// The most labels before a board, which bounds the work on a long line of them.
+const MAX_LABELS: usize = 4;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A blank line, a comment or decoration.
+    #[default]
+    Gap,
+    Title,
+    Tiles,
+}
+
+/// A line, or a bracketed list that has a line for each tile.
+#[derive(Default)]
+pub(super) struct Record {
+    pub kind: Kind,
+    pub grid: Grid,
+    /// What its tiles may be instead, if they stand above a board.
+    pub heading: Option<Heading>,
+    /// A label or an index stood before the tiles, so a board begins here.
+    pub is_first: bool,
+    /// Its label, title or comment.
+    pub label: Option<String>,
+}
+
+impl Record {
+    /// Whether it could be a later row of some grid.
+    pub(super) fn is_row(&self) -> bool {
+        self.kind == Kind::Tiles && !self.is_first && self.grid.height() == 1
+    }
+}
+
+#[derive(Default)]
 pub(super) struct Scanner {
-    /// Labels and titles are faults.
-    tiles_only: bool,
-    /// The current line in plain characters, without its comment. Offsets are columns.
-    line: Vec<char>,
-    number: usize,
-    tokens: Tokens,
+    /// The number of the last line.
+    pub line: usize,
     brackets: Brackets,
-    /// The outermost open bracket.
-    opened: Place,
-    /// The record is a list with a line for each tile, and more are to come.
-    unfinished: bool,
+    /// A list with a line for each tile, of which more are to come.
+    unfinished: Option<Record>,
 }
 
 impl Scanner {
-    pub(super) fn without_prose() -> Self {
-        Self {
-            tiles_only: true,
-            ..Self::default()
+    /// Reads the next line. Returns nothing if its record needs the line after it as well.
+    pub(super) fn scan(&mut self, text: &str, allows_prose: bool) -> Option<Record> {
+        self.line = self.line.saturating_add(1);
+        let line: String = text.chars().map(plain).collect();
+        let (line, comment) = line.split_at(prose::hash(&line).unwrap_or(line.len()));
+        if let Some(cell) = prose::failed_cell(comment) {
+            // One cell is never a board or a row, so this fault is sure to be reported.
+            let (mut record, _) = self.read("?", 0, Record::default());
+            let place = self.place(line);
+            record.grid.fault = Some(place.error(Problem::FailedCell(quote(cell))));
+            return Some(record);
         }
-    }
 
-    /// Reads a line into `record`. Returns false if the record needs the next line as well.
-    pub(super) fn scan(&mut self, text: &str, number: usize, record: &mut Record) -> bool {
-        self.number = number;
-        if self.read_digits(text, record) {
-            return true;
+        let list = self.unfinished.take();
+        let is_listing = list.is_some();
+        let (mut record, mut tokens) = self.read(line, 0, list.unwrap_or_default());
+        if allows_prose && !is_listing && record.kind == Kind::Tiles {
+            self.find_prose(line, &mut record, &mut tokens);
         }
-        self.line.clear();
-        if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
-            self.line.extend(text.bytes().map(char::from));
-        } else {
-            self.line.extend(text.chars().map(tokens::plain));
+        record.label = record.label.or_else(|| prose::name(comment));
+        // Brackets count in a title only if it may be a row, as `[[1, None],` may.
+        let words = record.grid.cells().filter(|cell| cell.sign == Sign::Word);
+        if words.count() > 1 && record.kind == Kind::Title {
+            return Some(record);
         }
-        self.line.truncate(prose::before_comment(&self.line));
-
-        if self.unfinished {
-            self.read_tiles(0, record);
-        } else {
-            self.classify(record);
+        self.brackets = tokens.brackets;
+        let is_item = record.kind == Kind::Tiles && !record.grid.is_run && tokens.list.len() == 1;
+        let is_open = self.brackets.in_list && tokens.closes_lists.is_none();
+        if is_open && (is_listing || is_item) && record.grid.cells().count() <= Size::MAX_CELLS {
+            self.unfinished = Some(record);
+            return None;
         }
-        if record.kind == Kind::Title {
-            return true;
-        }
-        if let (0, Some(offset)) = (self.brackets.depth, self.tokens.first_bracket) {
-            self.opened = self.place(offset);
-        }
-        self.brackets = self.tokens.brackets;
-        self.unfinished = self.brackets.in_list
-            && self.tokens.closes.is_none()
-            && (self.unfinished || self.tokens.list.len() == 1)
-            && record.kind == Kind::Tiles
-            && record.spelling != Spelling::RunTogether
-            && record.fault.is_none()
-            && record.cells.len() <= Size::MAX_CELLS;
-        !self.unfinished
+        Some(record)
     }
 
     /// Checks that the text may end here.
     pub(super) fn finish(&self) -> Result<(), ParseBoardError> {
         match self.brackets.depth {
             0 => Ok(()),
-            _ => Err(self.opened.error(Problem::Unclosed)),
+            _ => Err(self.brackets.outermost.error(Problem::Unclosed)),
         }
     }
 
-    /// A short cut for the commonest line of large files, nine digits and nothing else.
-    fn read_digits(&self, text: &str, record: &mut Record) -> bool {
-        let applies = self.brackets.depth == 0
-            && text.len() == 9
-            && text.bytes().all(|byte| byte.is_ascii_digit());
-        if applies {
-            record.clear();
-            (record.kind, record.spelling) = (Kind::Tiles, Spelling::RunTogether);
-            record
-                .cells
-                .extend(text.bytes().enumerate().map(|(offset, digit)| Cell {
-                    tile: usize::from(digit - b'0'),
-                    place: self.place(offset),
-                }));
-        }
-        applies
-    }
-
-    fn classify(&mut self, record: &mut Record) {
-        self.read_from(0, record);
-        if self.tiles_only || record.kind == Kind::Gap {
-            return;
-        }
-        // Of the labels, only `1.` also passes for a tile.
-        if record.fault.is_none() && !self.line.contains(&'.') {
-            return;
-        }
-        if let Some(start) = prose::label(&self.line) {
-            self.read_from(start, record);
-            record.labelled = true;
-            // `Size: 3x2` is a heading, but `1230: 4` is no count.
-            record
-                .heading
-                .take_if(|heading| matches!(heading, Heading::Number(_) | Heading::Index));
-            if record.kind == Kind::Gap {
-                // The brackets of `start = [` count, but nothing above continues below it.
-                record.kind = if self.tokens.first_bracket.is_some() {
-                    Kind::Gap
-                } else {
-                    Kind::Title
-                };
-                return;
-            }
-            // `Level: 12` and `Year: 2020` are titles, though their ends pass for tiles.
-            let is_remark = self.tokens.list.len() == 1
-                && !self.tokens.brackets.in_list
-                && (record.cells.len() < 3 || record.cells.len() < 6 && record.repeats());
-            if record.fault.is_none() && !is_remark {
-                return;
-            }
-            let is_value =
-                record.fault.is_none() && self.line[..start].iter().any(|c| c.is_alphabetic());
-            if is_value {
-                record.kind = Kind::Title;
-                return;
-            }
-        } else if record.fault.is_none() {
-            return;
-        }
-        if prose::is_title(&self.line) {
-            record.kind = Kind::Title;
-        }
-    }
-
-    /// Starts the record afresh with the line from `start` on.
-    fn read_from(&mut self, start: usize, record: &mut Record) {
-        record.clear();
-        let rest = &self.line[start..];
+    /// Adds the line from `start` on to `record`, unless it is decoration.
+    fn read<'a>(&self, line: &'a str, start: usize, mut record: Record) -> (Record, Tokens<'a>) {
+        let (before, rest) = line.split_at(start);
+        let tokens = Tokens::split(rest, self.place(before), self.brackets);
         // In a list with a line for each tile, a lone `"_"` is the blank.
-        let is_blank = || {
-            self.brackets.in_list
-                && rest
-                    .iter()
-                    .filter(|&&c| tokens::symbol(c).is_some())
-                    .count()
-                    == 1
-        };
-        if prose::is_decoration(rest) && !is_blank() {
-            self.tokens.split(&self.line, start, self.brackets);
+        let is_blank = matches!(&tokens.list[..], [only] if Sign::of(only.text) == Sign::Blank);
+        let in_list = self.brackets.in_list || tokens.brackets.in_list;
+        let is_drawn = prose::is_decoration(rest) && !(is_blank && in_list);
+        if record.kind == Kind::Tiles || !is_drawn && !tokens.list.is_empty() {
+            tokens.fill(&mut record.grid);
+            let is_whole = tokens.closes_lists == Some(true) || record.grid.height() > 1;
+            record.grid.has_last_row = is_whole && tokens.brackets.depth <= self.brackets.depth;
+            record.heading = Heading::of(&tokens.list).filter(|_| !tokens.is_bracketed);
+            record.kind = Kind::Tiles;
+        }
+        (record, tokens)
+    }
+
+    /// Reads the line again without its labels, and tells whether it is a title.
+    fn find_prose<'a>(&self, line: &'a str, record: &mut Record, tokens: &mut Tokens<'a>) {
+        // Of the labels, only `1.` and the index in `7 283104765` also pass for tiles.
+        if record.grid.fault.is_none() && !line.contains('.') && tokens.list.len() != 2 {
             return;
         }
-        record.kind = Kind::Tiles;
-        self.read_tiles(start, record);
-        record.heading = self.heading();
-    }
-
-    fn read_tiles(&mut self, start: usize, record: &mut Record) {
-        self.tokens.split(&self.line, start, self.brackets);
-        if self.has_index_before_run() {
-            self.tokens.list.remove(0);
-            record.labelled = true;
+        let mut start = 0;
+        for _ in 0..MAX_LABELS {
+            start += prose::label(&line[start..]).unwrap_or(0);
         }
-        let list = &self.tokens.list;
-        let weakest = self.tokens.weakest_divider();
-        let digit_rows = self.has_digit_rows();
-        let begins_row = |token: &Token| match token.divider {
-            Divider::Row => true,
-            Divider::Semicolon if weakest < Some(Divider::Semicolon) => true,
-            _ => digit_rows,
+        let is_named = start > 0 && line[..start].contains(char::is_alphabetic);
+        if start > 0 {
+            (*record, *tokens) = self.read(line, start, Record::default());
+            // `Size: 3x2` is a heading, but `1230: 4` is no count.
+            record.heading = record.heading.filter(|heading| heading.size().is_some());
+            record.is_first = true;
+        }
+
+        let (grid, cells) = (&record.grid, record.grid.cells().count());
+        // `Level: 12`, `Year: 2020` and `Day: 2020-1-2` are titles, though they end in tiles.
+        let is_value = tokens.list.len() == 1 && !tokens.brackets.in_list;
+        let is_remark = is_value && (cells < 3 || cells < 6 && grid.repeats());
+        let is_title = match &grid.fault {
+            // The brackets of `start = [` count, but nothing above continues below a label.
+            _ if record.kind == Kind::Gap => !tokens.is_bracketed,
+            None if tokens.is_hyphenated => is_named && cells < 6,
+            None if is_named && is_remark => true,
+            None => line[..start].matches([':', '=']).count() > 1 && prose::is_title(line),
+            Some(_) => prose::is_title(line),
         };
-        // Several doubled tabs only line columns up.
-        let doubled = list
-            .iter()
-            .skip(1)
-            .filter(|token| token.separators > 1)
-            .count();
-        let has_empty_cells = !self.tokens.tabbed || doubled == 1;
-
-        for (index, token) in list.iter().enumerate() {
-            if !record.cells.is_empty() && begins_row(token) {
-                record.breaks.push(record.cells.len());
-            } else if index > 0 && has_empty_cells {
-                let place = self.place(token.span.start - 1);
-                record
-                    .cells
-                    .extend((1..token.separators).map(|_| Cell { tile: 0, place }));
-            }
-            let is_alone =
-                (index == 0 || begins_row(token)) && list.get(index + 1).is_none_or(begins_row);
-            if is_alone && self.is_run(token) {
-                record.spelling = Spelling::RunTogether;
-                for offset in token.span.clone() {
-                    self.push(
-                        record,
-                        offset..offset + 1,
-                        tokens::symbol(self.line[offset]),
-                    );
-                }
-            } else {
-                self.push(record, token.span.clone(), tokens::tile(self.text(token)));
-            }
+        if is_title {
+            (record.kind, record.heading) = (Kind::Title, Some(Heading::Title));
         }
-
-        let is_one_row = record.breaks.is_empty();
-        let opens = self.tokens.brackets.depth > self.brackets.depth;
-        record.closed = !opens && (self.tokens.closes == Some(Closing::ListOfLists) || !is_one_row);
-        if is_one_row && record.spelling == Spelling::Separated {
-            if self.tokens.are_aligned() {
-                record.spelling = Spelling::Aligned;
-            }
-            let in_brackets = self.brackets.depth > 0 || self.tokens.first_bracket.is_some();
-            if !in_brackets && weakest != Some(Divider::Space) {
-                record.margins = Margins {
-                    left: list.first().map_or(0, |token| token.separators),
-                    right: self.tokens.trailing,
-                };
-            }
-        }
+        // A word before the first number may prove to be a name, as in `goal 1 2 3 0`.
+        let end = start.max(line.find(char::is_numeric).unwrap_or(0));
+        record.label = prose::name(if is_title { line } else { &line[..end] });
     }
 
-    fn push(&self, record: &mut Record, span: Range<usize>, tile: Option<usize>) {
-        let place = self.place(span.start);
-        if tile.is_none() && record.fault.is_none() {
-            let text: String = self.line[span].iter().collect();
-            record.fault = Some(place.error(Problem::NoTile(quote(&text))));
-        }
-        record.cells.push(Cell {
-            tile: tile.unwrap_or(0),
-            place,
-        });
-    }
-
-    /// Whether a token that has a row to itself is one tile a character.
-    fn is_run(&self, token: &Token) -> bool {
-        let text = self.text(token);
-        let is_list_item = self.tokens.list.len() == 1
-            && (self.unfinished || self.tokens.brackets.in_list)
-            && tokens::tile(text).is_some_and(|tile| tile < Size::MAX_CELLS);
-        // `10,` is a tile and an empty cell.
-        let is_cell = self.tokens.list.len() == 1
-            && token.separators + self.tokens.trailing > 0
-            && (text.len() == 2 || text.ends_with(&['.', '0']))
-            && tokens::tile(text).is_some();
-        text.len() > 1 && !is_list_item && !is_cell
-    }
-
-    /// Like `283 104 765`. A grid with tiles of three digits has longer rows than these.
-    fn has_digit_rows(&self) -> bool {
-        let list = &self.tokens.list;
-        (2..=5).contains(&list.len())
-            && list.iter().all(|token| {
-                let text = self.text(token);
-                let is_decimal = tokens::integer(text).is_none() && tokens::tile(text).is_some();
-                text.len() >= 3 && text.len() == list[0].span.len() && !is_decimal
-            })
-            && list
-                .iter()
-                .filter(|token| self.text(token).contains(&'.'))
-                .count()
-                <= 1
-    }
-
-    /// Like `7 283104765`.
-    fn has_index_before_run(&self) -> bool {
-        matches!(&self.tokens.list[..], [index, run] if !self.tiles_only
-            && run.divider != Divider::Row
-            && index.span.len() <= NUMBER_DIGITS
-            && run.span.len() > NUMBER_DIGITS
-            && tokens::integer(self.text(index)).is_some()
-            && self.text(run).iter().all(|&c| tokens::symbol(c).is_some()))
-    }
-
-    fn heading(&self) -> Option<Heading> {
-        let number = |text: &[char]| match text {
-            ['0', _, ..] => None,
-            [digits @ .., '.', '0'] | digits => tokens::integer(digits),
-        };
-        let size = |width, height| Size::new(number(width)?, number(height)?).ok();
-        let is_times = |character: &char| matches!(character, 'x' | 'X' | '*');
-        if self.tokens.first_bracket.is_some() || self.brackets.depth > 0 {
-            return None;
-        }
-        match &self.tokens.list[..] {
-            [only] => match self.text(only) {
-                text @ [_, _, _, _, '0', '0', '0'] => number(text).map(Heading::Number),
-                text if text.len() > NUMBER_DIGITS => None,
-                [digits @ .., '.'] => number(digits).map(|_| Heading::Index),
-                text => match text.iter().position(is_times) {
-                    Some(at) => size(&text[..at], &text[at + 1..]).map(Heading::Size),
-                    None => number(text).map(Heading::Number),
-                },
-            },
-            [first, second] if second.separators < 2 && second.divider != Divider::Row => {
-                size(self.text(first), self.text(second)).map(Heading::Sides)
-            }
-            [width, times, height] if matches!(self.text(times), [sign] if is_times(sign)) => {
-                size(self.text(width), self.text(height)).map(Heading::Size)
-            }
-            _ => None,
-        }
-    }
-
-    fn text(&self, token: &Token) -> &[char] {
-        &self.line[token.span.clone()]
-    }
-
-    fn place(&self, offset: usize) -> Place {
-        Place {
-            line: self.number,
-            column: offset + 1,
-        }
+    /// The place after `before`, which begins the line.
+    fn place(&self, before: &str) -> Place {
+        let (line, column) = (self.line, before.chars().count() + 1);
+        Place { line, column }
     }
 }

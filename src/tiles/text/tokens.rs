@@ -1,6 +1,11 @@
-//! One line as runs of characters and what stands between them.
+//! One line as runs of characters with what stands between them, and the cells that these make.
 
-use std::ops::Range;
+use std::mem;
+
+use super::error::{Place, Problem, quote};
+use super::grid::{Cell, Grid};
+use super::sign::{Sign, integer};
+use crate::tiles::Size;
 
 /// The ASCII character that `character` stands for, if it is a typographic or full-width form.
 pub(super) fn plain(character: char) -> char {
@@ -27,57 +32,11 @@ pub(super) fn is_punctuation(character: char) -> bool {
     )
 }
 
-/// The tile that one character names: a hexadecimal digit, or a sign for the blank.
-pub(super) fn symbol(character: char) -> Option<usize> {
-    match character {
-        'x' | 'X' | '_' | '.' | '*' | '-' => Some(0),
-        _ => character.to_digit(16).map(|digit| digit as usize),
-    }
-}
-
-/// The value of decimal digits and nothing else.
-pub(super) fn integer(text: &[char]) -> Option<usize> {
-    text.first()?;
-    text.iter().try_fold(0_usize, |value, character| {
-        value
-            .checked_mul(10)?
-            .checked_add(character.to_digit(10)? as usize)
-    })
-}
-
-/// The tile that a whole token names: `7`, `x`, `C`, `12`, `12.0` or `1.20E+01`.
-pub(super) fn tile(text: &[char]) -> Option<usize> {
-    match text {
-        &[character] => symbol(character),
-        _ if text.iter().all(|&character| character == '_') => Some(0),
-        _ => integer(text).or_else(|| whole_decimal(text)),
-    }
-}
-
-/// A whole number as spreadsheets and numerical libraries print it.
-fn whole_decimal(text: &[char]) -> Option<usize> {
-    let (mantissa, exponent) = match text {
-        [mantissa @ .., 'e' | 'E', '+', '0', digit] | [mantissa @ .., 'e' | 'E', '+', digit] => {
-            (mantissa, digit.to_digit(10)?)
-        }
-        _ => (text, 0),
-    };
-    let mut parts = mantissa.splitn(2, |&character| character == '.');
-    let mut value = integer(parts.next()?)?;
-    let mut fraction = parts.next().unwrap_or_default().iter();
-    for _ in 0..exponent {
-        let digit = fraction.next().unwrap_or(&'0').to_digit(10)?;
-        value = value.checked_mul(10)?.checked_add(digit as usize)?;
-    }
-    fraction.all(|&digit| digit == '0').then_some(value)
-}
-
 /// What parts a token from the one before, from the weakest to the strongest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Divider {
-    #[default]
     Space,
-    /// A comma or a tab.
+    /// A comma, a tab or a hyphen.
     Comma,
     /// A semicolon or a bar, which ends a row if something weaker parts the tiles.
     Semicolon,
@@ -85,108 +44,171 @@ pub(super) enum Divider {
     Row,
 }
 
-#[derive(Debug)]
-pub(super) struct Token {
-    pub span: Range<usize>,
+pub(super) struct Token<'a> {
+    pub text: &'a str,
+    pub place: Place,
     pub divider: Divider,
     /// The number of cell separators before it. Two in a row enclose an empty cell.
     pub separators: usize,
 }
 
 /// The brackets that are open, which may have been opened on earlier lines.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Brackets {
     pub depth: usize,
+    pub outermost: Place,
     /// The last bracket was an opening one.
     pub in_list: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Closing {
-    List,
-    ListOfLists,
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Tokens {
-    pub list: Vec<Token>,
-    /// The number of cell separators after the last token.
-    pub trailing: usize,
-    /// Tabs are the only cell separators. Beside any other they are mere space.
-    pub tabbed: bool,
+#[derive(Default)]
+pub(super) struct Tokens<'a> {
+    pub list: Vec<Token<'a>>,
     /// The brackets at the end of the line.
     pub brackets: Brackets,
-    /// The offset of the first bracket.
-    pub first_bracket: Option<usize>,
-    /// What the last closing bracket closes.
-    pub closes: Option<Closing>,
+    /// There are brackets in the line or around it.
+    pub is_bracketed: bool,
+    /// Whether the last closing bracket, if there is one, closes a list of lists.
+    pub closes_lists: Option<bool>,
+    /// Hyphens part the cells. A board has one blank, so they do if a line has two.
+    pub is_hyphenated: bool,
+    /// Tabs are the only cell separators. Beside any other they are mere space.
+    is_tabbed: bool,
+    /// The number of cell separators after the last token.
+    trailing: usize,
+    /// The column after the last character.
+    end: usize,
 }
 
-impl Tokens {
-    /// Splits `line` from `start` on. A bracket that closes nothing is a token.
-    pub(super) fn split(&mut self, line: &[char], start: usize, brackets: Brackets) {
-        self.list.clear();
-        self.tabbed = !line[start..]
-            .iter()
-            .any(|character| matches!(character, ',' | ';' | '|'));
-        (self.brackets, self.first_bracket, self.closes) = (brackets, None, None);
-        let (mut divider, mut separators) = (Divider::Space, 0);
-        let mut offset = start;
-        while let Some(&character) = line.get(offset) {
-            let first = offset;
-            offset += 1;
+impl<'a> Tokens<'a> {
+    /// Splits `rest`, which begins at `place`. A bracket that closes nothing is a token.
+    pub(super) fn split(mut rest: &'a str, mut place: Place, brackets: Brackets) -> Self {
+        let mut tokens = Self::default();
+        (tokens.brackets, tokens.is_bracketed) = (brackets, brackets.depth > 0);
+        tokens.is_hyphenated = rest.matches('-').nth(1).is_some();
+        tokens.is_tabbed = !rest.contains([',', ';', '|']) && !tokens.is_hyphenated;
+        let ends_token = |c| is_punctuation(c) || c == '-' && tokens.is_hyphenated;
+        let (open, mut divider) = (&mut tokens.brackets, Divider::Space);
+        while let Some(character) = rest.chars().next() {
+            let mut text = &rest[..character.len_utf8()];
             match character {
-                '\t' if !self.tabbed => {}
+                '\t' if !tokens.is_tabbed => {}
                 ' ' | '"' | '\'' | '`' => {}
-                ',' | '\t' => (divider, separators) = (divider.max(Divider::Comma), separators + 1),
+                ',' | '\t' | '-' if ends_token(character) => {
+                    (divider, tokens.trailing) = (divider.max(Divider::Comma), tokens.trailing + 1);
+                }
                 ';' | '|' => {
-                    (divider, separators) = (divider.max(Divider::Semicolon), separators + 1);
+                    divider = divider.max(Divider::Semicolon);
+                    tokens.trailing += 1;
                 }
                 '/' => divider = Divider::Row,
                 '(' | '[' | '{' => {
-                    self.first_bracket.get_or_insert(first);
-                    self.brackets.depth = self.brackets.depth.saturating_add(1);
-                    self.brackets.in_list = true;
+                    if open.depth == 0 {
+                        open.outermost = place;
+                    }
+                    open.depth = open.depth.saturating_add(1);
+                    (open.in_list, tokens.is_bracketed) = (true, true);
                 }
-                ')' | ']' | '}' if self.brackets.depth > 0 => {
-                    self.first_bracket.get_or_insert(first);
-                    self.closes = Some(if self.brackets.in_list {
-                        Closing::List
-                    } else {
-                        Closing::ListOfLists
-                    });
-                    self.brackets.depth -= 1;
-                    self.brackets.in_list = false;
-                    divider = Divider::Row;
+                ')' | ']' | '}' if open.depth > 0 => {
+                    tokens.closes_lists = Some(!mem::take(&mut open.in_list));
+                    (open.depth, divider) = (open.depth - 1, Divider::Row);
                 }
                 _ => {
-                    offset += line[offset..]
-                        .iter()
-                        .take_while(|&&c| !is_punctuation(c))
-                        .count();
-                    self.list.push(Token {
-                        span: first..offset,
-                        divider,
-                        separators,
+                    let after = rest[text.len()..].trim_start_matches(|c| !ends_token(c));
+                    text = &rest[..rest.len() - after.len()];
+                    tokens.list.push(Token {
+                        text,
+                        place,
+                        divider: mem::replace(&mut divider, Divider::Space),
+                        separators: mem::take(&mut tokens.trailing),
                     });
-                    (divider, separators) = (Divider::Space, 0);
                 }
             }
+            place.column += text.chars().count();
+            rest = &rest[text.len()..];
         }
-        self.trailing = separators;
+        tokens.end = place.column;
+        tokens
     }
 
-    /// The weakest divider between two tokens.
-    pub(super) fn weakest_divider(&self) -> Option<Divider> {
-        self.list.iter().skip(1).map(|token| token.divider).min()
+    /// Adds the cells to `grid`, which is empty unless it is a list with a line for each tile.
+    pub(super) fn fill(&self, grid: &mut Grid) {
+        let (list, in_list) = (&self.list, self.brackets.in_list || grid.height() > 0);
+        let weakest = list.iter().skip(1).map(|token| token.divider).min();
+        let are_rows = self.are_rows();
+        let begins_row = |token: &Token| match token.divider {
+            Divider::Semicolon if weakest < Some(Divider::Semicolon) => true,
+            divider => are_rows || divider == Divider::Row,
+        };
+        // Several doubled tabs only line columns up.
+        let doubled = list.iter().skip(1).filter(|token| token.separators > 1);
+        let has_empty_cells = !self.is_tabbed || doubled.count() == 1;
+
+        for (index, token) in list.iter().enumerate() {
+            let (text, mut place) = (token.text, token.place);
+            if begins_row(token) || grid.rows.is_empty() {
+                grid.rows.push(Vec::new());
+            } else if index > 0 && has_empty_cells {
+                let (line, column) = (place.line, place.column - 1);
+                (1..token.separators).for_each(|_| self.push(grid, "_", Place { line, column }));
+            }
+            let ends_row = list.get(index + 1).is_none_or(begins_row);
+            if (index == 0 || begins_row(token)) && ends_row && self.is_run(token, in_list) {
+                grid.is_run = true;
+                for character in text.split_inclusive(|_| true) {
+                    self.push(grid, character, place);
+                    place.column += 1;
+                }
+            } else {
+                self.push(grid, text, place);
+            }
+        }
+
+        if let ([row], [first, ..], false) = (&mut grid.rows[..], &list[..], grid.is_run)
+            && weakest != Some(Divider::Space)
+        {
+            let margins = [first.separators, self.trailing];
+            let [left, right] = if self.is_bracketed { [0; 2] } else { margins };
+            let end = left + row.len() + right;
+            for (cell, column) in row.iter_mut().zip(left..) {
+                (cell.edges, cell.row_end) = ([column; 2], end);
+            }
+            grid.margins = [left > 0, right > 0];
+        }
     }
 
-    /// Whether spaces right-align the tokens in columns with room for two digits or more.
-    pub(super) fn are_aligned(&self) -> bool {
-        let pitch = |pair: &[Token]| pair[1].span.end - pair[0].span.end;
-        let mut pairs = self.list.windows(2);
-        pairs.next().map(pitch).is_some_and(|first| {
-            first >= 3 && pairs.all(|pair| pitch(pair) == first && pair[1].separators == 0)
-        })
+    fn push(&self, grid: &mut Grid, text: &str, place: Place) {
+        let (sign, last) = (Sign::of(text), grid.height() - 1);
+        if sign == Sign::Word && grid.fault.is_none() {
+            grid.fault = Some(place.error(Problem::NoTile(quote(text))));
+        }
+        grid.rows[last].push(Cell {
+            sign,
+            place,
+            edges: [place.column, place.column + text.chars().count() - 1],
+            row_end: if self.is_bracketed { 0 } else { self.end },
+        });
+    }
+
+    /// Like `283 104 765`. A grid with tiles of three digits has longer rows than these.
+    fn are_rows(&self) -> bool {
+        let length = |token: &Token| token.text.chars().count();
+        let is_row = |token: &Token| {
+            let is_decimal = integer(token.text).is_none() && Sign::of(token.text) != Sign::Word;
+            length(token) >= 3 && length(token) == length(&self.list[0]) && !is_decimal
+        };
+        (2..=5).contains(&self.list.len()) && self.list.iter().all(is_row)
+    }
+
+    /// Whether a token that has a row to itself is one tile a character.
+    fn is_run(&self, token: &Token, in_list: bool) -> bool {
+        let (text, separators) = (token.text, token.separators);
+        let is_one_tile = match Sign::of(text) {
+            Sign::Word => in_list && text.matches(|c| Sign::of_char(c) == Sign::Word).count() > 1,
+            sign if in_list && sign.tile() < Size::MAX_CELLS => true,
+            // `10,` is a tile and an empty cell.
+            _ => separators + self.trailing > 0 && (text.len() == 2 || text.ends_with(".0")),
+        };
+        text.chars().count() > 1 && !(self.list.len() == 1 && is_one_tile)
     }
 }
