@@ -27,17 +27,18 @@ fn scramble<P: Puzzle>(puzzle: &P, start: &P::State, seed: u64) -> P::State {
 }
 
 fn rush_hour(criterion: &mut Criterion) {
-    use rush_hour::RushHour;
+    use rush_hour::{Places, RushHour};
 
     let boards = [
         "GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo",
         "IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM",
     ];
     let boards = boards.map(|board| RushHour::parse(board).unwrap());
-    let ours =
-        |(puzzle, start): &(RushHour, u64)| Search::new(puzzle).bfs(start).unwrap().moves().len();
-    let theirs = |(puzzle, start): &(RushHour, u64)| {
-        let next = |&state: &u64| {
+    let ours = |(puzzle, start): &(RushHour, Places)| {
+        Search::new(puzzle).bfs(start).unwrap().moves().len()
+    };
+    let theirs = |(puzzle, start): &(RushHour, Places)| {
+        let next = |&state: &Places| {
             puzzle
                 .slides(state)
                 .map(move |slide| puzzle.apply(&state, slide))

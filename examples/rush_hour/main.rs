@@ -1,6 +1,6 @@
 //! Rush Hour, by breadth-first search. Reads a 6×6 board row by row, in which `o` or `.` is empty,
-//! `x` is a wall and each capital is a vehicle. Prints the fewest slides that bring car `A` to the
-//! right edge, then draws each.
+//! `x` is a wall and each capital is a vehicle. Prints the fewest slides that bring the red car,
+//! `A` or `X`, to the right edge, then draws each.
 //!
 //! ```text
 //! $ echo GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo | cargo run -q --release --example rush_hour
@@ -15,50 +15,64 @@ mod puzzle;
 use std::{fmt::Write, process::ExitCode};
 
 use fewest::Search;
-use puzzle::{RushHour, SIDE, place, taken};
+use puzzle::{EXIT_ROW, Lane, Places, RushHour, SIDE};
 
 /// The board, with the vehicle that `moved` in brackets.
-fn draw(puzzle: &RushHour, state: u64, moved: Option<usize>) -> String {
-    let ground = |cell: usize| {
-        if puzzle.walls & taken(cell) == 0 {
-            " . "
-        } else {
-            " x "
-        }
-    };
-    let mut cells: Vec<_> = (0..SIDE * SIDE).map(|c| ground(c).to_owned()).collect();
-    for (i, vehicle) in puzzle.vehicles.iter().enumerate() {
-        let (open, close) = if moved == Some(i) {
+fn draw(puzzle: &RushHour, places: Places, moved: Option<usize>) -> String {
+    let mut cells = puzzle
+        .walls
+        .map(|is_wall| if is_wall { " x " } else { " . " }.to_owned());
+    for (index, vehicle) in puzzle.vehicles.iter().enumerate() {
+        let (open, close) = if moved == Some(index) {
             ('[', ']')
         } else {
             (' ', ' ')
         };
-        for cell in vehicle.cells(place(state, i)) {
+        for cell in vehicle.cells(places[index]) {
             cells[cell] = format!("{open}{}{close}", vehicle.name);
         }
     }
-    let rows = cells.chunks(SIDE);
+    let rows = cells.chunks(SIDE.into());
     rows.map(|row| row.concat().trim_end().to_owned() + "\n")
         .collect()
+}
+
+/// Says which car was taken for the red one, unless the exit row settles that.
+fn note_red_car(puzzle: &RushHour) {
+    let candidates = puzzle
+        .vehicles
+        .iter()
+        .filter(|car| matches!(car.name, 'A' | 'X'));
+    let reason = match candidates
+        .filter(|car| car.lane == Lane::Row(EXIT_ROW))
+        .count()
+    {
+        1 => return,
+        0 => "neither A nor X lies in the third row",
+        _ => "both A and X lie in the third row",
+    };
+    let name = puzzle.vehicles[0].name;
+    common::complain(&format!("{reason}; taking {name} for the red car"));
 }
 
 fn main() -> ExitCode {
     common::run(|input| {
         let (puzzle, start) = RushHour::parse(input)?;
+        note_red_car(&puzzle);
         let solution = Search::new(&puzzle).bfs(&start)?;
 
         let mut text = format!("{}\n\n{}", solution.cost(), draw(&puzzle, start, None));
         let states: Vec<_> = solution.states(&puzzle, &start).collect();
         for ((slide, pair), number) in solution.moves().iter().zip(states.windows(2)).zip(1..) {
-            let i = usize::from(slide.vehicle);
-            let (vehicle, from, to) = (&puzzle.vehicles[i], place(pair[0], i), place(pair[1], i));
-            let ways = if vehicle.lane < SIDE {
-                ["left", "right"]
-            } else {
-                ["up", "down"]
+            let index = usize::from(slide.vehicle);
+            let (vehicle, from) = (&puzzle.vehicles[index], pair[0][index]);
+            let way = match (vehicle.lane, slide.to < from) {
+                (Lane::Row(_), true) => "left",
+                (Lane::Row(_), false) => "right",
+                (Lane::Column(_), true) => "up",
+                (Lane::Column(_), false) => "down",
             };
-            let (way, cells) = (ways[usize::from(from < to)], from.abs_diff(to));
-            let board = draw(&puzzle, pair[1], Some(i));
+            let (cells, board) = (from.abs_diff(slide.to), draw(&puzzle, pair[1], Some(index)));
             write!(text, "\n{number}. {} {way} {cells}\n{board}", vehicle.name)?;
         }
         Ok(text)

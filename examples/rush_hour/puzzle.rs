@@ -1,35 +1,41 @@
-//! Rush Hour: slide vehicles along their lanes until car `A` reaches the right edge.
+//! Rush Hour: slide vehicles along their lanes until the red car reaches the right edge.
 //!
-//! A state is one word, with four bits for each vehicle's place in its lane. Where a vehicle can
-//! go depends only on that place and on which of the lane's six cells are taken, so it is looked up.
+//! What never changes, such as a vehicle's lane and length, belongs to the puzzle. The state is
+//! only where each vehicle stands in its lane, since a search stores every state that it meets.
 
-use std::{array, iter};
+use std::{array, ops::Range};
 
 use fewest::Puzzle;
 
-pub(crate) const SIDE: usize = 6;
+pub(crate) const SIDE: u8 = 6;
+const CELLS: usize = 36;
+/// The third from the top.
+pub(crate) const EXIT_ROW: u8 = 2;
 /// As many as the game has.
 const MAX_VEHICLES: usize = 16;
 
-/// The cells that are taken, twice: a byte for each row, then one for each column.
-type Lanes = u128;
+/// For each vehicle, the number of cells to the left of it or above it.
+pub(crate) type Places = [u8; MAX_VEHICLES];
+
+/// For each cell, row by row, whether something stands on it.
+type Taken = [bool; CELLS];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lane {
+    Row(u8),
+    Column(u8),
+}
 
 pub(crate) struct Vehicle {
     pub name: char,
-    /// A row, or 6 plus a column.
-    pub lane: usize,
-    pub length: usize,
-    /// What it takes up in each place.
-    lanes: [Lanes; 8],
-    /// For each place and each filling of its lane, a bit for each of its four other places at
-    /// most, set if it can slide there.
-    targets: [[u8; 64]; 8],
+    pub lane: Lane,
+    length: u8,
 }
 
 pub(crate) struct RushHour {
-    /// Car `A` comes first.
+    /// The red car comes first.
     pub vehicles: Vec<Vehicle>,
-    pub walls: Lanes,
+    pub walls: Taken,
 }
 
 /// A slide of any length.
@@ -39,142 +45,152 @@ pub(crate) struct Slide {
     pub to: u8,
 }
 
-pub(crate) fn place(state: u64, vehicle: usize) -> usize {
-    (state >> (4 * vehicle) & 7) as usize
-}
+impl Puzzle for RushHour {
+    type State = Places;
+    type Move = Slide;
 
-pub(crate) fn taken(cell: usize) -> Lanes {
-    let (row, column) = (cell / SIDE, cell % SIDE);
-    1 << (8 * row + column) | 1 << (8 * (SIDE + column) + row)
+    fn moves(&self, places: &Places) -> impl IntoIterator<Item = Slide> {
+        self.slides(*places)
+    }
+
+    fn apply(&self, places: &Places, slide: Slide) -> Places {
+        let mut next = *places;
+        next[usize::from(slide.vehicle)] = slide.to;
+        next
+    }
+
+    fn is_goal(&self, places: &Places) -> bool {
+        places[0] + self.vehicles[0].length == SIDE
+    }
 }
 
 impl Vehicle {
-    fn new(name: char, lane: usize, length: usize) -> Self {
-        let targets = |place: usize, filling: usize| {
-            let is_free = |cell: &usize| filling >> cell & 1 == 0;
-            let back = (0..place).rev().take_while(is_free);
-            let forth = (place + length..SIDE).take_while(is_free);
-            back.chain(forth.map(|front| front - length))
-                .map(|to| 1 << to)
-                .sum()
-        };
-        let mut vehicle = Self {
-            name,
-            lane,
-            length,
-            lanes: [0; _],
-            targets: array::from_fn(|place| array::from_fn(|filling| targets(place, filling))),
-        };
-        for place in 0..=SIDE - length {
-            vehicle.lanes[place] = vehicle.cells(place).map(taken).sum();
-        }
-        vehicle
-    }
-
-    /// The cells that it covers in a place, numbered row by row.
-    pub(crate) fn cells(&self, place: usize) -> impl Iterator<Item = usize> {
-        (place..place + self.length).map(|along| match self.lane.checked_sub(SIDE) {
-            None => self.lane * SIDE + along,
-            Some(column) => along * SIDE + column,
+    /// The cell that lies so far along its lane.
+    fn cell(&self, along: u8) -> usize {
+        usize::from(match self.lane {
+            Lane::Row(row) => row * SIDE + along,
+            Lane::Column(column) => along * SIDE + column,
         })
     }
-}
 
-impl Puzzle for RushHour {
-    type State = u64;
-    type Move = Slide;
-
-    fn moves(&self, &state: &u64) -> impl IntoIterator<Item = Slide> {
-        self.slides(state)
+    /// The cells that it covers in a place.
+    pub(crate) fn cells(&self, place: u8) -> impl Iterator<Item = usize> {
+        (place..place + self.length).map(|along| self.cell(along))
     }
 
-    fn apply(&self, state: &u64, slide: Slide) -> u64 {
-        let shift = 4 * slide.vehicle;
-        state & !(7 << shift) | u64::from(slide.to) << shift
+    /// The places that it can reach from `place`, that one included.
+    fn reach(&self, place: u8, taken: &Taken) -> Range<u8> {
+        let (mut start, mut end) = (place, place + self.length);
+        while start > 0 && !taken[self.cell(start - 1)] {
+            start -= 1;
+        }
+        while end < SIDE && !taken[self.cell(end)] {
+            end += 1;
+        }
+        start..end - self.length + 1
     }
 
-    fn is_goal(&self, &state: &u64) -> bool {
-        place(state, 0) + self.vehicles[0].length == SIDE
+    /// The vehicle that `name` marks on the board, and its place.
+    fn find(name: char, board: &[char]) -> Result<(Self, u8), String> {
+        let cells = (0..)
+            .zip(board)
+            .filter_map(|(cell, &mark)| (mark == name).then_some(cell));
+        let cells: Vec<u8> = cells.collect();
+        let (first, last) = (cells[0], cells[cells.len() - 1]);
+        let (row, column) = (first / SIDE, first % SIDE);
+        let (lane, place, length) = if last / SIDE == row {
+            (Lane::Row(row), column, last - first + 1)
+        } else {
+            (Lane::Column(column), row, last / SIDE - row + 1)
+        };
+        let vehicle = Self { name, lane, length };
+        if length < 2 || !vehicle.cells(place).eq(cells.into_iter().map(usize::from)) {
+            let (row, column) = (row + 1, column + 1);
+            return Err(format!(
+                "vehicle {name} at row {row}, column {column} is not a straight line of two or more cells"
+            ));
+        }
+        Ok((vehicle, place))
     }
 }
 
 impl RushHour {
-    #[expect(
-        clippy::cast_possible_truncation,
-        reason = "there are at most 64 slides"
-    )]
-    pub(crate) fn slides(&self, state: u64) -> impl Iterator<Item = Slide> {
-        let placed = || (self.vehicles.iter().enumerate()).map(|(i, v)| (v, place(state, i)));
-        let lanes = placed().fold(self.walls, |lanes, (v, place)| lanes | v.lanes[place]);
-        let lanes = lanes.to_le_bytes();
-        let mut slides = placed().rfold(0_u64, |slides, (vehicle, place)| {
-            let filling = usize::from(lanes[vehicle.lane % 16] % 64);
-            slides << 4 | u64::from(vehicle.targets[place][filling])
-        });
-        iter::from_fn(move || {
-            let slide = (slides != 0).then(|| slides.trailing_zeros() as usize)?;
-            slides &= slides - 1;
-            let (vehicle, other) = (slide / 4, slide % 4);
-            let to = other + usize::from(other >= place(state, vehicle));
-            let (vehicle, to) = (vehicle as u8, to as u8);
-            Some(Slide { vehicle, to })
+    pub(crate) fn slides(&self, places: Places) -> impl Iterator<Item = Slide> {
+        let mut taken = self.walls;
+        for (vehicle, place) in self.vehicles.iter().zip(places) {
+            vehicle.cells(place).for_each(|cell| taken[cell] = true);
+        }
+        (0..).zip(&self.vehicles).flat_map(move |(index, vehicle)| {
+            let place = places[usize::from(index)];
+            let others = vehicle.reach(place, &taken).filter(move |&to| to != place);
+            others.map(move |to| Slide { vehicle: index, to })
         })
     }
 
     /// Reads 36 cells row by row: `o` or `.` is empty, `x` a wall, and a capital part of a vehicle.
-    pub(crate) fn parse(text: &str) -> Result<(Self, u64), String> {
-        let board: Vec<_> = text
-            .chars()
-            .filter(|&c| !c.is_whitespace() && c != '/')
-            .collect();
-        let is_stray = |c: &char| !c.is_ascii_uppercase() && !"o.x".contains(*c);
-        if let Some(cell) = board.iter().position(is_stray) {
-            let (found, row, column) = (board[cell], cell / SIDE + 1, cell % SIDE + 1);
+    pub(crate) fn parse(text: &str) -> Result<(Self, Places), String> {
+        let board = cells(text)?;
+        let names = ('A'..='Z').filter(|name| board.contains(name));
+        let mut found = names
+            .map(|name| Vehicle::find(name, &board))
+            .collect::<Result<Vec<_>, _>>()?;
+        if let Some((Vehicle { name, .. }, _)) = found.get(MAX_VEHICLES) {
             return Err(format!(
-                "{found:?} in row {row}, column {column} is not a capital, 'o', '.' or 'x'"
+                "vehicle {name} is past the limit of {MAX_VEHICLES}"
             ));
         }
-        if board.len() != SIDE * SIDE {
-            return Err(format!("the board has {} cells instead of 36", board.len()));
-        }
-        let cells_of = |name| -> Vec<_> {
-            (0..board.len())
-                .filter(|&cell| board[cell] == name)
-                .collect()
-        };
+        let red =
+            red_car(&found).ok_or("the board needs a red car A or X that lies along a row")?;
+        found[..=red].rotate_right(1);
 
-        let (mut vehicles, mut state) = (Vec::new(), 0);
-        for name in 'A'..='Z' {
-            let cells = cells_of(name);
-            let Some(&first) = cells.first() else {
-                continue;
-            };
-            let (row, column) = (first / SIDE, first % SIDE);
-            let mut readings = [(row, column), (SIDE + column, row)]
-                .into_iter()
-                .filter(|&(_, place)| (2..=SIDE - place).contains(&cells.len()))
-                .map(|(lane, place)| (Vehicle::new(name, lane, cells.len()), place));
-            let (vehicle, place) = readings
-                .find(|(vehicle, place)| vehicle.cells(*place).eq(cells.iter().copied()))
-                .ok_or_else(|| {
-                    let (row, column) = (row + 1, column + 1);
-                    format!("vehicle {name} at row {row}, column {column} is not a straight line of two or more cells")
-                })?;
-            if vehicles.len() == MAX_VEHICLES {
-                return Err(format!(
-                    "vehicle {name} is past the limit of {MAX_VEHICLES}"
-                ));
-            }
-            state |= (place as u64) << (4 * vehicles.len());
-            vehicles.push(vehicle);
-        }
-        if !vehicles
-            .first()
-            .is_some_and(|car| car.name == 'A' && car.lane < SIDE)
-        {
-            return Err("the board needs a car A that lies along a row".to_owned());
-        }
-        let walls = cells_of('x').into_iter().map(taken).sum();
-        Ok((Self { vehicles, walls }, state))
+        let places = array::from_fn(|index| found.get(index).map_or(0, |&(_, place)| place));
+        let vehicles = found.into_iter().map(|(vehicle, _)| vehicle).collect();
+        let walls = array::from_fn(|cell| board[cell] == 'x');
+        Ok((Self { vehicles, walls }, places))
     }
+}
+
+/// Sources call the red car `A` or `X`, and those that call it `X` have an `A` too. It is the one
+/// in the exit row, or the one nearer the exit if both are. Otherwise it is `A`.
+fn red_car(found: &[(Vehicle, u8)]) -> Option<usize> {
+    let along_rows = found
+        .iter()
+        .enumerate()
+        .filter(|(_, (car, _))| matches!((car.name, car.lane), ('A' | 'X', Lane::Row(_))));
+    let (red, _) = along_rows.max_by_key(|(_, (car, place))| {
+        (
+            (car.lane == Lane::Row(EXIT_ROW)).then_some(place),
+            car.name == 'A',
+        )
+    })?;
+    Some(red)
+}
+
+/// The board's cells, without the counts of moves and states around a line of a database.
+fn cells(text: &str) -> Result<Vec<char>, String> {
+    let is_separator = |c: char| c.is_whitespace() || "/,;\"".contains(c);
+    let is_count = |word: &&str| word.parse::<u64>().is_ok();
+    let mut words: Vec<_> = text
+        .split(is_separator)
+        .filter(|word| !word.is_empty())
+        .collect();
+    if words.iter().any(|word| word.len() == CELLS) {
+        words.retain(|word| !is_count(word));
+    }
+    let board: Vec<_> = words.concat().chars().collect();
+    let is_stray = |c: &char| !c.is_ascii_uppercase() && !"o.x".contains(*c);
+    if let Some(cell) = board.iter().position(is_stray) {
+        let side = usize::from(SIDE);
+        let (found, row, column) = (board[cell], cell / side + 1, cell % side + 1);
+        return Err(format!(
+            "{found:?} in row {row}, column {column} is not a capital, 'o', '.' or 'x'"
+        ));
+    }
+    if board.len() != CELLS {
+        return Err(format!(
+            "the board has {} cells instead of {CELLS}",
+            board.len()
+        ));
+    }
+    Ok(board)
 }
