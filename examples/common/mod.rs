@@ -1,5 +1,8 @@
 //! Input, output and exit codes for the examples that solve one position.
 
+#[path = "../../src/tiles/text/decode.rs"]
+mod decode;
+
 use std::error::Error;
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
@@ -18,7 +21,7 @@ pub(crate) fn run(solve: impl FnOnce(&str) -> Result<String, Box<dyn Error>>) ->
     let Err(error) = read().and_then(|text| solve(&text)).and_then(print) else {
         return ExitCode::SUCCESS;
     };
-    let _ = writeln!(io::stderr(), "{}: {error}", env!("CARGO_CRATE_NAME"));
+    complain(&error.to_string());
     ExitCode::from(match error.downcast_ref() {
         Some(SearchError::Unsolvable { .. }) => 1,
         Some(_) => 3,
@@ -26,23 +29,23 @@ pub(crate) fn run(solve: impl FnOnce(&str) -> Result<String, Box<dyn Error>>) ->
     })
 }
 
-/// The text on stdin, without a byte-order mark or `#` comments.
+/// Writes a line to stderr. Unlike `eprintln!`, this does not panic if stderr is closed.
+pub(crate) fn complain(message: &str) {
+    let _ = writeln!(io::stderr(), "{}: {message}", env!("CARGO_CRATE_NAME"));
+}
+
+/// The text on stdin, with `\n` between its lines and without `#` comments.
 fn read() -> Result<String, Box<dyn Error>> {
     let mut bytes = Vec::new();
     io::stdin().take(MAX_INPUT + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_INPUT {
         return Err(format!("the input is longer than the limit of {MAX_INPUT} bytes").into());
     }
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match bytes[..] {
-        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(&bytes).into_owned(),
-    };
-    let lines = text.trim_start_matches('\u{FEFF}').split(['\n', '\r']);
+    let (mut characters, mut text) = (decode::Characters::new(&bytes[..]), String::new());
+    while let Some(character) = characters.next()? {
+        text.push(character);
+    }
+    let lines = text.split(decode::is_line_end);
     let lines: Vec<_> = lines.filter_map(|line| line.split('#').next()).collect();
     Ok(lines.join("\n"))
 }

@@ -1,4 +1,4 @@
-//! Pancake sorting, by IDA* with the gap heuristic. Reads the sizes 1 to n from the top down, and
+//! Pancake sorting, by IDA* with the gap heuristic. Reads any distinct sizes from the top down, and
 //! prints the fewest flips, then each flip and the stack after it.
 //!
 //! ```text
@@ -21,14 +21,15 @@ fn main() -> ExitCode {
         let (pancakes, start) = puzzle::parse(input)?;
         let solution = Search::new(&pancakes).idastar(&start, &puzzle::gaps)?;
 
+        let mut sizes = puzzle::sizes(input)?;
+        sizes.sort_by(f64::total_cmp);
+        let size = |&rank: &u8| sizes[usize::from(rank) - 1].to_string();
+
         let mut text = format!("{}\n", solution.cost());
         let stacks = solution.states(&pancakes, &start).skip(1);
         for (count, stack) in solution.moves().iter().zip(stacks) {
-            let sizes: Vec<_> = stack[..pancakes.0.into()]
-                .iter()
-                .map(u8::to_string)
-                .collect();
-            writeln!(text, "flip {count}: {}", sizes.join(" "))?;
+            let stack: Vec<_> = stack[..sizes.len()].iter().map(size).collect();
+            writeln!(text, "flip {count}: {}", stack.join(" "))?;
         }
         Ok(text)
     })

@@ -1,17 +1,23 @@
 //! Reads boards on a thread of their own, so that a batch is whatever has arrived: thousands from a
 //! file, and one at a time from someone who waits for each answer.
 
+use std::error::Error;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::{iter, thread};
+use std::{iter, mem, thread};
 
-use fewest::tiles::{Board, Reader, Size};
+use fewest::tiles::{Board, Goal, Reader, Size};
 
 use crate::options::size_advice;
 
 const MAX_BATCH: usize = 1 << 12;
+
+/// How the words begin that label a board as a goal.
+const GOAL_WORDS: [&str; 9] = [
+    "goal", "target", "final", "end", "solved", "ziel", "objetivo", "цел", "目标",
+];
 
 /// Where a board stands: which of the files, and the line.
 #[derive(Clone, Copy)]
@@ -20,52 +26,57 @@ pub(crate) struct Place {
     pub line: usize,
 }
 
-type Item = Result<(Board, Place), String>;
+/// A board to solve.
+pub(crate) struct Task {
+    pub board: Board,
+    pub place: Place,
+    /// Its own goal, under `--pairs`.
+    pub goal: Option<Goal>,
+    pub is_labelled_goal: bool,
+}
 
 pub(crate) struct Input {
     files: Vec<PathBuf>,
-    items: Receiver<Item>,
+    tasks: Receiver<Result<Task, String>>,
 }
 
-/// Boards with their places, and the error that ended the input after them.
+/// Boards, and the error that ended the input after them.
 #[derive(Default)]
 pub(crate) struct Batch {
-    pub boards: Vec<Board>,
-    pub places: Vec<Place>,
+    pub tasks: Vec<Task>,
     pub error: Option<String>,
 }
 
 impl Input {
-    pub(crate) fn open(files: &[PathBuf], size: Option<Size>) -> Self {
+    pub(crate) fn open(files: &[PathBuf], size: Option<Size>, pairs: bool) -> Self {
         let files = if files.is_empty() {
             vec!["-".into()]
         } else {
             files.to_vec()
         };
-        let ((sender, items), paths) = (mpsc::sync_channel(MAX_BATCH), files.clone());
+        let ((sender, tasks), paths) = (mpsc::sync_channel(MAX_BATCH), files.clone());
         thread::spawn(move || {
-            let mut paths = paths.iter().enumerate();
-            if let Err(error) = paths.try_for_each(|(file, path)| read(file, path, size, &sender)) {
-                // If nobody listens any more, there is nobody to tell.
-                let _ = sender.send(Err(error));
+            for (file, path) in paths.iter().enumerate() {
+                if let Err(error) = read(file, path, size, pairs, &sender) {
+                    // If nobody listens any more, there is nobody to tell.
+                    let _ = sender.send(Err(format!("{}: {error}", name(path))));
+                    break;
+                }
             }
         });
-        Self { files, items }
+        Self { files, tasks }
     }
 
     /// Waits for a board, and takes those that follow it at once. `None` at the end.
     pub(crate) fn next_batch(&self) -> Option<Batch> {
         let mut batch = Batch::default();
-        let first = self.items.recv().ok()?;
-        for item in iter::once(first)
-            .chain(self.items.try_iter())
+        let first = self.tasks.recv().ok()?;
+        for task in iter::once(first)
+            .chain(self.tasks.try_iter())
             .take(MAX_BATCH)
         {
-            match item {
-                Ok((board, place)) => {
-                    batch.boards.push(board);
-                    batch.places.push(place);
-                }
+            match task {
+                Ok(task) => batch.tasks.push(task),
                 Err(error) => batch.error = Some(error),
             }
         }
@@ -88,23 +99,68 @@ fn read(
     file: usize,
     path: &Path,
     size: Option<Size>,
-    sender: &SyncSender<Item>,
-) -> Result<(), String> {
+    pairs: bool,
+    sender: &SyncSender<Result<Task, String>>,
+) -> Result<(), Box<dyn Error>> {
     let input: Box<dyn BufRead> = if path.as_os_str() == "-" {
         Box::new(io::stdin().lock())
     } else {
-        let opened = File::open(path).map_err(|error| format!("{}: {error}", name(path)))?;
-        Box::new(BufReader::new(opened))
+        Box::new(BufReader::new(File::open(path)?))
     };
     let mut reader = Reader::new(input);
     if let Some(size) = size {
         reader = reader.size(size);
     }
-    while let Some(board) = reader.next() {
-        let board =
-            board.map_err(|e| format!("{}: {e}{}", name(path), size_advice(e.possible_sizes())))?;
-        let line = reader.line();
-        (sender.send(Ok((board, Place { file, line })))).map_err(|error| error.to_string())?;
+    let mut next = || match reader.next() {
+        None => Ok(None),
+        Some(Err(error)) => Err(format!("{error}{}", size_advice(error.possible_sizes()))),
+        Some(Ok(board)) => Ok(Some(Task {
+            board,
+            place: Place {
+                file,
+                line: reader.line(),
+            },
+            goal: None,
+            is_labelled_goal: reader.label().is_some_and(names_goal),
+        })),
+    };
+    while let Some(mut task) = next()? {
+        if pairs {
+            task = pair(task, next()?)?;
+        }
+        sender.send(Ok(task))?;
     }
     Ok(())
+}
+
+/// Whether a label is like `Goal`, `final state` or `target_2`, and unlike `goal: spiral`.
+fn names_goal(label: &str) -> bool {
+    let label = label.to_lowercase();
+    let words: Vec<_> = label
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let is_goal = |word: &&str| GOAL_WORDS.iter().any(|goal| word.starts_with(goal));
+    words.len() <= 3
+        && words.iter().any(is_goal)
+        && !words.iter().any(|word| word.parse::<Goal>().is_ok())
+}
+
+/// Makes one task of a start and its goal. The goal comes second, unless the labels say otherwise.
+fn pair(mut start: Task, goal: Option<Task>) -> Result<Task, String> {
+    let line = start.place.line;
+    let mut goal =
+        goal.ok_or_else(|| format!("line {line}: with --pairs, this board needs a goal after it"))?;
+    if start.is_labelled_goal && !goal.is_labelled_goal {
+        mem::swap(&mut start, &mut goal);
+    }
+    let (size, goal_size) = (start.board.size(), goal.board.size());
+    if size != goal_size {
+        let (line, goal_line) = (start.place.line, goal.place.line);
+        return Err(format!(
+            "line {line}: the board is {size}, but its goal at line {goal_line} is {goal_size}"
+        ));
+    }
+    start.goal = Some(goal.board.into());
+    Ok(start)
 }

@@ -22,7 +22,7 @@ use fewest::tiles::{Board, Goal, Solver};
 use fewest::{Guarantee, SearchError};
 
 use console::Console;
-use input::{Input, Place};
+use input::{Input, Place, Task};
 use options::{Format, Options};
 use report::Answer;
 
@@ -37,11 +37,13 @@ enum Status {
 
 struct Run {
     options: Options,
+    /// The goal of the boards in hand.
     goal: Goal,
     input: Input,
     console: Arc<Console>,
     status: Status,
     has_printed: bool,
+    has_noted_goal: bool,
 }
 
 impl Run {
@@ -57,18 +59,18 @@ impl Run {
     }
 
     fn all(&mut self) -> io::Result<()> {
-        let solver = self.solver();
+        let mut solver = self.solver();
         while let Some(batch) = self.input.next_batch() {
             self.console.begin_work();
-            if self.options.compare {
-                let mut boards = batch.boards.iter().zip(&batch.places);
-                let _ = boards.try_for_each(|(board, &place)| self.compare(board, place));
-            } else {
-                let mut answers = solver.solve_all(&batch.boards).enumerate();
-                let _ = answers.try_for_each(|(i, answer)| {
-                    self.report(&batch.boards[i], batch.places[i], &answer)
-                });
-            }
+            self.note_labelled_goal(&batch.tasks);
+            let mut same_goals = batch.tasks.chunk_by(|a, b| a.goal == b.goal);
+            let _ = same_goals.try_for_each(|tasks| {
+                if let Some(goal) = tasks[0].goal.as_ref().filter(|&goal| *goal != self.goal) {
+                    self.goal = goal.clone();
+                    solver = self.solver();
+                }
+                self.answer(&solver, tasks)
+            });
             self.console.end_work()?;
             if let Some(error) = batch.error {
                 self.fail(&error);
@@ -78,6 +80,31 @@ impl Run {
             }
         }
         Ok(())
+    }
+
+    /// Solves and reports boards that have one goal.
+    fn answer(&mut self, solver: &Solver, tasks: &[Task]) -> ControlFlow<()> {
+        if self.options.compare {
+            return (tasks.iter()).try_for_each(|task| self.compare(&task.board, task.place));
+        }
+        let boards: Vec<_> = tasks.iter().map(|task| task.board.clone()).collect();
+        let mut answers = tasks.iter().zip(solver.solve_all(&boards));
+        answers.try_for_each(|(task, answer)| self.report(&task.board, task.place, &answer))
+    }
+
+    /// Says, once in a run, that a board labelled as a goal is not taken for one.
+    fn note_labelled_goal(&mut self, tasks: &[Task]) {
+        let labelled = tasks
+            .iter()
+            .find(|task| task.is_labelled_goal && task.goal.is_none());
+        if let (Some(task), false) = (labelled, self.has_noted_goal) {
+            self.has_noted_goal = true;
+            self.console.complain(&format!(
+                "{}: this board is labelled as a goal, but is solved like any other; \
+                 give --pairs if each start has its goal beside it",
+                self.input.describe(task.place)
+            ));
+        }
     }
 
     fn compare(&mut self, board: &Board, place: Place) -> ControlFlow<()> {
@@ -155,12 +182,13 @@ fn run(options: Options) -> Result<Status, String> {
         console::complain(&format!("lengths are {}", Guarantee::WithinFactor(weight)));
     }
     let mut run = Run {
-        input: Input::open(&options.files, options.size(&goal)),
+        input: Input::open(&options.files, options.size(&goal), options.pairs),
         options,
         goal,
         console: Arc::new(Console::new()),
         status: Status::Solved,
         has_printed: false,
+        has_noted_goal: false,
     };
     match run.all() {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("stdout: {error}")),

@@ -20,6 +20,10 @@ pub(crate) struct Options {
     #[arg(long, default_value = "last", allow_hyphen_values = true)]
     goal: String,
 
+    /// Read the boards in twos, each start before its own goal
+    #[arg(long, conflicts_with = "goal")]
+    pub pairs: bool,
+
     /// The size of every board, for flat lists that are not square
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,

@@ -32,7 +32,9 @@ pub(crate) fn advice(board: &Board, goal: &Goal, error: &SearchError, options: &
             .iter()
             .filter(|goal| board.can_reach(&goal.board(board.size())));
         let flags: Vec<_> = reachable.map(|goal| format!("--goal {goal}")).collect();
-        let way_out = if flags.is_empty() {
+        let way_out = if options.pairs {
+            "Check both boards for two swapped tiles".to_owned()
+        } else if flags.is_empty() {
             "It can reach no named goal; check the board for two swapped tiles".to_owned()
         } else {
             format!("It can be solved with {}", flags.join(" or "))

@@ -4,10 +4,16 @@ mod codevs1225;
 mod others;
 mod solve;
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::Once;
+use std::sync::{Once, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// An example that has not answered after this long is taken to hang, even on a busy machine.
+const TIMEOUT: Duration = Duration::from_secs(120);
+const POLL: Duration = Duration::from_millis(2);
 
 /// Starts an example with its three streams piped. Cargo builds examples for a whole test run, but
 /// not for this target alone, so it is asked to.
@@ -54,18 +60,30 @@ fn start(name: &str, args: &[&str]) -> Child {
 
 /// The exit code, stdout and stderr.
 fn finish(mut child: Child, input: &[u8]) -> (i32, String, String) {
+    fn text(stream: Option<impl Read>) -> String {
+        stream.map_or(String::new(), |stream| io::read_to_string(stream).unwrap())
+    }
     let mut stdin = child.stdin.take().unwrap();
-    let output = std::thread::scope(|scope| {
+    let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
+    thread::scope(|scope| {
         // An example may leave before it has read everything.
         scope.spawn(move || stdin.write_all(input).ok());
-        child.wait_with_output().unwrap()
-    });
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (
-        output.status.code().unwrap(),
-        text(output.stdout),
-        text(output.stderr),
-    )
+        let (out, err) = (scope.spawn(|| text(stdout)), scope.spawn(|| text(stderr)));
+        let deadline = Instant::now() + TIMEOUT;
+        while child.try_wait().unwrap().is_none() {
+            if Instant::now() > deadline {
+                give_up(&mut child);
+            }
+            thread::sleep(POLL);
+        }
+        let code = child.wait().unwrap().code().unwrap();
+        (code, out.join().unwrap(), err.join().unwrap())
+    })
+}
+
+fn give_up(child: &mut Child) -> ! {
+    child.kill().unwrap();
+    panic!("the example gave no answer within {TIMEOUT:?}");
 }
 
 fn run(name: &str, args: &[&str], input: &str) -> (i32, String, String) {
@@ -74,10 +92,13 @@ fn run(name: &str, args: &[&str], input: &str) -> (i32, String, String) {
 
 /// Sends each line only when the one before has been answered.
 fn converse(mut child: Child, exchanges: &[(&str, &str)]) {
-    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    let (sender, answers) = mpsc::channel();
+    thread::spawn(move || lines.try_for_each(|line| sender.send(line.unwrap())));
     for (question, answer) in exchanges {
         writeln!(child.stdin.as_mut().unwrap(), "{question}").unwrap();
-        assert_eq!(answers.next().unwrap().unwrap(), *answer);
+        let line = answers.recv_timeout(TIMEOUT);
+        assert_eq!(line.unwrap_or_else(|_| give_up(&mut child)), *answer);
     }
     assert_eq!(finish(child, b"").0, 0);
 }

@@ -69,6 +69,45 @@ fn sizes_settle_flat_boards_and_goals() {
 }
 
 #[test]
+fn pairs_give_each_start_its_own_goal() {
+    let pairs = "283104765\n123804765\n270683451\n123804765\n1 2/0 3\n1 2/3 0\n1230\n2130\n";
+    let (code, out, err) = solve("--pairs --format length", pairs);
+    assert_eq!((code, &*out), (1, "4\n22\n1\nunsolvable\n"));
+    assert!(err.contains("line 7") && !err.contains("--goal"), "{err}");
+
+    for input in [
+        "Start: 283104765\nGoal: 123804765",
+        "Goal\n123804765\nStart\n283104765",
+    ] {
+        let (code, out, err) = solve("--pairs", input);
+        assert!(
+            out.contains("goal:   1 2 3/8 0 4/7 6 5\n") && out.contains("ULDR"),
+            "{out}"
+        );
+        assert_eq!((code, &*err), (0, ""));
+    }
+}
+
+#[test]
+fn a_board_labelled_as_a_goal_gets_one_note() {
+    for (label, notes) in [
+        ("Goal: ", 1),
+        ("goal_state = ", 1),
+        ("Final state\n\n", 1),
+        ("# target\n", 1),
+        ("Next: ", 0),
+        ("# goal: last\n", 0),
+    ] {
+        let (code, out, err) = solve(
+            "--format length",
+            &format!("123456708\n{label}123456780\n").repeat(2),
+        );
+        assert_eq!((code, &*out), (0, "1\n0\n1\n0\n"));
+        assert_eq!(err.matches("--pairs").count(), notes, "{label}: {err}");
+    }
+}
+
+#[test]
 fn show_marks_the_moved_tile() {
     let (_, out, _) = solve("--show", "1 2/0 3");
     assert!(
@@ -120,7 +159,21 @@ fn a_stopped_board_outranks_an_unsolvable_one_and_gets_advice() {
 fn bad_input_and_usage_are_exit_2_and_earlier_answers_stand() {
     let six_by_six: Vec<_> = (1..36).chain([0]).map(|tile| tile.to_string()).collect();
     for (args, input, answers, cause) in [
-        ("", "123456708\n12345678O\n", "1\n", "line 2, column 9"),
+        ("", "123456708\n12345670O\n", "1\n", "line 2, column 9"),
+        (
+            "",
+            "123456708\n#SPILL!,,\n123456780",
+            "1\n",
+            "spreadsheet's error",
+        ),
+        ("--pairs", "1230\n1203\n1230", "1\n", "line 3: with --pairs"),
+        (
+            "--pairs",
+            "123456708\n1230",
+            "",
+            "its goal at line 2 is 2x2",
+        ),
+        ("--pairs --goal first", "", "", "--goal"),
         ("", "4 5 0 1 2 3", "", "give --size"),
         ("", "", "", "no board"),
         (
