@@ -105,6 +105,93 @@ fn a_mistyped_board_is_no_title() {
 }
 
 #[test]
+fn a_spreadsheets_error_is_no_comment() {
+    for cell in [
+        "#SPILL!",
+        "#WERT!",
+        "#¿NOMBRE?",
+        "#ДЕЛ/0!",
+        "#N/D",
+        "#NV",
+        "#値!",
+    ] {
+        all_fail(&[
+            (&format!("{cell}\n123450786"), 1, 1, "spreadsheet's error"),
+            (
+                &format!("\"{cell}\";1;2\n123450786"),
+                1,
+                2,
+                "spreadsheet's error",
+            ),
+            (
+                &format!("1,2,3,4,{cell},5,6,7,8"),
+                1,
+                9,
+                "spreadsheet's error",
+            ),
+            (
+                &format!("1,2,3\n{cell},,\n7,8,0"),
+                2,
+                1,
+                "spreadsheet's error",
+            ),
+        ]);
+        let items = read(format!("4,1,3\n7,0,5\n8,2,6\n{cell},,"));
+        assert!(items.len() == 2 && items[1].contains("line 4"), "{items:?}");
+    }
+    all_fail(&[
+        ("#GETTING_DATA,,\n123450786", 1, 1, "spreadsheet's error"),
+        ("\"#2\",1,3,7,0,5,8,2,6\n123450786", 1, 2, "'#2' is no tile"),
+    ]);
+}
+
+#[test]
+fn a_blank_is_never_guessed() {
+    all_fail(&[
+        (
+            "1 2 3\n4 5\n7 8 6",
+            2,
+            1,
+            "all 8 tiles are there, but no blank",
+        ),
+        (
+            "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15",
+            4,
+            1,
+            "all 15 tiles",
+        ),
+        ("4137 5826", 1, 1, "all 8 tiles"),
+        ("1 2 3 4 5 6 7 8", 1, 1, "8 tiles and no blank"),
+        ("1 2 3 4 5 6 7 leer vide", 1, 15, "'leer' is no tile"),
+        ("0 1 2 77", 1, 7, "77 is too large"),
+    ]);
+}
+
+#[test]
+fn numbers_after_a_board_are_named() {
+    all_fail(&[
+        (
+            "4,1,3,7,0,5,8,2,6 12 340",
+            1,
+            19,
+            "followed by 2 more numbers; put #",
+        ),
+        ("4 1 3 7 0 5 8 2 6 6", 1, 19, "followed by 1 more number;"),
+    ]);
+}
+
+#[test]
+fn a_line_that_may_be_a_heading_or_tiles_is_refused() {
+    let words = "may be a heading or tiles";
+    all_fail(&[
+        ("1,2,3,4,5,6,7,8,9\n4,1,3,7,0,5,8,2,6", 1, 1, words),
+        ("id,0,1,2,3,4,5,6,7,8\n1,4,1,3,7,0,5,8,2,6", 1, 4, words),
+        ("Puzzle 5\n1 2\n3 4", 1, 1, words),
+        ("1 2\n3 4\nleer 5", 3, 1, words),
+    ]);
+}
+
+#[test]
 fn no_board() {
     for text in ["", "\n", "# nothing\n", "Only a title", ";;\n", "3\n"] {
         assert_eq!(
