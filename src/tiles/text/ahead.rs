@@ -5,6 +5,7 @@ use std::{collections::VecDeque, io::BufRead, mem};
 use super::ReadError;
 use super::decode::{Characters, is_line_end};
 use super::scanner::{Kind, Record, Scanner};
+use crate::tiles::{Board, Size};
 
 /// The most bytes in a line, as UTF-8. The largest board in the longest spelling has about 7,000.
 const LINE_LIMIT: usize = 65_536;
@@ -12,6 +13,7 @@ const LINE_LIMIT: usize = 65_536;
 /// Reads a line only when it is asked for, so what has been buffered never affects a result.
 pub(super) struct Ahead<R> {
     characters: Characters<R>,
+    text: String,
     after_cr: bool,
     scanner: Scanner,
     pub records: VecDeque<Record>,
@@ -21,6 +23,7 @@ impl<R: BufRead> Ahead<R> {
     pub(super) fn new(input: R) -> Self {
         Self {
             characters: Characters::new(input),
+            text: String::new(),
             after_cr: false,
             scanner: Scanner::default(),
             records: VecDeque::new(),
@@ -30,25 +33,42 @@ impl<R: BufRead> Ahead<R> {
     /// The record `index` places ahead, if the input has so many. A run of gaps counts as one.
     pub(super) fn peek(&mut self, index: usize) -> Result<Option<&Record>, ReadError> {
         while self.records.len() <= index {
-            let line = self.scanner.line.saturating_add(1);
-            let Some(text) = self.read_line(line)? else {
+            if !self.read_line()? {
                 self.scanner.finish()?;
                 break;
-            };
-            let Some(mut record) = self.scanner.scan(&text, true) else {
-                continue;
-            };
-            if record.kind == Kind::Tiles && record.grid.fault.is_some() {
-                if let Some((_, column)) = text.chars().zip(1..).find(|&(c, _)| c == '\u{fffd}') {
-                    return Err(ReadError::Encoding { line, column });
-                }
-            } else if [Some(&record), self.records.back()].map(is_gap) == [true; 2] {
-                let above = self.records.pop_back().and_then(|gap| gap.label);
-                record.label = record.label.or(above);
             }
-            self.records.push_back(record);
+            self.scan()?;
         }
         Ok(self.records.get(index))
+    }
+
+    /// A short cut for the commonest line of large files: a board of nine digits, and its line.
+    pub(super) fn nine_digits(&mut self) -> Result<Option<(Board, usize)>, ReadError> {
+        if !self.records.is_empty() || self.scanner.finish().is_err() || !self.read_line()? {
+            return Ok(None);
+        }
+        let tiles = self.text.bytes().map(|b| b.wrapping_sub(b'0').into());
+        match Size::new(3, 3).map(|size| Board::from_numbers(size, tiles)) {
+            Ok(Ok(board)) => Ok(Some((board, self.scanner.line))),
+            _ => self.scan().map(|()| None),
+        }
+    }
+
+    fn scan(&mut self) -> Result<(), ReadError> {
+        let Some(mut record) = self.scanner.scan(&self.text, true) else {
+            return Ok(());
+        };
+        if record.kind == Kind::Tiles && record.grid.fault.is_some() {
+            if let Some(offset) = self.text.chars().position(|c| c == '\u{fffd}') {
+                let (line, column) = (self.scanner.line, offset + 1);
+                return Err(ReadError::Encoding { line, column });
+            }
+        } else if is_gap(Some(&record)) && is_gap(self.records.back()) {
+            let above = self.records.pop_back().and_then(|gap| gap.label);
+            record.label = record.label.or(above);
+        }
+        self.records.push_back(record);
+        Ok(())
     }
 
     /// The record at `index`, or the one after it if that is a gap, with its index.
@@ -57,15 +77,18 @@ impl<R: BufRead> Ahead<R> {
         Ok(self.peek(index)?.zip(Some(index)))
     }
 
-    fn read_line(&mut self, line: usize) -> Result<Option<String>, ReadError> {
-        let (mut text, limit) = (String::new(), LINE_LIMIT);
+    /// Reads the next line into `text`, and returns whether there is one.
+    fn read_line(&mut self) -> Result<bool, ReadError> {
+        self.scanner.line = self.scanner.line.saturating_add(1);
+        let (text, line, limit) = (&mut self.text, self.scanner.line, LINE_LIMIT);
+        text.clear();
         let failed = |error| ReadError::Io { line, error };
         while let Some(character) = self.characters.next().map_err(failed)? {
             let after_cr = mem::replace(&mut self.after_cr, character == '\r');
             match character {
                 '\n' if after_cr => {}
                 '\u{feff}' if text.is_empty() => {}
-                _ if is_line_end(character) => return Ok(Some(text)),
+                _ if is_line_end(character) => return Ok(true),
                 // Ctrl-Z ends the files of DOS.
                 '\t' | '\u{1a}' | ' '.. => text.push(character),
                 _ => {
@@ -77,7 +100,7 @@ impl<R: BufRead> Ahead<R> {
                 return Err(ReadError::LineTooLong { line, limit });
             }
         }
-        Ok((!text.is_empty()).then_some(text))
+        Ok(!text.is_empty())
     }
 }
 

@@ -35,16 +35,17 @@ impl<R: BufRead> Reader<R> {
             return Ok(length == 1 || heading == Heading::Title);
         };
         let width = next.grid.width();
-        let is_alike = !next.is_first && next.grid.height() == 1 && next.grid.is_run == row.is_run;
-        let is_near = is_alike && width.abs_diff(length) <= 1;
+        let is_alike = next.grid.is_run == row.is_run;
+        let is_near = !next.is_first && next.grid.height() == 1 && width.abs_diff(length) <= 1;
         // Whether the two would stack, allowing for a blank in a margin or one slip of the hand.
         let stacks = match size {
             _ if heading == Heading::Title || !next.is_row() => false,
             _ if row.has_margin() => width <= length + 1,
             Some(_) => width == length,
-            None => is_near && (width == length || length > 2),
+            None => is_near && next.grid.is_run && (width == length || length > 2),
         };
-        let stacks = stacks || is_near && self.is_needed(heading, below)?;
+        let may_stack = is_near && (is_alike || heading != Heading::Title);
+        let stacks = stacks || may_stack && self.is_needed(heading, below)?;
         Ok(match size {
             Some(size) if stacks || is_board => self.block(below)? == Some(size.cells()),
             _ => !stacks || row.repeats() && length > 2,
@@ -101,12 +102,14 @@ impl<R: BufRead> Reader<R> {
         Ok(may_be_index && !is_row)
     }
 
-    /// Fails if the next record is like `1,2,3,4` or `id,0,1,2,3`, above a board that has a 0.
+    /// Fails if the first board is like `1,2,3,4` or `id,0,1,2,3`, above a board that has a 0.
     pub(super) fn refuse_column_numbers(&mut self) -> Result<(), ReadError> {
-        let row = self.ahead.records[0].grid.clone();
+        let row = &self.ahead.records[0].grid;
         let first = usize::from(row.fault.is_none());
-        if row.tiles().eq(first..first + row.width())
+        if self.last.is_none()
+            && row.tiles().eq(first..first + row.width())
             && row.board(self.flat_size()).is_ok()
+            && let row = row.clone()
             && let Some((next, _)) = self.ahead.past_gap(1)?
             && next.is_row()
             && next.grid.signs().contains(&Sign::Number(0))

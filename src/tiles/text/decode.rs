@@ -16,6 +16,7 @@ pub(crate) fn is_line_end(character: char) -> bool {
 pub(crate) struct Characters<R> {
     bytes: Bytes<R>,
     decoder: Option<Decoder>,
+    piece: Vec<u8>,
     text: String,
     taken: usize,
     /// A terminal reports the end of input once, and would block if it were asked again.
@@ -27,6 +28,7 @@ impl<R: BufRead> Characters<R> {
         Self {
             bytes: input.bytes(),
             decoder: None,
+            piece: Vec::new(),
             text: String::new(),
             taken: 0,
             has_ended: false,
@@ -44,7 +46,8 @@ impl<R: BufRead> Characters<R> {
 
     /// Decodes up to a byte that may end a line, so as never to wait for the line after it.
     fn decode(&mut self) -> io::Result<()> {
-        let mut piece = Vec::new();
+        let piece = &mut self.piece;
+        piece.clear();
         while !matches!(piece[..], [.., b'\n' | b'\r' | 0]) && piece.len() < PIECE {
             let Some(byte) = self.bytes.next() else {
                 self.has_ended = true;
@@ -59,8 +62,10 @@ impl<R: BufRead> Characters<R> {
             _ => UTF_8.new_decoder(),
         });
         let room = decoder.max_utf8_buffer_length(piece.len());
-        (self.text, self.taken) = (String::with_capacity(room.unwrap_or_default()), 0);
-        let _ = decoder.decode_to_string(&piece, &mut self.text, self.has_ended);
+        self.text.clear();
+        self.text.reserve(room.unwrap_or_default());
+        self.taken = 0;
+        let _ = decoder.decode_to_string(piece, &mut self.text, self.has_ended);
         Ok(())
     }
 }

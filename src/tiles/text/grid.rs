@@ -13,8 +13,9 @@ const RUN_CELLS: usize = 16;
 pub(super) struct Cell {
     pub sign: Sign,
     pub place: Place,
-    /// Its first and last column: a spreadsheet's if its row has separators, or else the text's.
-    pub edges: [usize; 2],
+    /// Its first and last column in the text, and its column in a spreadsheet, which stands for all
+    /// three if its row has separators.
+    pub edges: [usize; 3],
     /// The column after the last that its row has written, empty ones included.
     pub row_end: usize,
 }
@@ -193,7 +194,8 @@ impl Grid {
     /// The column that a short row leaves empty, if all cells line up at one of their edges.
     fn gap(&self, short: usize) -> Option<usize> {
         let (whole, short) = (&self.rows[usize::from(short == 0)], &self.rows[short]);
-        [0, 1].into_iter().find_map(|side| {
+        let is_in_sheet = short[0].edges[0] == short[0].edges[2];
+        (if is_in_sheet { 2..3 } else { 0..2 }).find_map(|side| {
             let columns: Vec<_> = whole.iter().map(|cell| cell.edges[side]).collect();
             let is_empty = |&column: &usize| short.iter().all(|cell| cell.edges[side] != column);
             let gap = columns.iter().position(is_empty)?;

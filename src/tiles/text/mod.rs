@@ -33,11 +33,12 @@ impl FromStr for Board {
 
     fn from_str(text: &str) -> Result<Self, ParseBoardError> {
         let (mut scanner, mut grid) = (Scanner::default(), Grid::default());
-        let text = text.replace("\r\n", "\n");
-        let lines = text.split(decode::is_line_end);
-        let records = lines.filter_map(|line| scanner.scan(line, false));
-        for record in records.filter(|record| record.kind == Kind::Tiles) {
-            grid.append(&record.grid);
+        for line in text.replace("\r\n", "\n").split(decode::is_line_end) {
+            scanner.line += 1;
+            let record = scanner.scan(line, false).unwrap_or_default();
+            if record.kind == Kind::Tiles {
+                grid.append(&record.grid);
+            }
         }
         scanner.finish()?;
         grid.board(None)

@@ -19,8 +19,9 @@ pub(super) fn hash(line: &str) -> Option<usize> {
     hashes.find(|&offset| {
         let (before, after) = (&line[..offset], &line[offset + 1..]);
         let is_number = first_digit == Some(offset + 1) && words(before).any(is_word);
-        let after_word = after.trim_start_matches(char::is_alphanumeric);
-        !(is_number || before.ends_with('"') && after_word.starts_with('"'))
+        let word = after.split(is_punctuation).next().unwrap_or_default();
+        let is_quoted = before.ends_with('"') && after[word.len()..].starts_with('"');
+        !(is_number || is_quoted && digits(word) > 0 && word.chars().all(char::is_alphanumeric))
     })
 }
 

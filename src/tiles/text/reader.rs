@@ -2,7 +2,8 @@
 
 use std::{fmt, io::BufRead, iter::FusedIterator};
 
-use super::{ReadError, ahead::Ahead, error::Problem, headings::Headings, scanner::Kind};
+use super::error::{Place, Problem};
+use super::{ReadError, ahead::Ahead, headings::Headings, scanner::Kind};
 use crate::tiles::{Board, Size};
 
 /// The boards in a file or a stream, one at a time and in constant memory.
@@ -101,20 +102,23 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn read(&mut self) -> Result<Option<Board>, ReadError> {
-        let mut label = None;
-        if !self.find_board(&mut label)? {
+        let is_3x3 = self.flat_size().is_none_or(|size| size.cells() == 9);
+        let (mut label, mut had_index, mut row_length) = (None, false, None);
+        let (board, place) = if is_3x3 && let Some((board, line)) = self.ahead.nine_digits()? {
+            (board, Place { line, column: 1 })
+        } else if self.find_board(&mut label)? {
+            had_index = self.drop_index()?;
+            self.refuse_column_numbers()?;
+            let (grid, records) = self.gather(0)?;
+            self.ahead.records.drain(..records);
+            row_length = (!grid.is_closed()).then(|| grid.width());
+            (grid.board(self.flat_size())?, grid.place())
+        } else {
             self.headings.finish()?;
             return Ok(None);
-        }
-        let had_index = self.drop_index()?;
-        if self.last.is_none() {
-            self.refuse_column_numbers()?;
-        }
-        let (grid, records) = self.gather(0)?;
-        self.ahead.records.drain(..records);
+        };
 
-        let board = grid.board(self.flat_size())?;
-        let (found, place) = (board.size(), grid.place());
+        let found = board.size();
         if let Some(expected) = self.size.filter(|&expected| expected != found) {
             return Err(place.error(Problem::WrongSize { found, expected }).into());
         }
@@ -124,7 +128,7 @@ impl<R: BufRead> Reader<R> {
             size: found,
             had_index,
             line: place.line,
-            row_length: (!grid.is_closed()).then(|| grid.width()),
+            row_length,
         });
         Ok(Some(board))
     }

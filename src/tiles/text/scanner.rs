@@ -39,7 +39,7 @@ impl Record {
 
 #[derive(Default)]
 pub(super) struct Scanner {
-    /// The number of the last line.
+    /// The number of the line in hand, which the caller counts.
     pub line: usize,
     brackets: Brackets,
     /// A list with a line for each tile, of which more are to come.
@@ -49,7 +49,6 @@ pub(super) struct Scanner {
 impl Scanner {
     /// Reads the next line. Returns nothing if its record needs the line after it as well.
     pub(super) fn scan(&mut self, text: &str, allows_prose: bool) -> Option<Record> {
-        self.line = self.line.saturating_add(1);
         let line: String = text.chars().map(plain).collect();
         let (line, comment) = line.split_at(prose::hash(&line).unwrap_or(line.len()));
         if let Some(cell) = prose::failed_cell(comment) {
@@ -135,6 +134,7 @@ impl Scanner {
             _ if record.kind == Kind::Gap => !tokens.is_bracketed,
             None if tokens.is_hyphenated => is_named && cells < 6,
             None if is_named && is_remark => true,
+            None if tokens.brackets.in_list => false,
             None => line[..start].matches([':', '=']).count() > 1 && prose::is_title(line),
             Some(_) => prose::is_title(line),
         };

@@ -171,7 +171,7 @@ impl<'a> Tokens<'a> {
             let [left, right] = if self.is_bracketed { [0; 2] } else { margins };
             let end = left + row.len() + right;
             for (cell, column) in row.iter_mut().zip(left..) {
-                (cell.edges, cell.row_end) = ([column; 2], end);
+                (cell.edges, cell.row_end) = ([column; 3], end);
             }
             grid.margins = [left > 0, right > 0];
         }
@@ -182,10 +182,11 @@ impl<'a> Tokens<'a> {
         if sign == Sign::Word && grid.fault.is_none() {
             grid.fault = Some(place.error(Problem::NoTile(quote(text))));
         }
-        grid.rows[last].push(Cell {
+        let (row, first) = (&mut grid.rows[last], place.column);
+        row.push(Cell {
             sign,
             place,
-            edges: [place.column, place.column + text.chars().count() - 1],
+            edges: [first, first + text.chars().count() - 1, row.len()],
             row_end: if self.is_bracketed { 0 } else { self.end },
         });
     }
