@@ -14,6 +14,7 @@
 
 pub use super::anytime::Anytime;
 pub use super::astar::{AStar, Dijkstra};
+pub use super::beam::Beam;
 pub use super::bfs::Bfs;
 pub use super::bidirectional_astar::BidirectionalAStar;
 pub use super::bidirectional_bfs::BidirectionalBfs;

@@ -2,6 +2,7 @@
 
 mod anytime;
 mod astar;
+mod beam;
 mod best_paths;
 mod bfs;
 mod bidirectional_astar;
@@ -25,7 +26,7 @@ pub use anytime::Improvements;
 pub use best_paths::BestPaths;
 pub(crate) use best_paths::count_paths;
 pub use distances::Distances;
-pub(crate) use engine::{Task, finish, validate_start};
+pub(crate) use engine::{Engine, Run, Stop, Task, finish, validate_start};
 pub(crate) use explorer::{Child, Explorer, Visitor};
 pub(crate) use idastar::Bounds;
 pub use idastar::OptimalSolutions;
@@ -34,7 +35,6 @@ pub use stepper::Stepper;
 
 use crate::budget::{Budget, Limits};
 use crate::{Cost, Progress, Puzzle, SearchError, Solution};
-use engine::Run;
 
 /// A puzzle with limits, on which any solver can run, any number of times.
 ///

@@ -17,7 +17,7 @@ type Case = (
 );
 
 #[rustfmt::skip]
-const CASES: &[(&str, Case)] = &[
+pub(crate) const CASES: &[(&str, Case)] = &[
     ("the start is a goal", (&[(0, 1, 1)], &[0, 1], &[], Some((0, 0)))),
     ("no moves", (&[], &[1], &[], None)),
     ("no goals", (&[(0, 1, 1), (1, 0, 1)], &[], &[], None)),

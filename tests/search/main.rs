@@ -1,5 +1,6 @@
 //! The generic solvers, distance tables and the checker, on puzzles that are not tiles.
 
+mod beam;
 mod cases;
 mod check;
 #[path = "../../benches/puzzles/cube.rs"]

@@ -9,7 +9,9 @@ use crate::solvers::SOLVERS;
 const STATES: usize = 8;
 
 /// A graph, and estimates that never overestimate but are seldom consistent.
-fn graph(cost: impl Strategy<Value = Cost>) -> impl Strategy<Value = (Graph, Vec<Cost>)> {
+pub(crate) fn graph(
+    cost: impl Strategy<Value = Cost>,
+) -> impl Strategy<Value = (Graph, Vec<Cost>)> {
     let edges = vec((0..STATES, 0..STATES, cost), 0..24);
     (edges, vec(1..STATES, 0..3), vec(0..=4_u128, STATES)).prop_map(|(edges, goals, quarters)| {
         let graph = Graph { edges, goals };

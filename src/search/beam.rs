@@ -1,0 +1,377 @@
+//! Beam search: breadth-first search that keeps only the most promising states of each layer.
+//!
+//! Only the children that are kept are looked up and stored, and only the last layer has memos.
+
+use std::mem;
+use std::ops::Deref;
+use std::task::{Poll, ready};
+
+use super::astar::MemoOf;
+use super::bfs::path_to_root;
+use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
+use super::route::Route;
+use crate::budget::Budget;
+use crate::collections::{Id, NO_ID, Recall, Store, prefetch};
+use crate::edges::{each_child, stored_form};
+use crate::{Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution};
+
+/// A child is prefetched this many turns before it is looked up, and its slot half as many.
+const PREFETCH_AHEAD: usize = 16;
+
+impl<P: Puzzle> Search<'_, P> {
+    /// Beam search: some solution, for a space that is too large for the other solvers. Nothing is
+    /// [proved](Guarantee::Unproved) about its cost.
+    ///
+    /// Of the states that one more move reaches, it keeps the `width` with the lowest cost plus
+    /// `score`, and it ends at the first layer with a goal. The score may overestimate. A state that
+    /// was kept before is passed over unless it is now cheaper. So the search holds at most `width`
+    /// states for each move of depth, and the children of one layer.
+    ///
+    /// ```
+    /// use fewest::{Search, from_unit_fn};
+    ///
+    /// // Sort 30 numbers by swapping neighbours. The score counts far-flung ones extra.
+    /// let swaps = |row: &Vec<u64>| {
+    ///     let row = row.clone();
+    ///     (1..row.len()).map(move |i| {
+    ///         let mut next = row.clone();
+    ///         next.swap(i - 1, i);
+    ///         next
+    ///     })
+    /// };
+    /// let puzzle = from_unit_fn(swaps, |row| row.is_sorted());
+    /// let score = |row: &Vec<u64>| (0..).zip(row).map(|(i, n)| n.abs_diff(i).pow(2)).sum();
+    ///
+    /// let reversed = (0..30).rev().collect();
+    /// assert_eq!(Search::new(&puzzle).beam(&reversed, &score, 10)?.cost(), 435);
+    /// # Ok::<(), fewest::SearchError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Limit::Width`] if it runs out of states after it has dropped some, for the width or for a
+    /// score of [`Cost::MAX`]. Only a beam that dropped none proves that there is no solution.
+    pub fn beam<H: Heuristic<P> + ?Sized>(
+        &self,
+        start: &P::State,
+        score: &H,
+        width: usize,
+    ) -> Result<Solution<P::Move>, SearchError> {
+        self.run_from(Beam::new(score, width), start)
+    }
+}
+
+/// The algorithm of [`Search::beam`]. `H` [points to](crate::algorithms) the score.
+#[derive(Clone, Copy, Debug)]
+pub struct Beam<H> {
+    score: H,
+    width: usize,
+}
+
+impl<H> Beam<H> {
+    /// A beam of `width` states, ranked by the heuristic that `score` points to.
+    pub fn new(score: H, width: usize) -> Self {
+        Self { score, width }
+    }
+}
+
+/// How a stored state was reached.
+struct Label {
+    parent: Id,
+    cost: Cost,
+}
+
+/// A state of a layer.
+struct Node<M, Memo> {
+    id: Id,
+    memo: Memo,
+    undo: Option<M>,
+}
+
+/// A candidate for the next layer.
+struct Child<P: Puzzle> {
+    state: P::State,
+    cost: Cost,
+    /// The place of its parent in the layer, or [`NO_ID`] for a start.
+    parent: u32,
+    /// `None` unless this move leads to the state itself, rather than a symmetric one.
+    mv: Option<P::Move>,
+}
+
+pub(crate) struct BeamRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
+    score: H,
+    /// It may change between steps.
+    pub width: usize,
+    kept: Store<P::State, Label>,
+    layer: Vec<Node<P::Move, MemoOf<P, H>>>,
+    next_layer: Vec<Node<P::Move, MemoOf<P, H>>>,
+    children: Children<P>,
+    /// How many nodes of the layer have been expanded, and how many children considered.
+    expanded: usize,
+    considered: usize,
+    depth: usize,
+    /// The lowest score of a state that was kept, and that state.
+    nearest: (Cost, Id),
+}
+
+/// The children of a layer.
+struct Children<P: Puzzle> {
+    list: Vec<Child<P>>,
+    /// The cost plus score of each, and its place in the list.
+    ranking: Vec<(Cost, usize)>,
+    /// The cost, the score and the place of the best goal.
+    goal: Option<(Cost, Cost, usize)>,
+    /// Whether any was dropped, in this layer or an earlier one.
+    has_dropped: bool,
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Beam<H> {
+    type Run = BeamRun<P, H>;
+
+    fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
+        validate_heuristic(puzzle, &*self.score)
+    }
+
+    fn begin(
+        self,
+        Task { puzzle, starts }: Task<P>,
+        budget: &mut Budget,
+    ) -> Result<Self::Run, Stop> {
+        let mut children = Children {
+            list: Vec::new(),
+            ranking: Vec::new(),
+            goal: None,
+            has_dropped: false,
+        };
+        for start in starts {
+            budget.upkeep()?;
+            let state = stored_form(puzzle, start).into_owned();
+            let score = (self.score).estimate(puzzle, &state, &self.score.memo(puzzle, &state));
+            let start = Child {
+                state,
+                cost: 0,
+                parent: NO_ID,
+                mv: None,
+            };
+            children.add(puzzle, start, score, budget)?;
+        }
+        children.rank();
+        Ok(BeamRun {
+            score: self.score,
+            width: self.width,
+            kept: Store::new(puzzle, Recall::Number),
+            layer: Vec::new(),
+            next_layer: Vec::new(),
+            children,
+            expanded: 0,
+            considered: 0,
+            depth: 0,
+            nearest: (Cost::MAX, NO_ID),
+        })
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for BeamRun<P, H> {
+    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
+        loop {
+            ready!(self.expand_layer(task.puzzle, budget))?;
+            if let Some((.., goal)) = self.children.goal {
+                let goal = &self.children.list[goal];
+                let route = self.route(task, self.parent_of(goal), Some(&goal.state))?;
+                return Poll::Ready(Ok((route, Guarantee::Unproved)));
+            }
+            ready!(self.keep_best(task.puzzle, budget))?;
+            if self.next_layer.is_empty() {
+                let has_dropped = self.children.has_dropped;
+                return Poll::Ready(Err(if has_dropped {
+                    Limit::Width.into()
+                } else {
+                    Stop::Exhausted
+                }));
+            }
+            self.descend(task.puzzle, budget);
+        }
+    }
+
+    fn lower_bound(&self) -> Cost {
+        0
+    }
+
+    fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
+        self.route(task, self.nearest.1, None).ok()
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
+    /// The number of moves to the children that are being made or considered.
+    pub(crate) fn depth(&self) -> usize {
+        self.depth
+    }
+
+    /// Lists and ranks the children of the layer, unless that is done.
+    fn expand_layer(&mut self, puzzle: &P, budget: &mut Budget) -> Poll<Result<(), Limit>> {
+        while let Some(node) = self.layer.get(self.expanded) {
+            ready!(budget.pause());
+            budget.expand()?;
+            let (state, cost) = (self.kept.state(node.id), self.kept.label(node.id).cost);
+            let parent = u32::try_from(self.expanded).map_err(|_| Limit::Memory)?;
+            each_child(
+                puzzle,
+                state,
+                Metric::Cost,
+                #[inline(always)]
+                |mv, next, length| {
+                    if node.undo == Some(mv) {
+                        return Ok(());
+                    }
+                    budget.counts.generated += 1;
+                    let Some(cost) = budget.ceiling.add(cost, length) else {
+                        return Ok(());
+                    };
+                    let form = puzzle.canonical(&next);
+                    let (next, mv) = form.map_or((next, Some(mv)), |form| (form, None));
+                    let memo = match mv {
+                        Some(mv) => {
+                            let mut memo = node.memo;
+                            self.score.update(puzzle, &mut memo, state, mv, &next);
+                            memo
+                        }
+                        None => self.score.memo(puzzle, &next),
+                    };
+                    let score = self.score.estimate(puzzle, &next, &memo);
+                    let child = Child {
+                        state: next,
+                        cost,
+                        parent,
+                        mv,
+                    };
+                    self.children.add(puzzle, child, score, budget)
+                },
+            )?;
+            self.expanded += 1;
+            if self.expanded == self.layer.len() {
+                budget.hold(self.kept.len() as usize + self.children.list.len());
+                self.children.rank();
+            }
+        }
+        Poll::Ready(Ok(()))
+    }
+
+    /// Fills the next layer with the best children that are new or cheaper.
+    fn keep_best(&mut self, puzzle: &P, budget: &mut Budget) -> Poll<Result<(), Limit>> {
+        while let Some(&(rank, place)) = self.children.ranking.get(self.considered) {
+            if self.next_layer.len() >= self.width {
+                self.children.has_dropped = true;
+                break;
+            }
+            ready!(self.kept.make_room(puzzle, budget))?;
+            ready!(budget.pause());
+            budget.upkeep()?;
+            self.prefetch(puzzle);
+            self.considered += 1;
+
+            let child = &self.children.list[place];
+            let (parent, cost) = (self.parent_of(child), child.cost);
+            let label = Label { parent, cost };
+            let seen = (self.kept).add(puzzle, child.state.clone(), label, &mut budget.memory)?;
+            if seen.is_new || cost < self.kept.label(seen.id).cost {
+                *self.kept.label_mut(seen.id) = Label { parent, cost };
+                self.nearest = self.nearest.min((rank - cost, seen.id));
+                let node = self.node(puzzle, child, seen.id);
+                budget.memory.push(&mut self.next_layer, node)?;
+            }
+        }
+        Poll::Ready(Ok(()))
+    }
+
+    /// Makes the next layer the current one.
+    fn descend(&mut self, puzzle: &P, budget: &mut Budget) {
+        for child in self.children.list.drain(..) {
+            budget.memory.refund(puzzle.heap_bytes(&child.state));
+        }
+        self.children.ranking.clear();
+        mem::swap(&mut self.layer, &mut self.next_layer);
+        self.next_layer.clear();
+        (self.expanded, self.considered) = (0, 0);
+        budget.bound = self.depth as Cost;
+        self.depth += 1;
+    }
+
+    /// The memo is computed again, since most children are not kept and it may be large.
+    #[inline(always)]
+    fn node(&self, puzzle: &P, child: &Child<P>, id: Id) -> Node<P::Move, MemoOf<P, H>> {
+        let Some(mv) = child.mv else {
+            let memo = self.score.memo(puzzle, &child.state);
+            return Node {
+                id,
+                memo,
+                undo: None,
+            };
+        };
+        let parent = &self.layer[child.parent as usize];
+        let state = self.kept.state(parent.id);
+        let (memo, undo) = (parent.memo, puzzle.undo(state, mv));
+        let mut node = Node { id, memo, undo };
+        self.score
+            .update(puzzle, &mut node.memo, state, mv, &child.state);
+        node
+    }
+
+    #[inline]
+    fn parent_of(&self, child: &Child<P>) -> Id {
+        (self.layer.get(child.parent as usize)).map_or(NO_ID, |node| node.id)
+    }
+
+    /// The best children lie scattered, and so do their parents and their slots.
+    #[inline]
+    fn prefetch(&self, puzzle: &P) {
+        let Children { list, ranking, .. } = &self.children;
+        if let Some(&(_, place)) = ranking.get(self.considered + PREFETCH_AHEAD) {
+            prefetch(list, place);
+            let child = &list[ranking[self.considered + PREFETCH_AHEAD / 2].1];
+            prefetch(&self.layer, child.parent as usize);
+            if self.kept.is_large() {
+                self.kept.prefetch_key(self.kept.key(puzzle, &child.state));
+            }
+        }
+    }
+
+    /// The way to a state that was kept, and on to the `last` state if there is one.
+    fn route(
+        &self,
+        task: Task<P>,
+        id: Id,
+        last: Option<&P::State>,
+    ) -> Result<Route<P>, SearchError> {
+        let path = path_to_root(&self.kept, id, |label| label.parent);
+        Route::through(task, path.into_iter().rev().chain(last), Metric::Cost)
+    }
+}
+
+impl<P: Puzzle> Children<P> {
+    #[inline(always)]
+    fn add(
+        &mut self,
+        puzzle: &P,
+        child: Child<P>,
+        score: Cost,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let place = self.list.len();
+        if puzzle.is_goal(&child.state) {
+            let goal = (child.cost, score, place);
+            self.goal = Some(self.goal.map_or(goal, |best| best.min(goal)));
+        } else if score == Cost::MAX {
+            self.has_dropped = true;
+            return Ok(());
+        }
+        let memory = &mut budget.memory;
+        memory.charge(puzzle.heap_bytes(&child.state))?;
+        memory.push(&mut self.ranking, (child.cost.saturating_add(score), place))?;
+        memory.push(&mut self.list, child)
+    }
+
+    /// Ranks take few values, which makes a sort by them alone several times faster.
+    fn rank(&mut self) {
+        self.ranking.sort_unstable_by_key(|&(rank, _)| rank);
+    }
+}
