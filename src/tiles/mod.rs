@@ -19,6 +19,7 @@ mod direction;
 mod goal;
 mod heuristics;
 mod homes;
+mod lines;
 mod notation;
 mod packing;
 mod pattern;

@@ -1,5 +1,6 @@
 //! Sliding tiles: rules, heuristics, pattern tables and the solver.
 
+mod best_effort;
 mod exhaustive;
 mod files;
 mod heuristics;

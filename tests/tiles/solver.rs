@@ -91,6 +91,7 @@ fn every_choice_gives_the_same_length() {
         Algorithm::BidirectionalBfs,
         Algorithm::AStar,
         Algorithm::IdaStar,
+        Algorithm::BidirectionalAStar,
     ] {
         for heuristic in [
             HeuristicKind::Auto,
@@ -269,4 +270,62 @@ fn one_solver_serves_a_pool_of_callers() {
                 assert_eq!(play(&board, solver.solve(&board).unwrap().moves()), goal);
             });
     }
+}
+
+#[test]
+fn a_search_goes_on_at_its_bound_with_each_new_table() {
+    let bounds = Arc::new(Mutex::new(Vec::new()));
+    let heard = Arc::clone(&bounds);
+    let solver = Solver::new(Goal::BlankFirst).on_progress(move |progress| {
+        let bound = progress.built().is_none().then_some(progress.bound());
+        heard.lock().unwrap().push(bound);
+        ControlFlow::Continue(())
+    });
+    assert_eq!(solver.solve(&board(HARD)).unwrap().cost(), 57);
+    let bounds = bounds.lock().unwrap();
+    assert!(bounds.contains(&None), "no table was built");
+    assert!(bounds.iter().flatten().filter(|&&b| b > 0).is_sorted());
+}
+
+#[test]
+fn a_table_that_earlier_boards_made_due_counts_against_the_timeout() {
+    const TIMEOUT: Duration = Duration::from_millis(600);
+    // How long the last table took, and the search after it. From the first table on, all is slow.
+    let clocks = Arc::new(Mutex::new([Duration::ZERO; 2]));
+    let heard = Arc::clone(&clocks);
+    let solver = Solver::new(Goal::BlankFirst).timeout(TIMEOUT);
+    let solver = solver.max_expanded(30_000).on_progress(move |progress| {
+        let [table, search] = &mut *heard.lock().unwrap();
+        if progress.built().is_some() {
+            *table = progress.elapsed();
+        } else if !table.is_zero() {
+            *search = progress.elapsed();
+        }
+        if !table.is_zero() {
+            std::thread::sleep(TIMEOUT / 20);
+        }
+        ControlFlow::Continue(())
+    });
+    let hardest = board("15 10 8 12 11 14 9 13 2 6 5 1 3 7 4 0");
+    let mut clocks = (0..1000).map(|_| {
+        assert!(limit(&solver, &hardest).is_some());
+        *clocks.lock().unwrap()
+    });
+    let [table, search] = clocks.find(|[table, _]| !table.is_zero()).unwrap();
+    assert!(table + search <= TIMEOUT, "{table:?} and {search:?}");
+}
+
+#[test]
+fn only_boards_of_the_same_size_bring_a_table_forward() {
+    let [small, large] = ["3x3", "4x4"].map(|text| Goal::BlankFirst.board(size(text)));
+    let work = |first: &Board, waiting: &Board, count: usize| {
+        let mut boards = vec![waiting.clone(); count + 1];
+        boards[0] = first.clone();
+        let answer = Solver::new(Goal::BlankFirst).solve_all(&boards).next();
+        answer.unwrap().unwrap().stats().expanded()
+    };
+    let first = board("13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6");
+    let alone = work(&first, &small, 0);
+    assert_eq!(work(&first, &small, 4000), alone);
+    assert_ne!(work(&first, &large, 4000), alone);
 }

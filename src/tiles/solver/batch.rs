@@ -1,61 +1,89 @@
-//! Many boards. A window of them gets its quick tries side by side, a board to a thread; those that
-//! are left then take turns with all the threads.
+//! Many boards. A window of them gets its first searches side by side, a board to a thread. Those
+//! that are left then take turns with all the threads.
 
 use std::{collections::VecDeque, convert::Infallible};
 
-use super::attempt::{Spent, stats_of};
+use super::job::{Job, Terms};
 use super::{Answer, Solver};
-use crate::tiles::Board;
+use crate::tiles::{Board, Size};
 
 /// A window is sized to take about this many expansions, so that answers keep coming.
 const WINDOW_WORK: u64 = 1 << 19;
 const MAX_WINDOW: usize = 1 << 12;
+/// A window is at most so many times as large as the last, whose boards may have been easy by chance.
+const MAX_GROWTH: usize = 4;
+/// Boards differ in work, so each thread needs many shares of a window for all to finish together.
+const CHUNKS_PER_THREAD: usize = 32;
 
 pub(super) struct Batch<'a> {
     solver: &'a Solver,
-    /// The boards that have not been answered.
+    /// The boards whose answers have not been taken, and how many of each size those are.
     boards: &'a [Board],
-    /// What the quick tries at the first of them came to.
-    tried: VecDeque<Result<Answer, Spent>>,
-    window: usize,
+    waiting: Waiting,
+    /// The jobs of the first of them, with the answers that the first searches found.
+    window: VecDeque<(Job<'a>, Option<Answer>)>,
+    next_window: usize,
+}
+
+/// A count for each size.
+#[derive(Default)]
+struct Waiting(Vec<(Size, usize)>);
+
+impl Waiting {
+    fn of(&mut self, size: Size) -> &mut usize {
+        let place = self.0.iter().position(|&(other, _)| other == size);
+        let place = place.unwrap_or_else(|| {
+            self.0.push((size, 0));
+            self.0.len() - 1
+        });
+        &mut self.0[place].1
+    }
 }
 
 impl<'a> Batch<'a> {
     pub(super) fn new(solver: &'a Solver, boards: &'a [Board]) -> Self {
+        let mut waiting = Waiting::default();
+        for board in boards {
+            *waiting.of(board.size()) += 1;
+        }
         Self {
             solver,
             boards,
-            tried: VecDeque::new(),
-            window: solver.threads.count(),
+            waiting,
+            window: VecDeque::new(),
+            next_window: solver.threads.count(),
         }
     }
 
-    fn try_window(&mut self) {
-        let (solver, threads) = (self.solver, self.solver.threads.count());
-        let boards = &self.boards[..self.window.min(self.boards.len())];
-        solver.catch_up(&boards[0], self.boards.len());
-        if let [board] = boards {
-            self.tried.push_back(solver.try_quickly(board, 1));
-        } else {
-            self.tried.resize(boards.len(), Err(Spent::default()));
-            let chunk = boards.len().div_ceil(32 * threads);
-            let chunks = boards
-                .chunks(chunk)
-                .zip(self.tried.make_contiguous().chunks_mut(chunk));
-            let Ok(()) = solver.threads.try_for_each(chunks, |(boards, tried)| {
-                for (board, tried) in boards.iter().zip(tried) {
-                    *tried = solver.try_quickly(board, threads);
+    fn open_window(&mut self) {
+        let (terms, threads) = (Terms::new(self.solver), self.solver.threads);
+        let boards = &self.boards[..self.next_window.min(self.boards.len())];
+        (self.window).extend(boards.iter().map(|board| (Job::new(board), None)));
+        let window = self.window.make_contiguous();
+        for &(size, waiting) in &self.waiting.0 {
+            if let Some(first) = boards.iter().position(|board| board.size() == size) {
+                window[first].0.prepare(&Terms { waiting, ..terms });
+            }
+        }
+        if boards.len() > 1 {
+            let shared = Terms {
+                is_shared: true,
+                ..terms
+            };
+            let chunk = boards.len().div_ceil(CHUNKS_PER_THREAD * threads.count());
+            let Ok(()) = threads.try_for_each(window.chunks_mut(chunk), |chunk| {
+                for (job, answer) in chunk {
+                    *answer = job.step(&shared);
                 }
                 Ok::<_, Infallible>(())
             });
         }
 
-        let stats =
-            |tried: &Result<Answer, Spent>| tried.as_ref().map_or_else(|s| s.stats, stats_of);
-        let work: u64 = self.tried.iter().map(|tried| stats(tried).expanded).sum();
+        let work: u64 = window.iter().map(|(job, _)| job.stats.expanded).sum();
         let fitting = boards.len() as u64 * WINDOW_WORK / work.max(1);
         let fitting = usize::try_from(fitting).unwrap_or(usize::MAX);
-        self.window = fitting.min(4 * boards.len()).min(MAX_WINDOW).max(threads);
+        let most = MAX_WINDOW.min(MAX_GROWTH * boards.len());
+        self.next_window = fitting.min(most).max(threads.count());
     }
 }
 
@@ -64,12 +92,18 @@ impl Iterator for Batch<'_> {
 
     fn next(&mut self) -> Option<Answer> {
         let (board, rest) = self.boards.split_first()?;
-        if self.tried.is_empty() {
-            self.try_window();
+        if self.window.is_empty() {
+            self.open_window();
         }
-        let (tried, waiting) = (self.tried.pop_front()?, self.boards.len());
+        let (mut job, answer) = self.window.pop_front()?;
+        let waiting = self.waiting.of(board.size());
+        let terms = Terms {
+            waiting: *waiting,
+            ..Terms::new(self.solver)
+        };
+        *waiting -= 1;
         self.boards = rest;
-        Some(tried.unwrap_or_else(|spent| self.solver.persevere(board, spent, waiting)))
+        Some(answer.unwrap_or_else(|| job.finish(&terms)))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

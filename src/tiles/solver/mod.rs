@@ -1,29 +1,42 @@
-//! [`Solver`]: boards in, optimal solutions out.
+//! [`Solver`]: boards in, solutions out.
+//!
+//! Each board is a `job`, which decides what runs next. The `cache` keeps the tables of each size,
+//! and its `schedule` says when a stronger one is due, by the `prices`.
 
-mod attempt;
 mod batch;
-mod ladder;
-mod shelf;
+mod best_effort;
+mod build;
+mod cache;
+mod job;
+mod method;
+mod prices;
+mod schedule;
 
 use std::sync::{Arc, Mutex};
 use std::{fmt, ops::ControlFlow, path::PathBuf, time::Duration};
 
-use super::{Board, DEFAULT_MEMORY, Direction, Goal, PatternDbError};
+use super::{Board, DEFAULT_MEMORY, Direction, Goal, PatternDbError, PuzzleError};
 use crate::budget::Limits;
 use crate::threads::Threads;
-use crate::{Cost, Progress, SearchError, Solution, Weight};
-use ladder::Ladder;
+use crate::{Cost, Progress, SearchError, Solution};
+use cache::Cache;
+use job::{Job, Terms};
+use method::Method;
+pub use method::{Algorithm, HeuristicKind};
 
 type Answer = Result<Solution<Direction>, SearchError>;
 type Notice = dyn Fn(&PatternDbError) + Send + Sync;
 
 /// Solves boards of any size, and picks packing, heuristic and algorithm itself.
 ///
-/// An easy board is answered at once. As work piles up, within one board or over many, the solver
-/// builds the tables that this work says will pay, and keeps them for later boards. Whatever it
-/// picks, the answer is the first optimal solution in [move order](Direction::ALL), so it never
-/// depends on timing, threads or other boards. The statistics do, and so may whether a limit is
-/// reached first.
+/// An easy board is answered at once. The solver builds a table once it has searched, on one board or
+/// on many, for as long as building would take, and keeps it for later boards. Whatever it picks,
+/// [`solve`](Self::solve) gives the first optimal solution in [move order](Direction::ALL), which
+/// never depends on timing, threads or other boards. The statistics do, and so may whether a limit
+/// is reached first.
+///
+/// A random 5×5 board takes from seconds to hours, and larger ones are out of reach.
+/// [`solve_best_effort`](Self::solve_best_effort) gives a short solution for any board in time.
 ///
 /// It starts no thread and touches no file unless [`threads`](Self::threads) or
 /// [`table_folder`](Self::table_folder) says so.
@@ -41,50 +54,13 @@ type Notice = dyn Fn(&PatternDbError) + Send + Sync;
 #[must_use = "a solver does nothing until it is given boards"]
 pub struct Solver {
     goal: Goal,
-    algorithm: Algorithm,
-    heuristic: HeuristicKind,
+    method: Method,
     limits: Limits<'static>,
     threads: Threads,
     folder: Option<PathBuf>,
     notice: Option<Box<Notice>>,
     /// One for each size that has come up.
-    ladders: Mutex<Vec<Arc<Ladder>>>,
-}
-
-/// The algorithm that a [`Solver`] uses.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Algorithm {
-    /// IDA\*, or a [`DistanceTable`](crate::DistanceTable) once many small boards repay one.
-    #[default]
-    Auto,
-    /// [Breadth-first search](crate::Search::bfs).
-    Bfs,
-    /// [Bidirectional search](crate::Search::bidirectional_bfs). Its solution need not be the first
-    /// in move order.
-    BidirectionalBfs,
-    /// [A\*](crate::Search::astar). Its solution need not be the first in move order.
-    AStar,
-    /// [Weighted A\*](crate::Search::weighted_astar). Its solution need not be optimal.
-    WeightedAStar(Weight),
-    /// [IDA\*](crate::Search::idastar).
-    IdaStar,
-}
-
-/// The heuristic that a [`Solver`] uses. The BFS algorithms ignore it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum HeuristicKind {
-    /// Linear conflicts; then, for IDA\*, ever larger pattern tables as the work repays them.
-    #[default]
-    Auto,
-    /// [`Manhattan`](super::Manhattan).
-    Manhattan,
-    /// [`LinearConflict`](super::LinearConflict).
-    LinearConflict,
-    /// The strongest preset [`PatternDb`](super::PatternDb) that fits both 2 GiB and the memory
-    /// limit. It is built or loaded for the first solvable board, outside that board's timeout.
-    PatternDb,
+    caches: Mutex<Vec<Arc<Cache>>>,
 }
 
 impl Solver {
@@ -92,8 +68,7 @@ impl Solver {
     pub fn new(goal: impl Into<Goal>) -> Self {
         Self {
             goal: goal.into(),
-            algorithm: Algorithm::Auto,
-            heuristic: HeuristicKind::Auto,
+            method: Method::default(),
             limits: Limits {
                 memory: DEFAULT_MEMORY,
                 ..Limits::NONE
@@ -101,19 +76,19 @@ impl Solver {
             threads: Threads::ONE,
             folder: None,
             notice: None,
-            ladders: Mutex::default(),
+            caches: Mutex::default(),
         }
     }
 
     /// Uses this algorithm. Tables that the solver has built already are kept.
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
-        self.algorithm = algorithm;
+        self.method.algorithm = algorithm;
         self
     }
 
     /// Uses this heuristic. Tables that the solver has built already are kept.
     pub fn heuristic(mut self, heuristic: HeuristicKind) -> Self {
-        self.heuristic = heuristic;
+        self.method.heuristic = heuristic;
         self
     }
 
@@ -129,8 +104,8 @@ impl Solver {
         self
     }
 
-    /// Gives up on a board after `time`, which includes the tables that the solver builds while
-    /// it is at that board. It does not begin one that is likely to take a third of that.
+    /// Gives up on a board after `time`, which includes any table that the solver builds during
+    /// the call. It skips a table whose building would use over a third of the timeout.
     pub fn timeout(mut self, time: Duration) -> Self {
         self.limits.time = Some(time);
         self
@@ -138,6 +113,10 @@ impl Solver {
 
     /// The most memory for the solver's tables and the searches of one call together: 2 GiB by
     /// default.
+    ///
+    /// If the system refuses memory below this limit, the error
+    /// [says so](SearchError::Stopped::system_refused). Boards of over 25 cells are the exception:
+    /// each state is an allocation of its own, and Rust aborts the process if one of those fails.
     pub fn max_memory(mut self, bytes: usize) -> Self {
         self.limits.memory = bytes;
         self
@@ -187,15 +166,13 @@ impl Solver {
     /// a custom goal has another size, and [`WrongHeuristic`](SearchError::WrongHeuristic) if
     /// pattern tables are asked for beyond 25 cells.
     pub fn solve(&self, board: &Board) -> Result<Solution<Direction>, SearchError> {
-        self.catch_up(board, 1);
-        let tried = self.try_quickly(board, 1);
-        tried.unwrap_or_else(|spent| self.persevere(board, spent, 1))
+        Job::new(board).finish(&Terms::new(self))
     }
 
     /// Solves many boards, each as [`solve`](Self::solve) does, and yields the answers in order.
     ///
     /// This is faster than a loop: easy boards spread over the [`threads`](Self::threads), and
-    /// tables are built sooner when the boards to come will repay them. It works only a little
+    /// a table is built sooner when the boards of its size that wait will repay it. It works only a little
     /// ahead of the answers that have been taken.
     pub fn solve_all<'a>(
         &'a self,
@@ -205,12 +182,17 @@ impl Solver {
     }
 }
 
+fn invalid(error: &PuzzleError) -> SearchError {
+    let reason = error.to_string();
+    SearchError::InvalidStart { reason }
+}
+
 impl fmt::Debug for Solver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Solver")
             .field("goal", &self.goal)
-            .field("algorithm", &self.algorithm)
-            .field("heuristic", &self.heuristic)
+            .field("algorithm", &self.method.algorithm)
+            .field("heuristic", &self.method.heuristic)
             .field("limits", &self.limits)
             .field("threads", &self.threads.count())
             .field("folder", &self.folder)

@@ -1,0 +1,173 @@
+//! Short solutions for boards of any size, found a row or column at a time.
+//!
+//! Each line that is solved leaves a smaller rectangle, and the last is solved whole. A line is a
+//! small puzzle, so a beam of a few hundred states does well where one over all the tiles gets stuck.
+
+mod construct;
+mod region;
+mod score;
+mod stage;
+
+use std::{task::Poll, time::Duration};
+
+use super::{Board, Direction};
+use crate::Limit;
+use crate::budget::Budget;
+use crate::search::algorithms::Beam;
+use crate::search::{Engine, Run, Stop, Task};
+use region::{Cell, Region};
+use score::{Score, Weights};
+use stage::Stage;
+
+/// A region within both of these is solved whole. On larger ones, lines give shorter solutions.
+const WHOLE_AREA: usize = 25;
+const WHOLE_SIDE: usize = 6;
+/// A narrower beam is seldom better than construction.
+pub(super) const MIN_WIDTH: usize = 32;
+/// The expansions after which the width is adjusted: about half a millisecond.
+const STEP: u64 = 1 << 12;
+
+/// A solution by construction alone, for a board that can reach `goal`.
+pub(super) fn construct(board: &Board, goal: &Board) -> Vec<Direction> {
+    let mut region = Region::new(board, goal);
+    construct::finish(&mut region);
+    region.moves
+}
+
+/// The widest beam that fits in so many bytes, while it looks for a solution of this `length`.
+pub(super) fn widest_within(bytes: usize, length: usize) -> usize {
+    /// No line takes more moves.
+    const DEEPEST: usize = 600;
+    /// What a state takes once it is kept, and while it is in the last layer with its children.
+    const KEPT_BYTES: usize = 72;
+    const LAYER_BYTES: usize = 2 << 10;
+    bytes / (KEPT_BYTES * length.min(DEEPEST) + LAYER_BYTES)
+}
+
+/// One pass of beams over all the lines of a board.
+#[derive(Clone, Copy)]
+pub(super) struct Pass {
+    /// Passes of different numbers find different solutions. The odd ones go backwards from the goal.
+    pub number: usize,
+    /// The beams get narrower than this if the pass would otherwise not end within its budget.
+    pub max_width: usize,
+    /// The length to beat, which also tells how many layers the budget must last for.
+    pub length: usize,
+    /// The budget's timeout.
+    pub time: Option<Duration>,
+}
+
+impl Pass {
+    /// A solution for a board that can reach `goal`, and the limit that cut the beams short, if one
+    /// did. What the beams leave is constructed.
+    pub(super) fn run(
+        self,
+        board: &Board,
+        goal: &Board,
+        budget: &mut Budget,
+    ) -> (Vec<Direction>, Result<(), Limit>) {
+        let is_backwards = self.number % 2 == 1;
+        let mut region = if is_backwards {
+            Region::new(goal, board)
+        } else {
+            Region::new(board, goal)
+        };
+        let ending = self.solve(&mut region, budget);
+        construct::finish(&mut region);
+        if is_backwards {
+            let undone = region.moves.iter().rev().map(|mv| mv.opposite());
+            return (undone.collect(), ending);
+        }
+        (region.moves, ending)
+    }
+
+    fn solve(self, region: &mut Region, budget: &mut Budget) -> Result<(), Limit> {
+        while region.area() > WHOLE_AREA || region.longer_side() > WHOLE_SIDE {
+            let line = region.next_line();
+            let weights = Weights::for_line(line.len(), self.number / 2);
+            self.bring_home(region, &line, weights, construct::solve_line, budget)?;
+            region.shrink();
+        }
+        let (tiles, weights) = (region.all_tiles(), Weights::for_whole(self.number / 2));
+        self.bring_home(region, &tiles, weights, construct::finish, budget)
+    }
+
+    /// Brings the `wanted` tiles home by a beam, unless `construct` takes fewer moves.
+    fn bring_home(
+        self,
+        region: &mut Region,
+        wanted: &[Cell],
+        weights: Weights,
+        construct: fn(&mut Region),
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let mut constructed = region.clone();
+        construct(&mut constructed);
+        let max_depth = constructed.moves.len().min(self.length);
+        let max_depth = max_depth.saturating_sub(region.moves.len());
+        let stage = Stage::new(region, wanted, &[]);
+        // A beam copies the tiles for every child, so small regions get a small grid.
+        let found = if region.longer_side() <= 8 {
+            let score = Score::<8>::new(region, wanted, weights);
+            self.beam(&stage, &score, region.moves.len(), max_depth, budget)
+        } else {
+            let score = Score::<16>::new(region, wanted, weights);
+            self.beam(&stage, &score, region.moves.len(), max_depth, budget)
+        };
+        match found? {
+            Some(moves) => region.play(&moves),
+            None => *region = constructed,
+        }
+        Ok(())
+    }
+
+    /// The moves of a beam search that begins after so many have been `played`, unless it gets stuck.
+    fn beam<const SIDE: usize>(
+        self,
+        stage: &Stage,
+        score: &Score<SIDE>,
+        played: usize,
+        max_depth: usize,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<Direction>>, Limit> {
+        let task = Task {
+            puzzle: stage,
+            starts: &[stage.start],
+        };
+        let outcome = Beam::new(score, self.max_width)
+            .begin(task, budget)
+            .and_then(|mut beam| {
+                while beam.depth() <= max_depth {
+                    budget.pause_after(STEP);
+                    if let Poll::Ready(found) = beam.step(task, budget) {
+                        return found;
+                    }
+                    let layers_left = self.length.saturating_sub(played + beam.depth()) + 1;
+                    let affordable =
+                        usize::try_from(self.expansions_left(budget) / layers_left as u64);
+                    beam.width = affordable
+                        .unwrap_or(usize::MAX)
+                        .max(MIN_WIDTH)
+                        .min(self.max_width);
+                }
+                Err(Stop::Exhausted)
+            });
+        budget.memory.refund(budget.memory.held());
+        match outcome {
+            Ok((route, _)) => Ok(Some(route.moves)),
+            Err(Stop::Limit(limit)) if limit != Limit::Width => Err(limit),
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// How many more expansions the limits allow, at the speed so far.
+    fn expansions_left(self, budget: &Budget) -> u64 {
+        let by_time = self.time.and_then(|time| {
+            let elapsed = budget.watch.elapsed();
+            let left = time.saturating_sub(elapsed).as_nanos();
+            let work = left.saturating_mul(budget.counts.expanded.into());
+            u64::try_from(work.checked_div(elapsed.as_nanos())?).ok()
+        });
+        budget.expansions_left().min(by_time.unwrap_or(u64::MAX))
+    }
+}

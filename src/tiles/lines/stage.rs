@@ -1,0 +1,114 @@
+//! The puzzle of bringing some of a region's tiles home, wherever that leaves the others.
+
+use std::hash::{Hash, Hasher};
+
+use super::region::{Cell, Region, column, distance, row, step};
+use crate::Puzzle;
+use crate::tiles::{Direction, Size};
+
+/// The blank and the wanted tiles fill two vector registers.
+const SLOTS: usize = 32;
+
+/// The cell of the blank, and then of each wanted tile. Spare slots follow the blank, so every loop
+/// over the slots has a fixed length and no branch.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Places([Cell; SLOTS]);
+
+impl Places {
+    #[inline]
+    pub(super) fn blank(&self) -> Cell {
+        self.0[0]
+    }
+}
+
+impl Hash for Places {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        for &word in self.0.as_chunks().0 {
+            hasher.write_u128(u128::from_le_bytes(word));
+        }
+    }
+}
+
+pub(super) struct Stage {
+    pub start: Places,
+    homes: [Cell; SLOTS],
+    /// For each cell, a bit for each direction in which the blank may not leave it.
+    walls: [u8; Size::MAX_CELLS],
+}
+
+impl Stage {
+    /// Brings home the `wanted` tiles, 31 at most, and moves none of the `fixed` ones.
+    pub(super) fn new(region: &Region, wanted: &[Cell], fixed: &[Cell]) -> Self {
+        let mut stage = Self {
+            start: Places([region.blank; SLOTS]),
+            homes: [0; SLOTS],
+            walls: [0; Size::MAX_CELLS],
+        };
+        stage.homes[1..=wanted.len()].copy_from_slice(wanted);
+        for cell in region.cells() {
+            if let Some(slot) = wanted.iter().position(|&tile| tile == region.tile(cell)) {
+                stage.start.0[1 + slot] = cell;
+            }
+            for direction in Direction::ALL {
+                let next = step(cell, direction);
+                let is_open = distance(cell, next) == 1
+                    && region.rows.contains(&row(next))
+                    && region.columns.contains(&column(next))
+                    && !fixed.contains(&next);
+                stage.walls[usize::from(cell)] |= u8::from(!is_open) << direction as u8;
+            }
+        }
+        stage
+    }
+
+    /// The largest `measure(cell, home)` of a wanted tile that is not at home, or 0.
+    #[inline]
+    fn largest(&self, places: &Places, measure: impl Fn(Cell, Cell) -> u8) -> u8 {
+        let measures = places.0.iter().zip(&self.homes).map(|(&cell, &home)| {
+            u8::from(cell != home && cell != places.blank()) * measure(cell, home)
+        });
+        measures.fold(0, u8::max)
+    }
+
+    /// The steps home of the wanted tile that is furthest from there.
+    pub(super) fn steps_home(&self, places: &Places) -> u8 {
+        self.largest(places, distance)
+    }
+
+    /// The steps from the blank to the furthest wanted tile that is not at home.
+    #[inline]
+    pub(super) fn steps_from_blank(&self, places: &Places) -> u8 {
+        self.largest(places, |cell, _| distance(cell, places.blank()))
+    }
+}
+
+impl Puzzle for Stage {
+    type State = Places;
+    type Move = Direction;
+
+    #[inline]
+    fn moves(&self, places: &Places) -> impl IntoIterator<Item = Direction> {
+        Direction::all_but(self.walls[usize::from(places.blank())].into())
+    }
+
+    #[inline]
+    fn apply(&self, places: &Places, direction: Direction) -> Places {
+        let (blank, next) = (places.blank(), step(places.blank(), direction));
+        let mut after = *places;
+        for cell in &mut after.0 {
+            *cell ^= u8::from(*cell == blank || *cell == next) * (blank ^ next);
+        }
+        after
+    }
+
+    #[inline]
+    fn is_goal(&self, places: &Places) -> bool {
+        self.largest(places, |_, _| 1) == 0
+    }
+
+    #[inline]
+    fn undo(&self, _: &Places, direction: Direction) -> Option<Direction> {
+        Some(direction.opposite())
+    }
+}

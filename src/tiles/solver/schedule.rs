@@ -1,0 +1,121 @@
+//! When the next table of one size is due.
+//!
+//! A table is due once the searches without it have taken as long as making it would, which at worst
+//! doubles the best total. If more boards of the size are waiting, it is due as soon as the work so
+//! far says that they will repay it.
+
+use super::prices::{MIN_PRICE, Plan};
+
+/// However many boards wait, the searches must first have cost a table's price divided by this.
+const MAX_DISCOUNT: u64 = 16;
+/// The boards to come are taken to be this many times as hard as those so far: a few very hard ones
+/// make most of the work, and a small sample tends to miss them.
+const CAUTION: u64 = 2;
+
+#[derive(Default)]
+pub(super) struct Schedule {
+    /// The tables that are stronger than those at hand, weakest first, once they have been listed.
+    candidates: Option<Vec<Candidate>>,
+    /// The expansions since the last new table, and the boards that they solved.
+    work: u64,
+    solved: u64,
+}
+
+struct Candidate {
+    plan: Plan,
+    price: u64,
+    /// Whether it is known to fit the memory limit, which takes time to find out.
+    fits: bool,
+}
+
+/// What a table must meet to be scheduled.
+#[derive(Clone, Copy)]
+pub(super) struct Outlook {
+    /// The boards of this size that are still to be solved, the one at hand included.
+    pub waiting: usize,
+    pub max_price: u64,
+    pub free_bytes: u64,
+}
+
+impl Schedule {
+    pub(super) fn record(&mut self, expanded: u64, is_solved: bool) {
+        self.work += expanded;
+        self.solved += u64::from(is_solved);
+    }
+
+    /// Whether any table could be due, which is known without listing them.
+    pub(super) fn may_be_due(&self) -> bool {
+        self.work >= MIN_PRICE / MAX_DISCOUNT
+    }
+
+    /// The table that is due first, or the strongest of several, and the expansions until then.
+    /// `list` gives all tables with their prices, and is called once.
+    pub(super) fn next(
+        &mut self,
+        outlook: Outlook,
+        list: impl FnOnce() -> Vec<(Plan, u64)>,
+    ) -> Option<(Plan, u64)> {
+        let to_come = CAUTION * (outlook.waiting as u64).saturating_sub(1);
+        let until_due = |price: u64| {
+            let repaid = price.saturating_mul(self.solved + 1).checked_div(to_come);
+            let due = repaid.unwrap_or(price).clamp(price / MAX_DISCOUNT, price);
+            due.saturating_sub(self.work)
+        };
+        let candidates = self.candidates.get_or_insert_with(|| {
+            let candidate = |(plan, price)| Candidate {
+                plan,
+                price,
+                fits: false,
+            };
+            list().into_iter().map(candidate).collect()
+        });
+        loop {
+            let strongest_first = candidates.iter_mut().enumerate().rev();
+            let (place, first) = strongest_first
+                .filter(|(_, candidate)| candidate.price <= outlook.max_price)
+                .min_by_key(|(_, candidate)| until_due(candidate.price))?;
+            first.fits = first.fits || fits(&first.plan, outlook.free_bytes);
+            if first.fits {
+                return Some((first.plan.clone(), until_due(first.price)));
+            }
+            candidates.truncate(place);
+        }
+    }
+
+    /// The table is there, so neither it nor any weaker one is needed.
+    pub(super) fn complete(&mut self, plan: &Plan) {
+        let candidates = self.candidates.get_or_insert_default();
+        let place = candidates.iter().position(|c| c.plan == *plan);
+        candidates.drain(..place.map_or(0, |place| place + 1));
+        (self.work, self.solved) = (0, 0);
+    }
+
+    /// The table is tried again after twice as much work.
+    pub(super) fn postpone(&mut self, plan: &Plan) {
+        let mut candidates = self.candidates.iter_mut().flatten();
+        if let Some(candidate) = candidates.find(|c| c.plan == *plan) {
+            candidate.price = candidate.price.saturating_mul(2);
+        }
+        (self.work, self.solved) = (0, 0);
+    }
+
+    /// The table is never tried again.
+    pub(super) fn cancel(&mut self, plan: &Plan) {
+        if let Some(candidates) = &mut self.candidates {
+            candidates.retain(|c| c.plan != *plan);
+        }
+    }
+
+    /// No table is ever due again.
+    pub(super) fn close(&mut self) {
+        self.candidates = Some(Vec::new());
+    }
+}
+
+/// A table of all distances finds out for itself, at little cost.
+fn fits(plan: &Plan, bytes: u64) -> bool {
+    match plan {
+        Plan::Patterns(groups) => groups.peak_bytes(bytes) <= bytes,
+        Plan::Distances => true,
+    }
+}
