@@ -3,10 +3,11 @@
 use std::time::Instant;
 
 use fewest::tiles::{Algorithm, Board, Goal, HeuristicKind, Solver};
-use fewest::{SearchError, Solution, Weight};
+use fewest::{SearchError, Solution};
 use indicatif::{HumanBytes, HumanCount};
 
 use crate::console::Console;
+use crate::options::Options;
 use crate::report::{self, Answer};
 
 const HEURISTICS: [(&str, HeuristicKind); 3] = [
@@ -24,7 +25,7 @@ fn row([algorithm, heuristic, length, nodes, memory, time]: [&str; 6]) -> String
 pub(crate) fn compare(
     mut solver: Solver,
     (board, goal): (&Board, &Goal),
-    weight: Option<Weight>,
+    options: &Options,
     console: &Console,
 ) -> Option<Answer> {
     let mut rows = vec![
@@ -35,12 +36,17 @@ pub(crate) fn compare(
         ),
     ];
     let informed = [("astar", Algorithm::AStar), ("idastar", Algorithm::IdaStar)];
-    let weighted = weight.map(|weight| ("weighted astar", Algorithm::WeightedAStar(weight)));
+    let weighted =
+        (options.weight).map(|weight| ("weighted astar", Algorithm::WeightedAStar(weight)));
+    // Programs count on the usual rows, so this one comes only when it is asked for.
+    let two_way =
+        (options.is_bidirectional_astar()).then_some(("bi-astar", Algorithm::BidirectionalAStar));
     for heuristic in HEURISTICS {
         rows.extend(
             informed
                 .into_iter()
                 .chain(weighted)
+                .chain(two_way)
                 .map(|algorithm| (algorithm, heuristic)),
         );
     }

@@ -44,6 +44,7 @@ struct Run {
     status: Status,
     has_printed: bool,
     has_noted_goal: bool,
+    has_noted_reach: bool,
 }
 
 impl Run {
@@ -84,6 +85,12 @@ impl Run {
 
     /// Solves and reports boards that have one goal.
     fn answer(&mut self, solver: &Solver, tasks: &[Task]) -> ControlFlow<()> {
+        if self.options.best_effort {
+            return tasks.iter().try_for_each(|Task { board, place, .. }| {
+                self.report(board, *place, &solver.solve_best_effort(board))
+            });
+        }
+        self.note_out_of_reach(tasks);
         if self.options.compare {
             return (tasks.iter()).try_for_each(|task| self.compare(&task.board, task.place));
         }
@@ -107,6 +114,19 @@ impl Run {
         }
     }
 
+    /// Says, once in a run, that a board will not be solved without `--best-effort`.
+    fn note_out_of_reach(&mut self, tasks: &[Task]) {
+        if self.has_noted_reach {
+            return;
+        }
+        let noted =
+            |task: &Task| Some((task.place, report::out_of_reach(&task.board, &self.goal)?));
+        if let Some((place, note)) = tasks.iter().find_map(noted) {
+            self.has_noted_reach = true;
+            self.remark(place, &note);
+        }
+    }
+
     fn compare(&mut self, board: &Board, place: Place) -> ControlFlow<()> {
         let solver = self.solver();
         if !board.can_reach(&self.goal.board(board.size())) {
@@ -114,12 +134,7 @@ impl Run {
         }
         let gap = self.gap();
         self.console.print(gap, 0)?;
-        let best = compare::compare(
-            solver,
-            (board, &self.goal),
-            self.options.weight,
-            &self.console,
-        );
+        let best = compare::compare(solver, (board, &self.goal), &self.options, &self.console);
         self.console.print("", 1)?;
         if let Some(Err(error)) = best {
             self.explain(board, place, &error);
@@ -144,12 +159,21 @@ impl Run {
                 self.gap().to_owned() + &report::text(board, &self.goal, answer, &self.options)
             }
             Format::Length => report::length(answer) + "\n",
-            Format::Json => report::json(board, &self.goal, answer),
+            Format::Json => report::json(board, &self.goal, answer, &self.options),
         };
         self.console.print(&text, 1)?;
         self.status = self.status.max(status);
-        if let (Err(error), Format::Length | Format::Json) = (answer, self.options.format) {
-            self.explain(board, place, error);
+        match (answer, self.options.format) {
+            (Err(error), Format::Length | Format::Json) => self.explain(board, place, error),
+            (Ok(found), Format::Length)
+                if matches!(found.guarantee(), Guarantee::LowerBound(_)) =>
+            {
+                self.remark(
+                    place,
+                    &format!("{} moves ({})", found.cost(), report::guarantee(found)),
+                );
+            }
+            _ => {}
         }
         ControlFlow::Continue(())
     }
@@ -165,7 +189,11 @@ impl Run {
 
     fn explain(&self, board: &Board, place: Place, error: &SearchError) {
         let advice = report::advice(board, &self.goal, error, &self.options);
-        (self.console).complain(&format!("{}: {advice}", self.input.describe(place)));
+        self.remark(place, &advice);
+    }
+
+    fn remark(&self, place: Place, text: &str) {
+        (self.console).complain(&format!("{}: {text}", self.input.describe(place)));
     }
 
     fn fail(&mut self, message: &str) {
@@ -189,6 +217,7 @@ fn run(options: Options) -> Result<Status, String> {
         status: Status::Solved,
         has_printed: false,
         has_noted_goal: false,
+        has_noted_reach: false,
     };
     match run.all() {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("stdout: {error}")),

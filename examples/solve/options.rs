@@ -12,6 +12,7 @@ const OVERHEAD: u64 = 6;
 /// Finds the fewest moves that solve sliding-tile boards, from 2x2 to 16x16.
 #[derive(Parser)]
 #[command(name = "solve", version, after_help = EXIT_CODES)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct Options {
     /// Files of boards; stdin if there are none, or for `-`
     pub files: Vec<PathBuf>,
@@ -40,6 +41,10 @@ pub(crate) struct Options {
     #[arg(long, value_name = "W")]
     pub weight: Option<Weight>,
 
+    /// Settle for the shortest solution found within --timeout (1 s by default), on any board
+    #[arg(long, conflicts_with_all = ["algorithm", "heuristic", "weight", "compare"])]
+    pub best_effort: bool,
+
     /// `length` and `json` print one line a board
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
@@ -48,13 +53,17 @@ pub(crate) struct Options {
     #[arg(long)]
     pub show: bool,
 
-    /// Tabulate each algorithm and heuristic on each board
-    #[arg(long, conflicts_with_all = ["algorithm", "heuristic", "show"])]
+    /// Tabulate each algorithm and heuristic on each board; `--algorithm bidirectional-astar` adds that one
+    #[arg(long, conflicts_with_all = ["heuristic", "show"])]
     pub compare: bool,
 
     /// Give up on a board after this long, not counting the set-up of `pattern-db`
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
+
+    /// Give up on a board after this many expansions; makes --best-effort repeatable
+    #[arg(long, value_name = "N")]
+    max_nodes: Option<u64>,
 
     /// Memory for the whole process
     #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = clap::value_parser!(u64).range(1..))]
@@ -86,6 +95,7 @@ enum AlgorithmName {
     Bidirectional,
     Astar,
     Idastar,
+    BidirectionalAstar,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -126,12 +136,23 @@ impl Options {
         if (self.show || self.compare) && self.format != Format::Text {
             return Err("--show and --compare go only with --format text".into());
         }
+        if self.compare
+            && !matches!(self.algorithm, AlgorithmName::Auto)
+            && !self.is_bidirectional_astar()
+        {
+            return Err("--compare goes with no --algorithm but bidirectional-astar".into());
+        }
         if self.weight.is_some()
+            && !self.compare
             && !matches!(self.algorithm, AlgorithmName::Auto | AlgorithmName::Astar)
         {
             return Err("--weight goes only with --algorithm astar".into());
         }
         Ok(())
+    }
+
+    pub(crate) fn is_bidirectional_astar(&self) -> bool {
+        matches!(self.algorithm, AlgorithmName::BidirectionalAstar)
     }
 
     pub(crate) fn stores_states(&self) -> bool {
@@ -168,6 +189,7 @@ impl Options {
             (_, AlgorithmName::Bidirectional) => Algorithm::BidirectionalBfs,
             (_, AlgorithmName::Astar) => Algorithm::AStar,
             (_, AlgorithmName::Idastar) => Algorithm::IdaStar,
+            (_, AlgorithmName::BidirectionalAstar) => Algorithm::BidirectionalAStar,
         };
         let heuristic = match self.heuristic {
             None => HeuristicKind::Auto,
@@ -179,6 +201,7 @@ impl Options {
         let mut solver = Solver::new(goal.clone())
             .algorithm(algorithm)
             .heuristic(heuristic)
+            .max_expanded(self.max_nodes.unwrap_or(u64::MAX))
             .max_memory(bytes.try_into().unwrap_or(usize::MAX))
             .threads(self.threads.map_or(0, usize::from));
         if let Some(time) = self.timeout {

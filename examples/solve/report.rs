@@ -2,13 +2,18 @@
 
 use std::fmt::Write;
 
-use fewest::tiles::{Board, Direction, Goal, Notation};
-use fewest::{Guarantee, Limit, SearchError, Solution};
+use fewest::tiles::{Board, Direction, Goal, LinearConflict, Notation, Packed256, SlidingPuzzle};
+use fewest::{Cost, Guarantee, Heuristic, Limit, SearchError, Solution};
 use serde_json::json;
 
 use crate::options::Options;
 
 pub(crate) type Answer = Result<Solution<Direction>, SearchError>;
+
+/// Every board of up to so many cells can be solved optimally.
+const ALWAYS_IN_REACH: usize = 16;
+/// A larger one whose estimate is this high takes hours at least. Random 6×6 boards are near 140.
+const HOPELESS_ESTIMATE: Cost = 90;
 
 /// A number, `unsolvable` or `stopped`.
 pub(crate) fn length(answer: &Answer) -> String {
@@ -27,7 +32,12 @@ fn status(answer: &Answer) -> &'static str {
 
 /// Why there is no solution, and what to try.
 pub(crate) fn advice(board: &Board, goal: &Goal, error: &SearchError, options: &Options) -> String {
-    let SearchError::Stopped { limit, .. } = error else {
+    let SearchError::Stopped {
+        limit,
+        system_refused,
+        ..
+    } = error
+    else {
         let reachable = Goal::NAMED
             .iter()
             .filter(|goal| board.can_reach(&goal.board(board.size())));
@@ -43,19 +53,58 @@ pub(crate) fn advice(board: &Board, goal: &Goal, error: &SearchError, options: &
             "the board's parity differs from that of the goal ({goal}), and no move changes parity. {way_out}"
         );
     };
-    let raise = match limit {
-        Limit::Memory => format!("--max-memory above {}", options.max_memory),
-        _ => "--timeout".to_owned(),
+    let more = match limit {
+        Limit::Memory if *system_refused => "Give the process more memory".to_owned(),
+        Limit::Memory => format!("Raise --max-memory above {}", options.max_memory),
+        Limit::Expanded => "Raise --max-nodes".to_owned(),
+        _ => "Raise --timeout".to_owned(),
     };
     let otherwise = match (limit, options.weight) {
-        (_, Some(_)) => "settle for a longer solution with a larger --weight",
-        (Limit::Memory, _) if options.stores_states() => {
-            "use --algorithm idastar, which needs almost none"
+        (Limit::Memory, None) if options.stores_states() => {
+            " use --algorithm idastar, which needs almost none,"
         }
-        (Limit::Memory, _) => "choose a --heuristic that needs no tables",
-        _ => "settle for a longer solution from weighted A*, as with --weight 2",
+        (Limit::Memory, None) => " choose a --heuristic that needs no tables,",
+        _ => "",
     };
-    format!("{error}. Raise {raise}, or {otherwise}")
+    let instead = options.weight.map_or("", |_| " in place of --weight");
+    format!(
+        "{error}. {more},{otherwise} or settle for a longer solution with --best-effort{instead}"
+    )
+}
+
+/// The note for a solvable board whose shortest solution is plainly out of reach.
+pub(crate) fn out_of_reach(board: &Board, goal: &Goal) -> Option<String> {
+    let goal = (board.size().cells() > ALWAYS_IN_REACH).then(|| goal.board(board.size()))?;
+    let puzzle = SlidingPuzzle::<Packed256>::with_packing(&goal).ok()?;
+    let state = puzzle.state(board).ok()?;
+    let bound = LinearConflict.estimate(&puzzle, &state, &LinearConflict.memo(&puzzle, &state));
+    (bound >= HOPELESS_ESTIMATE && board.can_reach(&goal)).then(|| {
+        format!(
+            "this board needs at least {bound} moves, and the search may never end; \
+             --best-effort finds a short solution in a second"
+        )
+    })
+}
+
+/// What is known about a solution's length.
+pub(crate) fn guarantee(solution: &Solution<Direction>) -> String {
+    match solution.guarantee() {
+        Guarantee::FewestMoves | Guarantee::LeastCost => "optimal".to_owned(),
+        Guarantee::LowerBound(bound) => format!("the best found; at least {bound} are needed"),
+        other => other.to_string(),
+    }
+}
+
+/// How many times as long as the shortest a solution is at most.
+#[expect(clippy::cast_precision_loss, reason = "lengths are far below 2^52")]
+fn factor(solution: &Solution<Direction>) -> f64 {
+    match solution.guarantee() {
+        Guarantee::WithinFactor(weight) => weight.into(),
+        Guarantee::LowerBound(bound) => {
+            (1000 * solution.cost()).div_ceil(bound.max(1)) as f64 / 1e3
+        }
+        _ => 1.0,
+    }
 }
 
 pub(crate) fn heading(board: &Board, goal: &Goal) -> String {
@@ -78,10 +127,7 @@ pub(crate) fn text(board: &Board, goal: &Goal, answer: &Answer, options: &Option
             return format!("{heading}{}: {advice}\n", status(answer));
         }
     };
-    let guarantee = match solution.guarantee() {
-        weighted @ Guarantee::WithinFactor(_) => weighted.to_string(),
-        _ => "optimal".to_owned(),
-    };
+    let guarantee = guarantee(solution);
     let moves = match solution.moves() {
         [] => "none".to_owned(),
         moves => Notation::Blank.format(moves) + " (of the blank)",
@@ -91,22 +137,18 @@ pub(crate) fn text(board: &Board, goal: &Goal, answer: &Answer, options: &Option
     format!("{heading}length: {length} ({guarantee})\nmoves:  {moves}\n{drawings}")
 }
 
-pub(crate) fn json(board: &Board, goal: &Goal, answer: &Answer) -> String {
+pub(crate) fn json(board: &Board, goal: &Goal, answer: &Answer, options: &Options) -> String {
     let solution = answer.as_ref().ok();
     let stats = answer
         .as_ref()
         .map_or_else(SearchError::stats, Solution::stats);
-    let factor = solution.map(|solution| match solution.guarantee() {
-        Guarantee::WithinFactor(weight) => weight.into(),
-        _ => 1.0,
-    });
-    let object = json!({
+    let mut object = json!({
         "board": board.to_string(),
         "goal": goal.board(board.size()).to_string(),
         "status": status(answer),
         "length": solution.map(Solution::cost),
         "moves": solution.map(|solution| Notation::Blank.format(solution.moves())),
-        "within_factor": factor,
+        "within_factor": solution.map(factor),
         "stats": {
             "expanded": stats.expanded(),
             "generated": stats.generated(),
@@ -115,6 +157,9 @@ pub(crate) fn json(board: &Board, goal: &Goal, answer: &Answer) -> String {
             "iterations": stats.iterations(),
         },
     });
+    if options.best_effort {
+        object["lower_bound"] = solution.map(Solution::lower_bound).into();
+    }
     format!("{object}\n")
 }
 

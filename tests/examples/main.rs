@@ -15,9 +15,9 @@ use std::time::{Duration, Instant};
 const TIMEOUT: Duration = Duration::from_secs(120);
 const POLL: Duration = Duration::from_millis(2);
 
-/// Starts an example with its three streams piped. Cargo builds examples for a whole test run, but
-/// not for this target alone, so it is asked to.
-fn start(name: &str, args: &[&str]) -> Child {
+/// Where an example is. Cargo builds examples for a whole test run, but not for this target alone,
+/// so it is asked to.
+fn program(name: &str) -> PathBuf {
     static BUILD: Once = Once::new();
     let profile: PathBuf = std::env::current_exe()
         .unwrap()
@@ -49,9 +49,16 @@ fn start(name: &str, args: &[&str]) -> Child {
             .status();
         assert!(built.unwrap().success());
     });
-    let mut command = Command::new(profile.join("examples").join(name));
+    profile.join("examples").join(name)
+}
+
+fn start(name: &str, args: &[&str]) -> Child {
+    spawn(Command::new(program(name)).args(args))
+}
+
+/// Starts a process with its three streams piped.
+fn spawn(command: &mut Command) -> Child {
     command
-        .args(args)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());

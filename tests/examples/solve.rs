@@ -1,8 +1,10 @@
-use std::{fs, path::Path};
+use std::io::{BufRead, BufReader, Write};
+use std::{fs, path::Path, process::Command};
 
+use fewest::tiles::{Board, Goal, Notation};
 use serde_json::{Value, json};
 
-use crate::{converse, leaves_quietly_when_stdout_closes, run, start};
+use crate::{converse, finish, leaves_quietly_when_stdout_closes, program, run, spawn, start};
 
 /// 80 moves from the goal with the blank first.
 const HARDEST: &str = "15 10 8 12 11 14 9 13 2 6 5 1 3 7 4 0\n";
@@ -128,6 +130,132 @@ fn compare_has_a_row_for_each_pair() {
 }
 
 #[test]
+fn bidirectional_astar_solves_and_adds_its_rows_to_compare() {
+    let args = "--goal spiral --algorithm bidirectional-astar";
+    assert_eq!(
+        solve(&format!("{args} --format length"), "270683451").1,
+        "22\n"
+    );
+    let (code, out, _) = solve(&format!("{args} --compare"), "270683451");
+    let rows: Vec<_> = out.lines().skip(3).collect();
+    let is_new = |row: &&&str| row.starts_with("bi-astar ") && row.contains(" 22 ");
+    assert_eq!(
+        (code, rows.len(), rows.iter().filter(is_new).count()),
+        (0, 11, 3),
+        "{out}"
+    );
+    assert_eq!(solve("--compare --algorithm bfs", "123456708").0, 2);
+}
+
+fn random_board(size: &str) -> Board {
+    Board::random(&Goal::BlankLast.board(size.parse().unwrap()), 3)
+}
+
+#[test]
+fn best_effort_says_optimal_only_when_that_is_proved() {
+    let board = random_board("7x7");
+    let answer = |format: &str, input: &str| {
+        let (code, out, err) = solve(
+            &format!("--best-effort --max-nodes 50000 --format {format}"),
+            input,
+        );
+        assert_eq!(code, 0, "{err}");
+        (out, err)
+    };
+    let json: Value = answer("json", &board.to_string()).0.parse().unwrap();
+    let [length, bound] = ["length", "lower_bound"].map(|field| json[field].as_u64().unwrap());
+    assert!(bound < length && json["within_factor"].as_f64().unwrap() > 1.0);
+    let moves = Notation::Blank
+        .parse(json["moves"].as_str().unwrap())
+        .unwrap();
+    let end = moves
+        .iter()
+        .try_fold(board.clone(), |board, &mv| board.slide(mv));
+    assert_eq!(
+        (end, moves.len() as u64),
+        (Some(Goal::BlankLast.board(board.size())), length)
+    );
+
+    let (text, _) = answer("text", &board.to_string());
+    let (number, note) = answer("length", &board.to_string());
+    assert_eq!(number, format!("{length}\n"));
+    for words in [text, note] {
+        assert!(
+            words.contains(&format!("at least {bound} ")) && !words.contains("optimal"),
+            "{words}"
+        );
+    }
+
+    assert!(
+        answer("text", "867254301")
+            .0
+            .contains("length: 31 (optimal)")
+    );
+    assert_eq!(
+        answer("length", "867254301"),
+        ("31\n".into(), String::new())
+    );
+}
+
+#[test]
+fn a_board_out_of_reach_is_led_to_best_effort() {
+    let hopeless = random_board("6x6");
+    let mut child = start("solve", &["--timeout", "100"]);
+    writeln!(child.stdin.take().unwrap(), "{hopeless}").unwrap();
+    let note = BufReader::new(child.stderr.take().unwrap()).lines().next();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let note = note.unwrap().unwrap();
+    assert!(
+        note.contains("--best-effort") && !note.contains("stopped"),
+        "{note}"
+    );
+
+    let (code, out, _) = solve("--weight 10 --max-nodes 100", &hopeless.to_string());
+    assert!(
+        code == 3 && out.contains("--max-nodes") && out.contains("--best-effort"),
+        "{out}"
+    );
+    let solved = Goal::BlankLast.board(hopeless.size());
+    assert_eq!(solve("", &solved.to_string()).2, "");
+}
+
+#[test]
+fn threads_that_the_system_refuses_are_done_without() {
+    let input = "13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6\n".repeat(3);
+    for option in ["--algorithm=auto", "--best-effort"] {
+        let mut command = Command::new(program("solve"));
+        command.args([
+            option,
+            "--goal=first",
+            "--threads=4",
+            "--format=length",
+            "--timeout=100",
+        ]);
+        // No system grants a stack of a petabyte.
+        command.env("RUST_MIN_STACK", (1_u64 << 50).to_string());
+        let expected = (0, "55\n".repeat(3), String::new());
+        assert_eq!(finish(spawn(&mut command), input.as_bytes()), expected);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_the_system_refuses_is_not_blamed_on_the_limit() {
+    let script = "ulimit -v 80000 && exec \"$0\" --goal first --algorithm bfs --threads 1";
+    let child = spawn(
+        Command::new("sh")
+            .args(["-c", script])
+            .arg(program("solve")),
+    );
+    let (code, out, _) = finish(child, HARDEST.as_bytes());
+    assert!(
+        code == 3 && out.contains("the system") && !out.contains("--max-memory"),
+        "{out}"
+    );
+}
+
+#[test]
 fn a_weight_is_printed_with_the_answer() {
     let (code, out, _) = solve("--goal first --weight 2.5", HARDEST);
     assert!(
@@ -191,6 +319,7 @@ fn bad_input_and_usage_are_exit_2_and_earlier_answers_stand() {
         ("--threads 0", "", "", "--threads"),
         ("--weight 0.5", "", "", "from 1"),
         ("--weight 2 --algorithm bfs", "", "", "astar"),
+        ("--best-effort --weight 2", "", "", "--best-effort"),
         ("--show", "", "", "--format text"),
         (
             "--heuristic pattern-db",
