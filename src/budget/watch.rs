@@ -81,9 +81,19 @@ impl<'a> Watch<'a> {
 
     /// Checks the timeout, and tells the callback what `share` of some tables is built.
     pub(crate) fn report_built(&self, share: f64) -> Result<(), Limit> {
+        self.report_table(share, Stats::default(), 0)
+    }
+
+    /// [`report_built`](Self::report_built), for a table that counts its work and its `distance`.
+    pub(crate) fn report_table(
+        &self,
+        share: f64,
+        stats: Stats,
+        distance: Cost,
+    ) -> Result<(), Limit> {
         self.tell(&Progress {
             built: Some(share),
-            ..self.progress(Stats::default(), 0)
+            ..self.progress(stats, distance)
         })
     }
 

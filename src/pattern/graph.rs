@@ -1,0 +1,243 @@
+//! A puzzle seen through a ranking, as a graph over the numbers below a count.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::BuildError;
+use crate::budget::Watch;
+use crate::edges::{Edges, Forward, stored_form};
+use crate::rank::Ranking;
+use crate::threads::Threads;
+use crate::{Cost, Metric, Puzzle};
+
+/// Threads look at the limits after so many numbers. It is a multiple of the entries in a word.
+pub(super) const BLOCK: usize = 1 << 12;
+/// A thread takes so many blocks in a row, so that it reads in sequence and apart from the others.
+const RUN: usize = 16;
+/// A fingerprint covers the moves of so many states. All those of a larger puzzle would take as
+/// long to list as its table takes to build.
+const FINGERPRINTED: usize = 1 << 20;
+/// A ranking is tested on the children of so many states, which is enough to catch a slip.
+const RANKS_TESTED: usize = 1 << 10;
+
+pub(super) const CHILDREN: Forward = Forward(Metric::Cost);
+
+pub(super) struct Graph<'a, P, R> {
+    puzzle: &'a P,
+    ranking: &'a R,
+    count: usize,
+}
+
+impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Graph<'a, P, R> {
+    pub(super) fn new(puzzle: &'a P, ranking: &'a R) -> Self {
+        let count = ranking.count();
+        Self {
+            puzzle,
+            ranking,
+            count,
+        }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.count
+    }
+
+    #[inline(always)]
+    pub(super) fn state(self, index: usize) -> P::State {
+        self.ranking.unrank(index)
+    }
+
+    /// Calls `visit` with the number of each neighbour of `state` and the cost between them, until
+    /// it breaks.
+    #[inline(always)]
+    pub(super) fn each(
+        self,
+        edges: impl Edges<P>,
+        state: &P::State,
+        mut visit: impl FnMut(usize, Cost) -> ControlFlow<()>,
+    ) -> Result<(), BuildError> {
+        let visited = edges.each(
+            self.puzzle,
+            state,
+            #[inline(always)]
+            |neighbour, _, cost| match self.ranking.rank(&neighbour) {
+                rank if rank >= self.count => Err(Some(rank)),
+                rank => visit(rank, cost).continue_value().ok_or(None),
+            },
+        );
+        match visited {
+            Err(Some(rank)) => Err(out_of_range(rank, self.count)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The least that a move costs in `state`. Where all cost the same, this compiles to a constant.
+    #[inline(always)]
+    pub(super) fn least_cost(self, state: &P::State) -> Cost {
+        let puzzle = self.puzzle;
+        let least = match puzzle.list_children(state) {
+            Some(children) => children.into_iter().map(|(_, _, cost)| cost).min(),
+            None => (puzzle
+                .moves(state)
+                .into_iter()
+                .map(|mv| puzzle.cost(state, mv)))
+            .min(),
+        };
+        least.unwrap_or(0)
+    }
+
+    /// Tests on a sample that numbers and states lead back to each other, up to symmetry.
+    pub(super) fn test_ranking(&self) -> Result<(), BuildError> {
+        let stride = self.count.div_ceil(RANKS_TESTED);
+        let (mut shares, mut splits) = (false, false);
+        for index in self.sample(0..RANKS_TESTED, stride) {
+            let rank = self.ranking.rank(&self.state(index));
+            if rank != index {
+                return Err(BuildError::wrong_ranking(format_args!(
+                    "`unrank({index})` gives a state with the number {rank}"
+                )));
+            }
+            CHILDREN.each(self.puzzle, &self.state(index), |child, _, _| {
+                let rank = self.ranking.rank(&child);
+                if rank >= self.count {
+                    return Err(out_of_range(rank, self.count));
+                }
+                let (owner, form) = (self.state(rank), stored_form(self.puzzle, &child));
+                shares |= owner != child;
+                splits |= self.ranking.rank(&form) != rank;
+                if stored_form(self.puzzle, &owner) != form {
+                    return Err(BuildError::wrong_ranking(format_args!(
+                        "a child of state {index} has the number {rank}, but `unrank({rank})` \
+                         gives another state"
+                    )));
+                }
+                Ok(())
+            })?;
+        }
+        if shares && splits {
+            let reason = format_args!("some symmetric states share a number, and others do not");
+            return Err(BuildError::wrong_ranking(reason));
+        }
+        Ok(())
+    }
+
+    /// A hash of the goals and the moves, which is part of the file format. It calls `on_goal` with
+    /// each goal.
+    pub(super) fn fingerprint(
+        &self,
+        on_goal: impl Fn(usize) + Sync,
+        watch: &Watch,
+    ) -> Result<u64, BuildError> {
+        let goals = AtomicU64::new(0);
+        in_blocks(self.count, watch, |indices| {
+            let is_goal = |&index: &usize| self.puzzle.is_goal(&self.state(index));
+            let found = indices.filter(is_goal).inspect(|&goal| on_goal(goal));
+            let hashes = found.map(|goal| hash([goal as u64, 0, 0]));
+            goals.fetch_add(hashes.fold(0, u64::wrapping_add), Relaxed);
+            Ok(())
+        })?;
+        let [up, down] = self.hash_moves(self.count.div_ceil(FINGERPRINTED), watch)?;
+        Ok(hash([goals.into_inner(), up, down]))
+    }
+
+    /// Whether each move has one back at the same cost, so that children are predecessors too. The
+    /// chance that two sums of hashes agree by accident is 2⁻⁶⁴.
+    pub(super) fn is_undirected(&self, watch: &Watch) -> Result<bool, BuildError> {
+        self.hash_moves(1, watch).map(|[up, down]| up == down)
+    }
+
+    /// The sums of the hashes of the moves to higher numbers and to lower ones, from one state in
+    /// each `stride`. A move and its reverse hash alike.
+    fn hash_moves(&self, stride: usize, watch: &Watch) -> Result<[u64; 2], BuildError> {
+        let sums = [AtomicU64::new(0), AtomicU64::new(0)];
+        in_blocks(self.count.div_ceil(stride.max(1)), watch, |strides| {
+            let (mut up, mut down) = (0_u64, 0_u64);
+            for from in self.sample(strides, stride) {
+                self.each(CHILDREN, &self.state(from), |to, cost| {
+                    let hash = hash([from.min(to) as u64, from.max(to) as u64, cost]);
+                    up = up.wrapping_add(hash * u64::from(to > from));
+                    down = down.wrapping_add(hash * u64::from(to < from));
+                    ControlFlow::Continue(())
+                })?;
+            }
+            sums[0].fetch_add(up, Relaxed);
+            sums[1].fetch_add(down, Relaxed);
+            Ok(())
+        })?;
+        Ok(sums.map(AtomicU64::into_inner))
+    }
+
+    /// One number in each of the `strides`, at an offset that follows no pattern of the ranking.
+    #[expect(clippy::cast_possible_truncation, reason = "it is below the stride")]
+    fn sample(&self, strides: Range<usize>, stride: usize) -> impl Iterator<Item = usize> {
+        let offset = move |nth: usize| match stride {
+            0 | 1 => 0,
+            _ => (hash([nth as u64, 0, 0]) % stride as u64) as usize,
+        };
+        let indices = strides.map(move |nth| (nth * stride).saturating_add(offset(nth)));
+        indices.filter(|&index| index < self.count)
+    }
+}
+
+impl<P, R> Clone for Graph<'_, P, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P, R> Copy for Graph<'_, P, R> {}
+
+#[cold]
+fn out_of_range(rank: usize, count: usize) -> BuildError {
+    BuildError::wrong_ranking(format_args!(
+        "a move leads to a state with the number {rank}, but the count is {count}"
+    ))
+}
+
+/// The numbers of a block, among those below `count`.
+pub(super) fn block(block: usize, count: usize) -> Range<usize> {
+    let start = block * BLOCK;
+    start..start + BLOCK.min(count - start)
+}
+
+/// Shares out the numbers below `count` among the threads.
+fn in_blocks(
+    count: usize,
+    watch: &Watch,
+    work: impl Fn(Range<usize>) -> Result<(), BuildError> + Sync,
+) -> Result<(), BuildError> {
+    in_parallel(count.div_ceil(BLOCK), |nth| {
+        watch.report_built(0.0).map_err(BuildError::stopped)?;
+        work(block(nth, count))
+    })
+}
+
+/// Shares out `jobs` among the threads, each of which is about a block of work.
+pub(super) fn in_parallel(
+    jobs: usize,
+    work: impl Fn(usize) -> Result<(), BuildError> + Sync,
+) -> Result<(), BuildError> {
+    if jobs <= RUN {
+        return (0..jobs).try_for_each(work);
+    }
+    Threads::ALL.try_for_each((0..jobs).step_by(RUN), |first| {
+        (first..jobs).take(RUN).try_for_each(&work)
+    })
+}
+
+/// The finaliser of `SplitMix64` over a weighted sum. It is the same on every target and in every
+/// release, which the hashers of libraries do not promise.
+#[inline]
+fn hash([a, b, c]: [u64; 3]) -> u64 {
+    const ODD: [u64; 3] = [
+        0x9E37_79B9_7F4A_7C15,
+        0xBF58_476D_1CE4_E5B9,
+        0x94D0_49BB_1331_11EB,
+    ];
+    let sum = (a.wrapping_add(1).wrapping_mul(ODD[0]))
+        .wrapping_add(b.wrapping_mul(ODD[1]))
+        .wrapping_add(c.wrapping_mul(ODD[2]));
+    let mixed = (sum ^ sum >> 30).wrapping_mul(ODD[1]);
+    let mixed = (mixed ^ mixed >> 27).wrapping_mul(ODD[2]);
+    mixed ^ mixed >> 31
+}

@@ -1,0 +1,191 @@
+//! Pattern tables for any puzzle, and ways to combine heuristics.
+//!
+//! Forget part of a puzzle's state, so that every move is still a move of the smaller puzzle that
+//! is left, at no higher cost, and every goal is still a goal. Distances in the small puzzle then
+//! never overestimate those in the large one. A [`PatternTable`] holds them all, and a projection
+//! from the large state to the small one makes it a [`Heuristic`](crate::Heuristic).
+//!
+//! ```
+//! use fewest::pattern::{PatternTable, Sum};
+//! use fewest::rank::Digits;
+//! use fewest::{Puzzle, Search};
+//!
+//! /// The Towers of Hanoi on four pegs. A state is the peg of each disc, the smallest first.
+//! struct Hanoi<const DISCS: usize>;
+//!
+//! impl<const DISCS: usize> Puzzle for Hanoi<DISCS> {
+//!     type State = [u8; DISCS];
+//!     type Move = (usize, u8);
+//!
+//!     fn moves(&self, &pegs: &[u8; DISCS]) -> impl IntoIterator<Item = (usize, u8)> {
+//!         let top = move |peg| pegs.iter().position(|&p| p == peg).unwrap_or(DISCS);
+//!         let moves = (0..4).flat_map(move |from| (0..4).map(move |to| (top(from), to)));
+//!         moves.filter(move |&(disc, to)| disc < top(to))
+//!     }
+//!     fn apply(&self, &(mut pegs): &[u8; DISCS], (disc, to): (usize, u8)) -> [u8; DISCS] {
+//!         pegs[disc] = to;
+//!         pegs
+//!     }
+//!     fn is_goal(&self, pegs: &[u8; DISCS]) -> bool {
+//!         *pegs == [3; DISCS]
+//!     }
+//! }
+//!
+//! // One table of four discs serves the small ones and the large ones. No move counts in both.
+//! let table = PatternTable::build(&Search::new(&Hanoi::<4>), Digits::new([4; 4])?)?;
+//! let sum = Sum::new([0, 4].map(|first| {
+//!     table.project(move |pegs: &[u8; 8]| std::array::from_fn(|disc| pegs[first + disc]))
+//! }));
+//!
+//! fewest::check(&Hanoi::<8>, &[3; 8], 10_000).admissible(&sum)?;
+//! assert_eq!(Search::new(&Hanoi::<8>).astar(&[0; 8], &sum)?.cost(), 33);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod combine;
+mod entries;
+mod error;
+mod file;
+mod fill;
+mod graph;
+mod projection;
+
+use std::{fmt, sync::Arc};
+
+pub use combine::{ByRef, Max, Sum};
+use entries::{Entries, UNREACHED};
+pub use error::BuildError;
+use fill::Fill;
+use graph::{CHILDREN, Graph};
+pub use projection::Projected;
+
+use crate::budget::{Budget, Watch};
+use crate::edges::{Backward, Edges};
+use crate::rank::Ranking;
+use crate::{Cost, Metric, Puzzle, Reversible, Search};
+
+/// The least cost from each state of a puzzle to a goal, at four bits a state if none is over 14,
+/// and otherwise at 8, 16, 32 or 64. [The module](self) has an example.
+///
+/// A [`Ranking`] gives the table its dense index, so the puzzle needs no hook, and may be made of
+/// closures. Each number must stand for a state that can be played, reachable or not. Either
+/// each state has its own, or all those with one [`canonical`](Puzzle::canonical) form share theirs,
+/// which makes the table smaller.
+///
+/// A clone shares the entries.
+pub struct PatternTable<R>(Arc<Table<R>>);
+
+struct Table<R> {
+    ranking: R,
+    entries: Entries,
+    counts: Vec<(Cost, usize)>,
+    /// A hash of the rules that the table was built for.
+    fingerprint: u64,
+}
+
+impl<R: Ranking> PatternTable<R> {
+    /// Builds the table of the search's puzzle, under the search's limits. It needs little memory
+    /// beside the table, and with the `parallel` feature uses the current `rayon` pool.
+    ///
+    /// It needs only the three required methods. It lists all moves once, to see whether each can
+    /// be taken back at the same cost. If not, it lists them again for each distance, so such a
+    /// puzzle is far better served by [`build_reversible`](Self::build_reversible).
+    ///
+    /// # Errors
+    /// If a limit is reached, a distance is past the cost limit or does not fit a [`Cost`], or the
+    /// ranking is seen not to fit the puzzle.
+    pub fn build<P>(search: &Search<P>, ranking: R) -> Result<Self, BuildError>
+    where
+        P: Puzzle<State = R::Item> + Sync,
+        R: Sync,
+    {
+        Self::fill(search, ranking, |graph, watch| {
+            Ok(graph.is_undirected(watch)?.then_some(CHILDREN))
+        })
+    }
+
+    /// [Builds](Self::build) the same table more quickly, from the puzzle's
+    /// [`predecessors`](Reversible::predecessors).
+    ///
+    /// # Errors
+    /// As [`build`](Self::build).
+    pub fn build_reversible<P>(search: &Search<P>, ranking: R) -> Result<Self, BuildError>
+    where
+        P: Reversible<State = R::Item> + Sync,
+        R: Sync,
+    {
+        Self::fill(search, ranking, |_, _| Ok(Some(Backward(Metric::Cost))))
+    }
+
+    fn fill<P, E: Edges<P> + Sync>(
+        search: &Search<P>,
+        ranking: R,
+        predecessors: impl Fn(&Graph<P, R>, &Watch) -> Result<Option<E>, BuildError>,
+    ) -> Result<Self, BuildError>
+    where
+        P: Puzzle<State = R::Item> + Sync,
+        R: Sync,
+    {
+        let graph = Graph::new(search.puzzle, &ranking);
+        graph.test_ranking()?;
+        let fill = Fill::new(graph, Budget::new(&search.limits)).map_err(BuildError::stopped)?;
+        let watch = &fill.budget.watch;
+        let fingerprint = graph.fingerprint(|goal| fill.add_goal(goal), watch)?;
+        let predecessors = predecessors(&graph, watch)?;
+        let (entries, counts) = fill.run(predecessors)?;
+        Ok(Self::new(Table {
+            ranking,
+            entries,
+            counts,
+            fingerprint,
+        }))
+    }
+
+    fn new(table: Table<R>) -> Self {
+        Self(Arc::new(table))
+    }
+
+    /// The least cost from `state` to a goal, or `None` if there is no way.
+    ///
+    /// # Panics
+    /// May panic if `state` is no item of the ranking.
+    pub fn distance(&self, state: &R::Item) -> Option<Cost> {
+        let distance = self.0.entries.view().get(self.0.ranking.rank(state));
+        (distance != UNREACHED).then_some(distance)
+    }
+
+    /// A heuristic for a larger puzzle, whose states `projection` maps to those of this table. A
+    /// table can be read through any number of projections, which share its entries.
+    ///
+    /// The projection must give items of the ranking, or the search may panic.
+    pub fn project<S, F: Fn(&S) -> R::Item>(&self, projection: F) -> Projected<R, F> {
+        let table = self.clone();
+        Projected { table, projection }
+    }
+
+    /// Each distance that occurs, in ascending order, with the number of entries that have it.
+    pub fn counts_by_distance(&self) -> impl Iterator<Item = (Cost, usize)> {
+        self.0.counts.iter().copied()
+    }
+
+    /// The memory that the entries take.
+    #[must_use]
+    pub fn bytes(&self) -> u64 {
+        (self.0.entries.words().len() * size_of::<u64>()) as u64
+    }
+}
+
+impl<R> Clone for PatternTable<R> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<R> fmt::Debug for PatternTable<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PatternTable")
+            .field("entries", &self.0.entries.len())
+            .field("bits", &self.0.entries.width().bits())
+            .finish_non_exhaustive()
+    }
+}
