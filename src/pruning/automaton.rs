@@ -2,11 +2,10 @@
 
 use std::collections::VecDeque;
 
+use super::REDUNDANT;
 use crate::Limit;
 use crate::budget::Memory;
 
-/// Where an edge leads if it ends a redundant string.
-pub(crate) const REDUNDANT: u32 = u32::MAX;
 /// The state before any move. No edge of the trie leads back to it, so there it marks a missing one.
 pub(crate) const START: u32 = 0;
 
@@ -41,9 +40,15 @@ impl Automaton {
         &self.edges[state as usize * self.moves..][..self.moves]
     }
 
+    /// The state after `moves`, unless they hold a redundant string.
+    pub(crate) fn follow(&self, moves: &[usize]) -> Option<u32> {
+        let step = |state, &mv: &usize| Some(self.row(state)[mv]).filter(|&s| s != REDUNDANT);
+        moves.iter().try_fold(START, step)
+    }
+
     /// All rows, end to end.
-    pub(crate) fn edges(&self) -> &[u32] {
-        &self.edges
+    pub(crate) fn into_edges(self) -> Vec<u32> {
+        self.edges
     }
 
     fn add_state(&mut self, memory: &mut Memory) -> Result<u32, Limit> {

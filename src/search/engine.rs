@@ -1,7 +1,8 @@
 //! What every algorithm has in common: it begins, and then takes steps until it has an answer.
 
-use std::task::Poll;
+use std::{sync::Arc, task::Poll};
 
+use super::Learned;
 use super::route::Route;
 use crate::budget::Budget;
 use crate::{Cost, Guarantee, Heuristic, Limit, Puzzle, SearchError, Solution, Stats};
@@ -46,6 +47,9 @@ pub(crate) trait Run<P: Puzzle> {
 
     /// Asks it to keep track of the [`nearest`](Self::nearest) state, if that takes time.
     fn track_nearest(&mut self) {}
+
+    /// Offers it learned pruning before the first step. Only a search that stores no states can use it.
+    fn prune_by(&mut self, _: &Arc<Learned>) {}
 }
 
 /// What is to be solved.

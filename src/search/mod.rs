@@ -28,8 +28,8 @@ pub(crate) use best_paths::count_paths;
 pub use distances::Distances;
 pub(crate) use engine::{Engine, Run, Stop, Task, finish, validate_start};
 pub(crate) use explorer::{Child, Explorer, Visitor};
-pub(crate) use idastar::Bounds;
 pub use idastar::OptimalSolutions;
+pub(crate) use idastar::{Bounds, Learned, REDUNDANT};
 pub(crate) use route::Route;
 pub use stepper::Stepper;
 
@@ -68,13 +68,21 @@ use crate::{Cost, Progress, Puzzle, SearchError, Solution};
 pub struct Search<'a, P> {
     pub(crate) puzzle: &'a P,
     pub(crate) limits: Limits<'a>,
+    pub(crate) learned: Option<Arc<Learned>>,
 }
 
 impl<'a, P: Puzzle> Search<'a, P> {
     /// A search of `puzzle` with no limits.
     pub fn new(puzzle: &'a P) -> Self {
-        let limits = Limits::NONE;
-        Self { puzzle, limits }
+        Self::with_limits(puzzle, Limits::NONE)
+    }
+
+    pub(crate) fn with_limits(puzzle: &'a P, limits: Limits<'a>) -> Self {
+        Self {
+            puzzle,
+            limits,
+            learned: None,
+        }
     }
 
     /// Gives up rather than [expand](Stats::expanded) more than `nodes`.
@@ -135,6 +143,9 @@ impl<'a, P: Puzzle> Search<'a, P> {
         let (puzzle, mut starts) = (self.puzzle, starts.into_iter().collect());
         let budget = &mut Budget::new(&self.limits);
         let outcome = engine::begin(algorithm, puzzle, &mut starts, budget).and_then(|mut run| {
+            if let Some(learned) = &self.learned {
+                run.prune_by(learned);
+            }
             finish(|| {
                 run.step(
                     Task {
@@ -164,6 +175,7 @@ impl<P> Clone for Search<'_, P> {
         Self {
             puzzle: self.puzzle,
             limits: self.limits.clone(),
+            learned: self.learned.clone(),
         }
     }
 }

@@ -48,7 +48,7 @@ const MIDDLE: u8 = (MAX_SPAN - 1) * (SIDE + 1);
 /// The first history of the best automaton that `expanded` nodes have paid for.
 pub(super) fn start(expanded: u64) -> u32 {
     let tier = TIERS.partition_point(|&(_, work)| work <= expanded) - 1;
-    *STARTS[tier].get_or_init(|| install(&build(TIERS[tier].0)))
+    *STARTS[tier].get_or_init(|| install(build(TIERS[tier].0)))
 }
 
 /// The moves that `history` does not rule out, with the histories that they lead to.
@@ -60,8 +60,9 @@ pub(super) fn moves(history: u32) -> impl Iterator<Item = (Direction, u32)> {
 
 /// Copies an automaton to the free rows, and returns its first history.
 #[expect(clippy::cast_possible_truncation, reason = "all tiers fit `ROWS`")]
-fn install(automaton: &Automaton) -> u32 {
-    let automaton = automaton.edges().as_chunks::<4>().0;
+fn install(automaton: Automaton) -> u32 {
+    let edges = automaton.into_edges();
+    let automaton = edges.as_chunks::<4>().0;
     let first = ROWS_TAKEN.fetch_add(automaton.len() as u32, Relaxed);
     let history = |state: u32| {
         automaton.get(state as usize).map_or(REDUNDANT, |next| {

@@ -1,5 +1,6 @@
 //! The two inner loops of IDA*, which make one level of the stack from a batch of the one above.
 
+use super::learned::Learned;
 use crate::budget::{Budget, Ceiling};
 use crate::{Cost, Heuristic, Puzzle};
 
@@ -55,37 +56,55 @@ pub(crate) trait Branching<P: Puzzle> {
         true
     }
 
+    /// The pruning that takes the place of the puzzle's automaton.
+    fn learned(&self) -> Option<&Learned> {
+        None
+    }
+
     /// Whether a node within the bound is left out all the same.
     fn is_cut(&self, _: &P, _: &P::State, _: Cost) -> bool {
         false
     }
 }
 
-/// The moves that the puzzle's automaton keeps.
-pub(crate) struct Pruned;
+/// The moves that the learned automaton keeps, or else the puzzle's.
+pub(crate) struct Pruned<'l>(pub Option<&'l Learned>);
 
 /// Every move.
 pub(super) struct Unpruned;
 
 /// One move, if the automaton keeps it.
-pub(super) struct Only<M>(pub M);
+pub(super) struct Only<'l, M>(pub M, pub Option<&'l Learned>);
 
-impl<P: Puzzle> Branching<P> for Pruned {}
+impl<P: Puzzle> Branching<P> for Pruned<'_> {
+    fn learned(&self) -> Option<&Learned> {
+        self.0
+    }
+}
 
 impl<P: Puzzle> Branching<P> for Unpruned {
     const IS_PRUNED: bool = false;
 }
 
-impl<P: Puzzle> Branching<P> for Only<P::Move> {
+impl<P: Puzzle> Branching<P> for Only<'_, P::Move> {
+    fn learned(&self) -> Option<&Learned> {
+        self.1
+    }
+
     fn allows(&self, mv: P::Move) -> bool {
         mv == self.0
     }
 }
 
 /// Writes the children of `batch` over the first nodes of `room`, and counts them. `None` if they
-/// do not fit.
+/// do not fit. `IS_LEARNED` says whether the branching is, so that other searches pay nothing for it.
 #[inline(never)]
-pub(super) fn generate<P: Puzzle, H: Heuristic<P> + ?Sized, B: Branching<P>>(
+pub(super) fn generate<
+    P: Puzzle,
+    H: Heuristic<P> + ?Sized,
+    B: Branching<P>,
+    const IS_LEARNED: bool,
+>(
     puzzle: &P,
     heuristic: &H,
     branching: &B,
@@ -117,7 +136,21 @@ pub(super) fn generate<P: Puzzle, H: Heuristic<P> + ?Sized, B: Branching<P>>(
                 Some(())
             },
         );
-        if let Some(children) = puzzle.list_children(from) {
+        if IS_LEARNED && let Some(learned) = branching.learned() {
+            if let Some(children) = puzzle.list_children(from) {
+                for ((mv, state, step), history) in learned.keep(parent.history, children) {
+                    if is_tried(mv) {
+                        write(mv, history, state, step)?;
+                    }
+                }
+                continue;
+            }
+            for (mv, history) in learned.keep(parent.history, puzzle.moves(from)) {
+                if is_tried(mv) {
+                    write(mv, history, puzzle.apply(from, mv), puzzle.cost(from, mv))?;
+                }
+            }
+        } else if let Some(children) = puzzle.list_children(from) {
             for (mv, state, step) in children {
                 if is_tried(mv) {
                     write(mv, 0, state, step)?;

@@ -1,6 +1,7 @@
 //! IDA*: depth-first walks under a rising bound on cost plus estimate.
 
 mod bounds;
+mod learned;
 mod level;
 mod parallel;
 mod solutions;
@@ -9,9 +10,11 @@ mod team;
 mod walk;
 
 use std::ops::Deref;
+use std::sync::Arc;
 use std::task::{Poll, ready};
 
 pub(crate) use bounds::{Bounds, Iteration};
+pub(crate) use learned::{Learned, REDUNDANT};
 pub(super) use level::{Branching, Pruned, Rules};
 #[cfg(feature = "parallel")]
 pub use parallel::ParallelIdaStar;
@@ -88,6 +91,7 @@ pub(crate) struct IdaStarRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
     heuristic: H,
     walk: Walk<P, MemoOf<P, H>>,
     bounds: Bounds,
+    learned: Option<Arc<Learned>>,
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> IdaStarRun<P, H> {
@@ -106,6 +110,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> IdaStarRun<P, H> {
             heuristic,
             walk,
             bounds,
+            learned: None,
         })
     }
 
@@ -124,8 +129,13 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> IdaStarRun<P, H> {
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for IdaStarRun<P, H> {
     fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
-        let find = ready!(self.search(task.puzzle, &Pruned, budget))?;
+        let learned = self.learned.clone();
+        let find = ready!(self.search(task.puzzle, &Pruned(learned.as_deref()), budget))?;
         Poll::Ready(Ok((find.route(task)?, Guarantee::LeastCost)))
+    }
+
+    fn prune_by(&mut self, learned: &Arc<Learned>) {
+        self.learned = Some(Arc::clone(learned));
     }
 
     fn lower_bound(&self) -> Cost {

@@ -6,13 +6,14 @@
 //! settles with the search's budget, which alone knows the limits.
 
 use std::ops::Deref;
+use std::sync::Arc;
 use std::task::Poll;
 
 use super::level::{Pruned, Rules};
 use super::stack::Find;
 use super::team::Team;
 use super::walk::{Ending, Reached, Walk};
-use super::{Bounds, IdaStarRun, Iteration, deepen};
+use super::{Bounds, IdaStarRun, Iteration, Learned, deepen};
 use crate::budget::{Budget, Limits};
 use crate::search::engine::{self, Run, Step, Stop, Task, finish, validate_heuristic};
 use crate::search::route::Route;
@@ -135,10 +136,12 @@ where
                 heuristic,
                 walk,
                 bounds,
+                learned,
             },
             threads,
         ) = self;
-        let rules = Rules::new(task.puzzle, &**heuristic, &Pruned);
+        let branching = Pruned(learned.as_deref());
+        let rules = Rules::new(task.puzzle, &**heuristic, &branching);
         budget.pause_after(u64::MAX);
         let found = deepen(bounds, budget, |iteration, budget| {
             if iteration.last_work >= MIN_WORK && threads.count() > 1 {
@@ -151,6 +154,10 @@ where
             walk.iterate(rules, iteration, budget)
         });
         found.map(|find| Ok((find?.route(task)?, Guarantee::LeastCost)))
+    }
+
+    fn prune_by(&mut self, learned: &Arc<Learned>) {
+        self.0.prune_by(learned);
     }
 
     fn lower_bound(&self) -> Cost {

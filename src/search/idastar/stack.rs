@@ -130,7 +130,10 @@ impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         for root in &mut self.nodes[..self.roots] {
-            root.history = rules.puzzle.start_pruning(&root.state, iteration.last_work);
+            root.history = match rules.branching.learned() {
+                Some(_) => 0,
+                None => rules.puzzle.start_pruning(&root.state, iteration.last_work),
+            };
         }
         (self.bound, self.beyond) = (iteration.bound, None);
         self.levels.clear();
@@ -165,6 +168,10 @@ impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
         if matches!(self.nearest, Some(Nearest::OnStack(node)) if node >= top) {
             self.nearest = self.nearest().map(Nearest::Saved);
         }
+        let generate = match branching.learned() {
+            Some(_) => generate::<_, _, _, true>,
+            None => generate::<_, _, _, false>,
+        };
         let count = loop {
             let (parents, room) = self.nodes.split_at_mut(top);
             let batch = &self.open[batch.clone()];

@@ -22,6 +22,9 @@ const BATCH_BYTES: usize = 8 << 10;
 /// Fewer nodes would not overlap their misses, however large they are.
 const MIN_FULL_BATCH: usize = 64;
 const MIN_BATCH: usize = 4;
+/// Learned pruning tells how many moves a node has. The look-ups of more children than this would
+/// push each other out of the cache.
+const LEARNED_CHILDREN: usize = 128;
 /// A batch has one node for so many expansions of the last iteration, and so many bytes left.
 const WORK_PER_NODE: u64 = 64;
 const BYTES_PER_NODE: usize = 1 << 16;
@@ -44,6 +47,7 @@ pub(super) enum Reached<M> {
 pub(crate) struct Walk<P: Puzzle, Memo> {
     pub stack: Stack<P, Memo>,
     ancestors: Ancestors<P>,
+    checks_cycles: bool,
     batch: usize,
     pub(super) iteration: Iteration,
     is_paused: bool,
@@ -56,6 +60,7 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
         Self {
             stack: Stack::new(),
             ancestors: Ancestors::new(),
+            checks_cycles: true,
             batch: 1,
             iteration: Iteration::default(),
             is_paused: false,
@@ -73,9 +78,15 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
         // Nodes that come after the first goal are wasted, so a batch stays small beside the work
         // that is to be expected, and beside the memory allowed.
         let cached = (BATCH_BYTES / size_of::<NodeOf<P, Memo>>()).max(MIN_FULL_BATCH);
+        let cached = (rules.branching.learned()).map_or(cached, |learned| {
+            (LEARNED_CHILDREN / learned.moves.max(1)).clamp(MIN_BATCH, cached)
+        });
         let repaid = usize::try_from(iteration.last_work / WORK_PER_NODE).unwrap_or(usize::MAX);
         let affordable = (budget.memory.left() / BYTES_PER_NODE).max(1);
-        self.batch = if rules.puzzle.needs_cycle_check() {
+        self.checks_cycles = rules.puzzle.needs_cycle_check()
+            && !(rules.branching.learned())
+                .is_some_and(|l| l.replaces_cycle_check(iteration.last_work));
+        self.batch = if self.checks_cycles {
             1
         } else {
             repaid.clamp(MIN_BATCH, cached).min(affordable)
@@ -110,7 +121,7 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
             level.next = level.end;
             self.is_new_on_path(puzzle, self.stack.open[only], depth, &mut budget.memory)?;
             self.stack.descend(
-                Rules::new(puzzle, heuristic, &Only(mv)),
+                Rules::new(puzzle, heuristic, &Only(mv, rules.branching.learned())),
                 only..only + 1,
                 budget,
             )?;
@@ -218,7 +229,7 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
         depth: usize,
         memory: &mut Memory,
     ) -> Result<bool, Limit> {
-        if !puzzle.needs_cycle_check() {
+        if !(puzzle.needs_cycle_check() && self.checks_cycles) {
             return Ok(true);
         }
         let state = &self.stack.nodes[node as usize].state;

@@ -78,7 +78,8 @@ impl Solver {
                 cache.contents().tables.patterns = Some(Arc::new(db));
             }
             (Plan::Distances, AnyPuzzle::Packed16(puzzle)) => {
-                let table = DistanceTable::from_goals(&Search { puzzle, limits }, Metric::Cost)?;
+                let table =
+                    DistanceTable::from_goals(&Search::with_limits(puzzle, limits), Metric::Cost)?;
                 cache.contents().tables.distances = Some(Arc::new(table.into_owned()));
             }
             (Plan::Distances, _) => unreachable!("no board that large has all distances listed"),

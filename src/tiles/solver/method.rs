@@ -89,9 +89,9 @@ pub(super) struct Request<'a> {
 impl Request<'_> {
     pub(super) fn run(self, puzzle: &AnyPuzzle, limits: Limits) -> Answer {
         match puzzle {
-            AnyPuzzle::Packed16(puzzle) => self.with_packing(&Search { puzzle, limits }),
-            AnyPuzzle::Packed25(puzzle) => self.with_packing(&Search { puzzle, limits }),
-            AnyPuzzle::Packed256(puzzle) => self.with_packing(&Search { puzzle, limits }),
+            AnyPuzzle::Packed16(puzzle) => self.with_packing(&Search::with_limits(puzzle, limits)),
+            AnyPuzzle::Packed25(puzzle) => self.with_packing(&Search::with_limits(puzzle, limits)),
+            AnyPuzzle::Packed256(puzzle) => self.with_packing(&Search::with_limits(puzzle, limits)),
         }
     }
 

@@ -1,0 +1,40 @@
+//! Learned move pruning, as IDA* reads it.
+
+/// The history that a move leads to if it is not to be tried.
+pub(crate) const REDUNDANT: u32 = u32::MAX;
+
+/// Until an iteration expands so many nodes, IDA* may yet prove a small puzzle unsolvable.
+const EXHAUSTIBLE_WORK: u64 = 1 << 12;
+
+/// What [`Search::learn_pruning`](crate::Search::learn_pruning) has found.
+#[derive(Debug)]
+pub(crate) struct Learned {
+    /// How many moves every state has.
+    pub moves: usize,
+    /// For each history from 0 on, the history that each move leads to, in move order.
+    pub histories: Vec<u32>,
+    pub has_free_moves: bool,
+}
+
+impl Learned {
+    /// The `items`, one for each move, whose moves are tried after `history`, each with the history
+    /// that it leads to.
+    #[inline(always)]
+    pub(super) fn keep<T>(
+        &self,
+        history: u32,
+        items: impl IntoIterator<Item = T>,
+    ) -> impl Iterator<Item = (T, u32)> {
+        let row = &self.histories[history as usize * self.moves..][..self.moves];
+        let next = |position| row.get(position).copied().unwrap_or(0);
+        let items = items.into_iter().enumerate();
+        let items = items.map(move |(position, item)| (item, next(position)));
+        items.filter(|&(_, next)| next != REDUNDANT)
+    }
+
+    /// Whether an iteration does better without a check for cycles, given the work of the last. The
+    /// short ones are pruned, and the bound ends the long ones unless they are free.
+    pub(super) fn replaces_cycle_check(&self, last_work: u64) -> bool {
+        !self.has_free_moves && last_work >= EXHAUSTIBLE_WORK
+    }
+}
