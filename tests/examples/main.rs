@@ -1,6 +1,7 @@
 //! The examples, driven as processes.
 
 mod codevs1225;
+mod cube;
 mod others;
 mod solve;
 

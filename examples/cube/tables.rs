@@ -1,0 +1,119 @@
+//! The cube's pattern tables.
+
+use std::{array, error::Error, fs, io::ErrorKind, path::Path};
+
+use fewest::pattern::{Max, PatternTable};
+use fewest::rank::Digits;
+use fewest::{Cost, FileError, Heuristic, Search};
+
+use crate::console::Console;
+use crate::puzzle::{CORNERS, Cube, FLIPS, Position, SLICE, TWISTS};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+type Table<const N: usize> = PatternTable<Digits<u16, N>>;
+
+pub(crate) struct Tables<'a> {
+    pub cube: &'a Cube,
+    /// Where they are kept between runs.
+    pub folder: Option<&'a Path>,
+    pub console: &'a Console,
+}
+
+impl Tables<'_> {
+    /// Tables of 2 MiB, which serve up to about 11 turns.
+    pub(crate) fn small(&self) -> Result<impl Heuristic<Cube> + use<>> {
+        let corners = self.load_or_build("corner-places", [CORNERS])?;
+        let orientations = self.load_or_build("orientations", [TWISTS, FLIPS])?;
+        let slice = self.load_or_build("slice", [SLICE])?;
+        let along = |axis| {
+            Max::new((
+                read(&orientations, [TWISTS, FLIPS], axis),
+                read(&slice, [SLICE], axis),
+            ))
+        };
+        Ok(Max::new((
+            read(&corners, [CORNERS], 0),
+            Axes([0, 1, 2].map(along)),
+        )))
+    }
+
+    /// Tables of 66 MiB.
+    pub(crate) fn large(&self) -> Result<impl Heuristic<Cube> + Sync + use<>> {
+        let corners = self.load_or_build("corners", [CORNERS, TWISTS])?;
+        let twists = self.load_or_build("slice-twists", [SLICE, TWISTS])?;
+        let flips = self.load_or_build("slice-flips", [SLICE, FLIPS])?;
+        let along = |axis| {
+            Max::new([
+                read(&twists, [SLICE, TWISTS], axis),
+                read(&flips, [SLICE, FLIPS], axis),
+            ])
+        };
+        Ok(Max::new((
+            read(&corners, [CORNERS, TWISTS], 0),
+            Axes([0, 1, 2].map(along)),
+        )))
+    }
+
+    fn load_or_build<const N: usize>(
+        &self,
+        name: &str,
+        coordinates: [usize; N],
+    ) -> Result<Table<N>> {
+        let pattern = self.cube.pattern(coordinates);
+        let search = self.console.watch(Search::new(&pattern), name);
+        let ranking = pattern.ranking()?;
+        let Some(folder) = self.folder else {
+            return Ok(PatternTable::build_reversible(&search, ranking)?);
+        };
+        let path = folder.join(format!("cube-{name}.table"));
+        match PatternTable::load(&path, &search, ranking) {
+            Ok(table) => return Ok(table),
+            Err(FileError::NotRead { error, .. }) if error.kind() == ErrorKind::NotFound => {}
+            Err(error @ FileError::Stopped { .. }) => return Err(error.into()),
+            Err(error) => self
+                .console
+                .complain(format_args!("{error}; building it anew")),
+        }
+        let table = PatternTable::build_reversible(&search, ranking)?;
+        // If there can be no such folder, saving says so.
+        let _ = fs::create_dir_all(folder);
+        table
+            .save(path)
+            .unwrap_or_else(|error| self.console.complain(error));
+        Ok(table)
+    }
+}
+
+/// The table of some coordinates, read along an axis.
+fn read<const N: usize>(
+    table: &Table<N>,
+    coordinates: [usize; N],
+    axis: usize,
+) -> impl Heuristic<Cube> + Sync + use<N> {
+    let places = coordinates.map(|coordinate| 3 * coordinate + axis);
+    table.project(move |position: &Position| array::from_fn(|i| position[places[i]]))
+}
+
+/// The estimates along the three axes, without the corners' places.
+///
+/// U and D leave solved twists, flips and slice edges solved. So the axis of a solution's last turn
+/// is solved one turn sooner, and three equal estimates prove one turn more.
+struct Axes<H>([H; 3]);
+
+impl<H: Heuristic<Cube>> Heuristic<Cube> for Axes<H> {
+    type Memo = [H::Memo; 3];
+
+    #[inline]
+    fn memo(&self, cube: &Cube, position: &Position) -> Self::Memo {
+        let memo = |axis: usize| self.0[axis].memo(cube, position);
+        [memo(0), memo(1), memo(2)]
+    }
+
+    #[inline]
+    fn estimate(&self, cube: &Cube, position: &Position, memos: &Self::Memo) -> Cost {
+        let estimate = |axis: usize| self.0[axis].estimate(cube, position, &memos[axis]);
+        let (a, b, c) = (estimate(0), estimate(1), estimate(2));
+        let most = a.max(b).max(c);
+        most + Cost::from(a.min(b).min(c) == most.max(1))
+    }
+}
