@@ -67,10 +67,11 @@ impl Puzzle for RushHour {
 impl Vehicle {
     /// The cell that lies so far along its lane.
     fn cell(&self, along: u8) -> usize {
-        usize::from(match self.lane {
-            Lane::Row(row) => row * SIDE + along,
-            Lane::Column(column) => along * SIDE + column,
-        })
+        let (first, step) = match self.lane {
+            Lane::Row(row) => (row * SIDE, 1),
+            Lane::Column(column) => (column, SIDE),
+        };
+        usize::from(first + along * step)
     }
 
     /// The cells that it covers in a place.
@@ -120,11 +121,13 @@ impl RushHour {
         for (vehicle, place) in self.vehicles.iter().zip(places) {
             vehicle.cells(place).for_each(|cell| taken[cell] = true);
         }
-        (0..).zip(&self.vehicles).flat_map(move |(index, vehicle)| {
-            let place = places[usize::from(index)];
-            let others = vehicle.reach(place, &taken).filter(move |&to| to != place);
-            others.map(move |to| Slide { vehicle: index, to })
-        })
+        let mut slides = Vec::with_capacity(MAX_VEHICLES);
+        for ((vehicle, place), index) in self.vehicles.iter().zip(places).zip(0..) {
+            for to in vehicle.reach(place, &taken).filter(|&to| to != place) {
+                slides.push(Slide { vehicle: index, to });
+            }
+        }
+        slides.into_iter()
     }
 
     /// Reads 36 cells row by row: `o` or `.` is empty, `x` a wall, and a capital part of a vehicle.
