@@ -281,6 +281,7 @@ fn titles_and_labels() {
             "413705826\nGood luck!",
             "Input: board = [[4,1,3],[7,0,5],[8,2,6]]",
             "1. Start: 413705826",
+            "start = 4. 1 3\n7 0 5\n8 2 6",
             "Note: size = 4x4\n413705826",
             "easy,4,1,3,7,0,5,8,2,6",
         ],

@@ -115,7 +115,11 @@ impl Scanner {
         }
         let mut start = 0;
         for _ in 0..MAX_LABELS {
-            start += prose::label(&line[start..]).unwrap_or(0);
+            let end = start + prose::label(&line[start..]).unwrap_or(0);
+            // After a label, `1.` is a tile.
+            if start == 0 || !line[..end].ends_with('.') {
+                start = end;
+            }
         }
         let is_named = start > 0 && line[..start].contains(char::is_alphabetic);
         if start > 0 {
