@@ -62,6 +62,10 @@ struct Readme;
 #[doc = include_str!("../docs/puzzles.md")]
 struct PuzzlesPage;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/tiles.md")]
+struct TilesPage;
+
 mod budget;
 mod check;
 mod closures;

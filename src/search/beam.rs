@@ -15,8 +15,8 @@ use crate::collections::{Id, NO_ID, Recall, Store, prefetch};
 use crate::edges::{each_child, stored_form};
 use crate::{Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution};
 
-/// A child is prefetched this many turns before it is looked up, and its slot half as many.
-const PREFETCH_AHEAD: usize = 16;
+/// How many children are considered while one prefetch arrives.
+const PREFETCH_AHEAD: usize = 6;
 
 impl<P: Puzzle> Search<'_, P> {
     /// Beam search: some solution, for a space that is too large for the other solvers. Nothing is
@@ -272,7 +272,9 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
             let child = &self.children.list[place];
             let (parent, cost) = (self.parent_of(child), child.cost);
             let label = Label { parent, cost };
-            let seen = (self.kept).add(puzzle, child.state.clone(), label, &mut budget.memory)?;
+            let (key, state) = (self.kept.key(puzzle, &child.state), child.state.clone());
+            let seen =
+                (self.kept).insert::<false>(puzzle, key, state, label, &mut budget.memory)?;
             if seen.is_new || cost < self.kept.label(seen.id).cost {
                 *self.kept.label_mut(seen.id) = Label { parent, cost };
                 self.nearest = self.nearest.min((rank - cost, seen.id));
@@ -321,17 +323,21 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
         (self.layer.get(child.parent as usize)).map_or(NO_ID, |node| node.id)
     }
 
-    /// The best children lie scattered, and so do their parents and their slots.
+    /// The best children lie scattered, and each leads to a slot, a parent and that one's state.
     #[inline]
     fn prefetch(&self, puzzle: &P) {
         let Children { list, ranking, .. } = &self.children;
-        if let Some(&(_, place)) = ranking.get(self.considered + PREFETCH_AHEAD) {
+        let Some(&(_, place)) = ranking.get(self.considered + 3 * PREFETCH_AHEAD) else {
+            return;
+        };
+        if self.kept.is_large() {
+            let ahead = |steps: usize| &list[ranking[self.considered + steps * PREFETCH_AHEAD].1];
             prefetch(list, place);
-            let child = &list[ranking[self.considered + PREFETCH_AHEAD / 2].1];
-            prefetch(&self.layer, child.parent as usize);
-            if self.kept.is_large() {
-                self.kept.prefetch_key(self.kept.key(puzzle, &child.state));
-            }
+            prefetch(&self.layer, ahead(2).parent as usize);
+            self.kept
+                .prefetch_key(self.kept.key(puzzle, &ahead(2).state));
+            self.kept
+                .prefetch(self.parent_of(ahead(1)).min(self.kept.len()));
         }
     }
 

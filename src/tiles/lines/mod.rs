@@ -24,7 +24,10 @@ const WHOLE_AREA: usize = 25;
 const WHOLE_SIDE: usize = 6;
 /// A narrower beam is seldom better than construction.
 pub(super) const MIN_WIDTH: usize = 32;
-/// The expansions after which the width is adjusted: about half a millisecond.
+/// A beam is stuck once it has taken this many times the moves of construction. It may take more and
+/// still gain, since it brings the other tiles nearer too.
+const PATIENCE: usize = 2;
+/// The expansions after which the width is adjusted: about a millisecond.
 const STEP: u64 = 1 << 12;
 
 /// A solution by construction alone, for a board that can reach `goal`.
@@ -36,8 +39,8 @@ pub(super) fn construct(board: &Board, goal: &Board) -> Vec<Direction> {
 
 /// The widest beam that fits in so many bytes, while it looks for a solution of this `length`.
 pub(super) fn widest_within(bytes: usize, length: usize) -> usize {
-    /// No line takes more moves.
-    const DEEPEST: usize = 600;
+    /// A line seldom takes more moves.
+    const DEEPEST: usize = 1000;
     /// What a state takes once it is kept, and while it is in the last layer with its children.
     const KEPT_BYTES: usize = 72;
     const LAYER_BYTES: usize = 2 << 10;
@@ -92,7 +95,7 @@ impl Pass {
         self.bring_home(region, &tiles, weights, construct::finish, budget)
     }
 
-    /// Brings the `wanted` tiles home by a beam, unless `construct` takes fewer moves.
+    /// Brings the `wanted` tiles home by a beam, or by `construct` if that gets stuck.
     fn bring_home(
         self,
         region: &mut Region,
@@ -103,16 +106,17 @@ impl Pass {
     ) -> Result<(), Limit> {
         let mut constructed = region.clone();
         construct(&mut constructed);
-        let max_depth = constructed.moves.len().min(self.length);
-        let max_depth = max_depth.saturating_sub(region.moves.len());
+        let played = region.moves.len();
+        let max_depth = (PATIENCE * constructed.moves.len().saturating_sub(played))
+            .min(self.length.saturating_sub(played));
         let stage = Stage::new(region, wanted, &[]);
         // A beam copies the tiles for every child, so small regions get a small grid.
         let found = if region.longer_side() <= 8 {
             let score = Score::<8>::new(region, wanted, weights);
-            self.beam(&stage, &score, region.moves.len(), max_depth, budget)
+            self.beam(&stage, &score, played, max_depth, budget)
         } else {
             let score = Score::<16>::new(region, wanted, weights);
-            self.beam(&stage, &score, region.moves.len(), max_depth, budget)
+            self.beam(&stage, &score, played, max_depth, budget)
         };
         match found? {
             Some(moves) => region.play(&moves),
@@ -155,7 +159,7 @@ impl Pass {
         budget.memory.refund(budget.memory.held());
         match outcome {
             Ok((route, _)) => Ok(Some(route.moves)),
-            Err(Stop::Limit(limit)) if limit != Limit::Width => Err(limit),
+            Err(Stop::Limit(limit)) if !matches!(limit, Limit::Width | Limit::Memory) => Err(limit),
             Err(_) => Ok(None),
         }
     }

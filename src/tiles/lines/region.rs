@@ -30,7 +30,8 @@ pub(super) const fn distance(a: Cell, b: Cell) -> u8 {
 /// The next cell. Past an edge it wraps round.
 #[inline]
 pub(super) const fn step(from: Cell, direction: Direction) -> Cell {
-    from.wrapping_add_signed([-16, -1, 16, 1][direction as usize])
+    const STEPS: &[i8; 4] = &[-16, -1, 16, 1];
+    from.wrapping_add_signed(STEPS[direction as usize])
 }
 
 /// A tile goes by the name of its home, so all goals look alike.

@@ -29,10 +29,10 @@ impl Weights {
     /// different, and about as good.
     pub(super) fn for_line(length: usize, variant: usize) -> Self {
         Self {
-            wanted: u32::try_from(4 + length / 4 + variant % 2).unwrap_or(u32::MAX),
+            wanted: u32::try_from((1 + length * 5 / 8).max(4) + variant % 2).unwrap_or(u32::MAX),
             other: 2,
-            blank: 4,
-            conflict: Self::conflict(variant / 2),
+            blank: 3,
+            conflict: [6, 8, 5, 7][variant / 2 % 4],
         }
     }
 
@@ -41,12 +41,8 @@ impl Weights {
             wanted: 1,
             other: 1,
             blank: 0,
-            conflict: Self::conflict(variant),
+            conflict: [13, 15, 11, 17, 14, 12, 16, 10][variant % 8],
         }
-    }
-
-    fn conflict(variant: usize) -> u32 {
-        [13, 15, 11, 17, 14, 12, 16, 10][variant % 8]
     }
 }
 
@@ -168,13 +164,13 @@ impl<const SIDE: usize> Heuristic<Stage> for Score<SIDE> {
     #[inline(always)]
     fn update(
         &self,
-        _: &Stage,
+        stage: &Stage,
         tiles: &mut Tiles<SIDE>,
         parent: &Places,
         direction: Direction,
         child: &Places,
     ) {
-        let (from, to) = (child.blank(), parent.blank());
+        let (from, to) = (stage.blank(child), stage.blank(parent));
         let tile = std::mem::replace(tiles.at(from), self.region.blank_home);
         // A tile keeps its order in the line that it moves along.
         let mut count =

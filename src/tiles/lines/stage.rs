@@ -9,17 +9,10 @@ use crate::tiles::{Direction, Size};
 /// The blank and the wanted tiles fill two vector registers.
 const SLOTS: usize = 32;
 
-/// The cell of the blank, and then of each wanted tile. Spare slots follow the blank, so every loop
-/// over the slots has a fixed length and no branch.
+/// The cell of each wanted tile, and in all other slots the blank's. So every loop over the slots has
+/// a fixed length and no branch.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Places([Cell; SLOTS]);
-
-impl Places {
-    #[inline]
-    pub(super) fn blank(&self) -> Cell {
-        self.0[0]
-    }
-}
 
 impl Hash for Places {
     #[inline]
@@ -33,6 +26,7 @@ impl Hash for Places {
 pub(super) struct Stage {
     pub start: Places,
     homes: [Cell; SLOTS],
+    blank_slot: usize,
     /// For each cell, a bit for each direction in which the blank may not leave it.
     walls: [u8; Size::MAX_CELLS],
 }
@@ -43,12 +37,13 @@ impl Stage {
         let mut stage = Self {
             start: Places([region.blank; SLOTS]),
             homes: [0; SLOTS],
+            blank_slot: wanted.len(),
             walls: [0; Size::MAX_CELLS],
         };
-        stage.homes[1..=wanted.len()].copy_from_slice(wanted);
+        stage.homes[..wanted.len()].copy_from_slice(wanted);
         for cell in region.cells() {
             if let Some(slot) = wanted.iter().position(|&tile| tile == region.tile(cell)) {
-                stage.start.0[1 + slot] = cell;
+                stage.start.0[slot] = cell;
             }
             for direction in Direction::ALL {
                 let next = step(cell, direction);
@@ -62,13 +57,21 @@ impl Stage {
         stage
     }
 
+    #[inline]
+    pub(super) fn blank(&self, places: &Places) -> Cell {
+        places.0[self.blank_slot % SLOTS]
+    }
+
     /// The largest `measure(cell, home)` of a wanted tile that is not at home, or 0.
     #[inline]
     fn largest(&self, places: &Places, measure: impl Fn(Cell, Cell) -> u8) -> u8 {
-        let measures = places.0.iter().zip(&self.homes).map(|(&cell, &home)| {
-            u8::from(cell != home && cell != places.blank()) * measure(cell, home)
-        });
-        measures.fold(0, u8::max)
+        let (blank, mut largest) = (self.blank(places), 0);
+        for (&cell, &home) in places.0.iter().zip(&self.homes) {
+            // This form compiles to a few vector instructions, where comparisons become branches.
+            let is_misplaced = (cell ^ home).min(cell ^ blank).min(1);
+            largest = largest.max(measure(cell, home) & is_misplaced.wrapping_neg());
+        }
+        largest
     }
 
     /// The steps home of the wanted tile that is furthest from there.
@@ -79,7 +82,8 @@ impl Stage {
     /// The steps from the blank to the furthest wanted tile that is not at home.
     #[inline]
     pub(super) fn steps_from_blank(&self, places: &Places) -> u8 {
-        self.largest(places, |cell, _| distance(cell, places.blank()))
+        let blank = self.blank(places);
+        self.largest(places, |cell, _| distance(cell, blank))
     }
 }
 
@@ -89,12 +93,12 @@ impl Puzzle for Stage {
 
     #[inline]
     fn moves(&self, places: &Places) -> impl IntoIterator<Item = Direction> {
-        Direction::all_but(self.walls[usize::from(places.blank())].into())
+        Direction::all_but(self.walls[usize::from(self.blank(places))].into())
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, places: &Places, direction: Direction) -> Places {
-        let (blank, next) = (places.blank(), step(places.blank(), direction));
+        let (blank, next) = (self.blank(places), step(self.blank(places), direction));
         let mut after = *places;
         for cell in &mut after.0 {
             *cell ^= u8::from(*cell == blank || *cell == next) * (blank ^ next);
@@ -104,7 +108,7 @@ impl Puzzle for Stage {
 
     #[inline]
     fn is_goal(&self, places: &Places) -> bool {
-        self.largest(places, |_, _| 1) == 0
+        self.largest(places, |cell, home| cell ^ home) == 0
     }
 
     #[inline]

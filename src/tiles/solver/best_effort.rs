@@ -57,7 +57,7 @@ impl Solver {
     /// # Errors
     /// [`Unsolvable`](SearchError::Unsolvable) and [`InvalidStart`](SearchError::InvalidStart) as for
     /// [`solve`](Self::solve). [`Stopped`](SearchError::Stopped) only if the best solution is longer
-    /// than [`max_cost`](Self::max_cost).
+    /// than [`max_cost`](Self::max_cost), or if the target has [no clock](Limit::NoClock) to time it by.
     pub fn solve_best_effort(&self, board: &Board) -> Result<Solution<Direction>, SearchError> {
         let goal = &self.cache(board.size())?.goal;
         if !board.can_reach(goal) {
@@ -270,6 +270,9 @@ impl<'a> Effort<'a> {
         let (length, stats) = (self.best.len() as Cost, self.stats());
         // All solutions of a board have the same parity.
         let bound = self.bound + (self.bound ^ length) % 2;
+        if let Some(End::Stopped(limit @ Limit::NoClock)) = end {
+            return Err(SearchError::stopped(limit, stats));
+        }
         if let Some(most) = self.solver.limits.cost.filter(|&most| length > most) {
             let limit = match end {
                 _ if bound > most => Limit::Cost,

@@ -89,21 +89,27 @@ pub(super) struct Request<'a> {
 impl Request<'_> {
     pub(super) fn run(self, puzzle: &AnyPuzzle, limits: Limits) -> Answer {
         match puzzle {
-            AnyPuzzle::Packed16(puzzle) => self.with_packing(&Search::with_limits(puzzle, limits)),
-            AnyPuzzle::Packed25(puzzle) => self.with_packing(&Search::with_limits(puzzle, limits)),
-            AnyPuzzle::Packed256(puzzle) => self.with_packing(&Search::with_limits(puzzle, limits)),
+            AnyPuzzle::Packed16(puzzle) => self.with_tables(&Search::with_limits(puzzle, limits)),
+            AnyPuzzle::Packed25(puzzle) => self.with_tables(&Search::with_limits(puzzle, limits)),
+            AnyPuzzle::Packed256(puzzle) => {
+                self.without_tables(&Search::with_limits(puzzle, limits))
+            }
         }
     }
 
-    fn with_packing<S: Packing>(self, search: &Search<SlidingPuzzle<S>>) -> Answer {
+    fn with_tables<S: Packing>(self, search: &Search<SlidingPuzzle<S>>) -> Answer {
         let method = self.method;
         match &self.tables.patterns {
             Some(db) if method.schedules_tables() || method.requires_patterns() => {
                 self.with_heuristic(search, &**db, LinearConflict::towards)
             }
-            _ if method.heuristic == HeuristicKind::Manhattan => {
-                self.with_heuristic(search, &Manhattan, Manhattan::towards)
-            }
+            _ => self.without_tables(search),
+        }
+    }
+
+    fn without_tables<S: Packing>(self, search: &Search<SlidingPuzzle<S>>) -> Answer {
+        match self.method.heuristic {
+            HeuristicKind::Manhattan => self.with_heuristic(search, &Manhattan, Manhattan::towards),
             _ => self.with_heuristic(search, &LinearConflict, LinearConflict::towards),
         }
     }
