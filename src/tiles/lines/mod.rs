@@ -138,30 +138,30 @@ impl Pass {
             puzzle: stage,
             starts: &[stage.start],
         };
-        let outcome = Beam::new(score, self.max_width)
-            .begin(task, budget)
-            .and_then(|mut beam| {
-                while beam.depth() <= max_depth {
-                    budget.pause_after(STEP);
-                    if let Poll::Ready(found) = beam.step(task, budget) {
-                        return found;
-                    }
-                    let layers_left = self.length.saturating_sub(played + beam.depth()) + 1;
-                    let affordable =
-                        usize::try_from(self.expansions_left(budget) / layers_left as u64);
-                    beam.width = affordable
-                        .unwrap_or(usize::MAX)
-                        .max(MIN_WIDTH)
-                        .min(self.max_width);
+        let begun = Beam::new(score, self.max_width).begin(task, budget);
+        let outcome = begun.and_then(|mut beam| {
+            while beam.depth() <= max_depth {
+                budget.pause_after(STEP);
+                if let Poll::Ready(found) = beam.step(task, budget) {
+                    return found;
                 }
-                Err(Stop::Exhausted)
-            });
+                beam.width = self.width_after(played + beam.depth(), budget);
+            }
+            Err(Stop::Exhausted)
+        });
         budget.memory.refund(budget.memory.held());
         match outcome {
             Ok((route, _)) => Ok(Some(route.moves)),
             Err(Stop::Limit(limit)) if !matches!(limit, Limit::Width | Limit::Memory) => Err(limit),
             Err(_) => Ok(None),
         }
+    }
+
+    /// The width at which the budget lasts for the layers that are left after so many `moves`.
+    fn width_after(self, moves: usize, budget: &Budget) -> usize {
+        let expansions = usize::try_from(self.expansions_left(budget)).unwrap_or(usize::MAX);
+        let layers = self.length.saturating_sub(moves) + 1;
+        (expansions / layers).max(MIN_WIDTH).min(self.max_width)
     }
 
     /// How many more expansions the limits allow, at the speed so far.

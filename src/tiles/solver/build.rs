@@ -5,12 +5,13 @@ use std::{fs, io, time::Duration};
 
 use super::Solver;
 use super::cache::{AnyPuzzle, Cache};
+use super::distances::Distances;
 use super::prices::Plan;
 use crate::budget::{Budget, Limits};
 use crate::threads::lock;
 use crate::tiles::pattern::{self, Groups};
 use crate::tiles::{DEFAULT_MEMORY, PatternDb, PatternDbError};
-use crate::{DistanceTable, Limit, Metric, Search, SearchError, Stats};
+use crate::{Limit, SearchError, Stats};
 
 impl Solver {
     /// Makes a table that is due, unless another thread is making one, and updates the schedule.
@@ -78,9 +79,8 @@ impl Solver {
                 cache.contents().tables.patterns = Some(Arc::new(db));
             }
             (Plan::Distances, AnyPuzzle::Packed16(puzzle)) => {
-                let table =
-                    DistanceTable::from_goals(&Search::with_limits(puzzle, limits), Metric::Cost)?;
-                cache.contents().tables.distances = Some(Arc::new(table.into_owned()));
+                let table = Distances::build(puzzle, limits)?;
+                cache.contents().tables.distances = Some(Arc::new(table));
             }
             (Plan::Distances, _) => unreachable!("no board that large has all distances listed"),
         }

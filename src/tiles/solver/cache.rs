@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use super::distances::Distances;
 use super::schedule::Schedule;
 use super::{Solver, invalid};
+use crate::SearchError;
 use crate::threads::lock;
 use crate::tiles::{Board, Packed25, Packed256, PatternDb, PuzzleError, Size, SlidingPuzzle};
-use crate::{DistanceTable, SearchError};
 
 pub(super) struct Cache {
     pub goal: Board,
@@ -34,7 +35,7 @@ pub(super) struct Tables {
     pub patterns: Option<Arc<PatternDb>>,
     /// Whether those are the strongest preset that fits.
     pub are_strongest: bool,
-    pub distances: Option<Arc<DistanceTable<'static, SlidingPuzzle>>>,
+    pub distances: Option<Arc<Distances>>,
 }
 
 impl Cache {
@@ -64,7 +65,7 @@ impl Cache {
 impl Tables {
     fn bytes(&self) -> u64 {
         let patterns = self.patterns.as_ref().map(|db| db.bytes());
-        let distances = self.distances.as_ref().map(|t| t.stats().peak_bytes());
+        let distances = self.distances.as_ref().map(|t| t.bytes());
         patterns.unwrap_or(0) + distances.unwrap_or(0)
     }
 }

@@ -14,7 +14,7 @@ use crate::budget::{Limits, Watch};
 use crate::search::Bounds;
 use crate::threads::Threads;
 use crate::tiles::Board;
-use crate::{Cost, Limit, SearchError, Solution, Stats};
+use crate::{Cost, Guarantee, Limit, SearchError, Solution, Stats};
 
 /// The expansions of the first search by IDA*: a few milliseconds.
 pub(super) const SHORT_WORK: u64 = 1 << 15;
@@ -169,11 +169,14 @@ impl<'a> Job<'a> {
         let (Some(table), AnyPuzzle::Packed16(puzzle)) = (&tables.distances, &cache.puzzle) else {
             unreachable!("only a small board has all distances listed");
         };
-        let solution = table.solution(&puzzle.state(self.board).map_err(|e| invalid(&e))?)?;
-        if terms.limits.cost.is_some_and(|most| solution.cost() > most) {
-            return Err(SearchError::stopped(Limit::Cost, self.stats));
+        let (start, stats) = (puzzle.state(self.board), self.stats);
+        let moves = table.moves(puzzle, start.map_err(|error| invalid(&error))?);
+        let moves = moves.ok_or(SearchError::Unsolvable { stats })?;
+        let length = moves.len() as Cost;
+        if terms.limits.cost.is_some_and(|most| length > most) {
+            return Err(SearchError::stopped(Limit::Cost, stats));
         }
-        Ok(solution)
+        Ok(Solution::new(moves, length, Guarantee::LeastCost, stats))
     }
 
     /// The board can do without the table, so only cancelling ends the job.

@@ -12,7 +12,7 @@ use crate::{Heuristic, Search, Weight};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// IDA\*, or a [`DistanceTable`](crate::DistanceTable) once many small boards repay one.
+    /// IDA\*, or a table of all distances once many small boards repay one.
     #[default]
     Auto,
     /// [Breadth-first search](crate::Search::bfs).

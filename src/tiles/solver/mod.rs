@@ -7,6 +7,7 @@ mod batch;
 mod best_effort;
 mod build;
 mod cache;
+mod distances;
 mod job;
 mod method;
 mod prices;
