@@ -71,6 +71,16 @@ pub trait Heuristic<P: Puzzle> {
         *memo = self.memo(puzzle, child);
     }
 
+    /// Sees memos between [`update`](Self::update) and [`estimate`](Self::estimate), each with its
+    /// *cutoff*: the highest estimate with which the solver would keep that node. IDA\* passes many
+    /// at once. It need not be called, so the other methods must work without it.
+    ///
+    /// A heuristic can put its table reads off until here, where their cache misses overlap. It can
+    /// also stop early: an estimate above the cutoff may be left at any lower value that is still
+    /// above it, and that memo is never updated.
+    #[inline]
+    fn prepare(&self, puzzle: &P, memos: &mut dyn Iterator<Item = (&mut Self::Memo, Cost)>) {}
+
     /// The lower bound for a state, given its memo.
     ///
     /// IDA\* updates the memos of many nodes before it asks for an estimate, so a

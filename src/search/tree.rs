@@ -116,6 +116,7 @@ pub(crate) fn relax<P: Puzzle, H: Heuristic<P> + ?Sized, const EVENLY: bool>(
             Some(mv) => heuristic.update(puzzle, &mut memo, store.state(link), mv, store.state(id)),
             None => memo = heuristic.memo(puzzle, store.state(id)),
         }
+        heuristic.prepare(puzzle, &mut std::iter::once((&mut memo, Cost::MAX)));
         store.label_mut(id).memo = memo;
     }
     Ok(Some(Relaxed {

@@ -45,6 +45,16 @@ macro_rules! word_packing {
             /// The lowest bit of each field.
             const ONES: $word = (<$word>::MAX >> (<$word>::BITS - $cells * $bits)) / ((1 << $bits) - 1);
 
+            /// A 1 in each cell.
+            const ONE_IN: [$word; 32] = {
+                let (mut ones, mut cell) = ([0; _], 0);
+                while cell < $cells {
+                    ones[cell] = 1 << (cell * $bits);
+                    cell += 1;
+                }
+                ones
+            };
+
             #[inline]
             fn unstamped(self, stamp: Stamp) -> $word {
                 self.0 ^ <$word>::from(stamp.0) << (($cells - 1) * $bits)
@@ -74,13 +84,18 @@ macro_rules! word_packing {
                 // Subtracting 1 from each field first borrows in the lowest one that is 0.
                 let word = self.unstamped(stamp);
                 let borrows = word.wrapping_sub(Self::ONES) & !word & Self::ONES << ($bits - 1);
-                (borrows.trailing_zeros() / $bits) as u8
+                // The top bit spares the count a test for 0.
+                ((borrows | 1 << (<$word>::BITS - 1)).trailing_zeros() / $bits) as u8
             }
 
             #[inline]
             fn slide(&self, cell: u8, blank: u8, stamp: Stamp) -> Self {
                 let tile = <$word>::from(self.tile(cell, stamp));
-                let at = |cell| tile.wrapping_shl(u32::from(cell) * $bits);
+                let at = |cell: u8| match size_of::<$word>() {
+                    ..=8 => tile.wrapping_shl(u32::from(cell) * $bits),
+                    // A product is faster than a shift across two machine words.
+                    _ => tile * Self::ONE_IN[usize::from(cell % 32)],
+                };
                 Self(self.0 ^ at(cell) ^ at(blank))
             }
         }

@@ -43,17 +43,47 @@ pub struct SlidingPuzzle<S: Packing = Packed16> {
     goal_parity: bool,
     stamp: Stamp,
     homes: Homes,
-    // These tables span every `u8`, so that reading them needs no bounds check.
-    /// For each cell, a bit for each direction in which the board ends there.
-    walls: [u8; 256],
-    /// The row and the column of each cell.
-    places: [[u8; 2]; 256],
-    /// The [`ranks`] of each cell.
-    cell_ranks: [[u8; 4]; 256],
+    /// It spans every `u8`, so that reading it needs no bounds check.
+    cells: [Cell; 256],
     /// What a move in each direction adds to the blank's cell, modulo 256.
     steps: [u8; 4],
     /// What each cell's digit is worth in the dense index.
     digit_values: [usize; MAX_INDEXED_CELLS as usize],
+}
+
+/// What is known about a cell. It is kept together, so that a search needs one pointer for it all.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+struct Cell {
+    /// A bit for each direction in which the board ends here.
+    walls: u8,
+    /// The row and the column, and their [`ranks`].
+    place: [u8; 2],
+    ranks: [u8; 4],
+    /// The cell in each direction, and its walls.
+    next: [u8; 4],
+    next_walls: [u8; 4],
+}
+
+impl Cell {
+    #[expect(clippy::cast_possible_truncation, reason = "a side is at most 16")]
+    fn new(size: Size, cell: usize) -> Self {
+        let walls = |cell| {
+            let walled = Direction::ALL
+                .into_iter()
+                .filter(|&d| size.neighbour(cell, d).is_none());
+            walled.map(|direction| 1 << direction as u8).sum()
+        };
+        let next = Direction::ALL.map(|direction| size.neighbour(cell, direction).unwrap_or(cell));
+        let place = <[usize; 2]>::from(size.place(cell)).map(|line| line as u8);
+        Self {
+            walls: walls(cell),
+            place,
+            ranks: ranks(place),
+            next: next.map(|next| next as u8),
+            next_walls: next.map(walls),
+        }
+    }
 }
 
 /// A board or a state does not suit a [`SlidingPuzzle`].
@@ -130,31 +160,23 @@ impl<S: Packing> SlidingPuzzle<S> {
         if size.cells() > max_cells {
             return Err(PuzzleError::TooLarge { size, max_cells });
         }
-        let mut puzzle = Self {
+        let mut cells = [Cell::default(); _];
+        for (number, cell) in cells.iter_mut().enumerate().take(size.cells()) {
+            *cell = Cell::new(size, number);
+        }
+        Ok(Self {
             goal: goal.clone(),
             goal_state: S::pack(goal.tiles(), stamp),
             goal_parity: parity(size, goal.tiles()),
             stamp,
             homes: Homes::new(goal),
-            walls: [0; 256],
-            places: [[0; 2]; 256],
-            cell_ranks: [[0; 4]; 256],
+            cells,
             digit_values: std::array::from_fn(|cell| match size.cells().saturating_sub(cell + 1) {
                 later @ 1..12 => (1..=later).product(),
                 _ => 0,
             }),
             steps: [width.wrapping_neg(), u8::MAX, width, 1],
-        };
-        for cell in 0..size.cells() {
-            let (row, column) = size.place(cell);
-            puzzle.places[cell] = [row as u8, column as u8];
-            puzzle.cell_ranks[cell] = ranks(puzzle.places[cell]);
-            for direction in Direction::ALL {
-                let is_wall = size.neighbour(cell, direction).is_none();
-                puzzle.walls[cell] |= u8::from(is_wall) << direction as u8;
-            }
-        }
-        Ok(puzzle)
+        })
     }
 
     /// The solved board.
@@ -260,13 +282,13 @@ impl<S: Packing> SlidingPuzzle<S> {
 
     #[inline]
     fn walls(&self, state: &S) -> u32 {
-        self.walls[self.blank(state)].into()
+        self.cells[self.blank(state)].walls.into()
     }
 
     /// The row and the column of a cell.
     #[inline]
     pub(super) fn place(&self, cell: u8) -> [u8; 2] {
-        self.places[usize::from(cell)]
+        self.cells[usize::from(cell)].place
     }
 
     #[inline]
@@ -283,7 +305,7 @@ impl<S: Packing> SlidingPuzzle<S> {
     #[inline]
     pub(super) fn slide(&self, state: &S, direction: Direction) -> Slide {
         let to = state.blank(self.stamp);
-        let from = to.wrapping_add(self.step(direction));
+        let from = self.cells[usize::from(to)].next[direction as usize];
         let tile = self.tile_in(state, from);
         Slide { tile, from, to }
     }
@@ -296,7 +318,7 @@ impl<S: Packing> SlidingPuzzle<S> {
         slide: Slide,
         direction: Direction,
     ) -> i16 {
-        let to = self.cell_ranks[usize::from(slide.to)][direction as usize];
+        let to = self.cells[usize::from(slide.to)].ranks[direction as usize];
         2 * i16::from(homes.rank(slide.tile, direction) > to) - 1
     }
 }
@@ -337,12 +359,24 @@ impl<S: Packing> Puzzle for SlidingPuzzle<S> {
 
     #[inline]
     fn pruned_moves(&self, state: &S, history: u32) -> impl IntoIterator<Item = (Direction, u32)> {
-        // The walls come from the state, so that no history lists a move off the board.
-        pruning::moves(history | self.walls(state))
+        // A history knows the walls, so that the number of moves is known early. One that was made
+        // up, or for another state, must still list no move off the board.
+        let mut history = history;
+        if self.walls(state) & !history != 0 {
+            // Were this a plain `|`, the compiler would drop the test and always wait for the walls.
+            history |= std::hint::black_box(self.walls(state));
+        }
+        let next_walls = &self.cells[self.blank(state)].next_walls;
+        pruning::moves(history).map(|(direction, history)| {
+            (
+                direction,
+                history | u32::from(next_walls[direction as usize]),
+            )
+        })
     }
 
-    fn start_pruning(&self, _: &S, expanded: u64) -> u32 {
-        pruning::start(expanded)
+    fn start_pruning(&self, start: &S, expanded: u64) -> u32 {
+        pruning::start(expanded) | self.walls(start)
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use fewest::tiles::{
     Board, Goal, LinearConflict, Manhattan, Packed25, PatternDb, PatternDbError, SlidingPuzzle,
 };
-use fewest::{Heuristic, Limit, Search, SearchError};
+use fewest::{Heuristic, Limit, Puzzle, Search, SearchError};
 
 use crate::{board, distances, first_solution, play, scrambled, size, swapped};
 
@@ -292,4 +292,46 @@ fn threads_of_its_own_build_while_the_pool_waits_for_the_tables() {
     });
     let sizes = sizes.recv_timeout(Duration::from_secs(100)).unwrap();
     assert_eq!(sizes, [(TABLES.bytes(), TABLES.bytes()); 2]);
+}
+
+/// Batches of every length, through every kind of mirror, with and without tiles that are in no group.
+#[test]
+fn preparing_memos_keeps_estimates_within_their_cutoffs_and_overestimates_none() {
+    for (goal, groups) in [
+        ("012345678", &[&[1, 2, 5][..], &[3, 4, 6, 7, 8]][..]),
+        ("012345678", &[&[1, 2, 5]]),
+        ("102345678", &[&[1, 3, 6, 7], &[2, 4, 5]]),
+        ("0 1 2 3/4 5 6 7", &[&[1, 4, 5], &[2, 3, 6]]),
+    ] {
+        let goal = board(goal);
+        let (puzzle, db) = (
+            SlidingPuzzle::new(&goal).unwrap(),
+            tables(&goal, groups).unwrap(),
+        );
+        let (mut nodes, mut cut_short) = (Vec::new(), 0);
+        for seed in 0..300 {
+            let parent = puzzle.state(&Board::random(&goal, seed)).unwrap();
+            let moves: Vec<_> = puzzle.moves(&parent).into_iter().collect();
+            let direction = moves[nodes.len() % moves.len()];
+            let (child, mut memo) = (puzzle.apply(&parent, direction), db.memo(&puzzle, &parent));
+            db.update(&puzzle, &mut memo, &parent, direction, &child);
+            let fresh = db.estimate(&puzzle, &child, &db.memo(&puzzle, &child));
+            nodes.push((child, memo, fresh, (fresh + 2).saturating_sub(seed % 7)));
+
+            let mut batch = nodes.clone();
+            db.prepare(
+                &puzzle,
+                &mut batch.iter_mut().map(|(_, memo, _, cutoff)| (memo, *cutoff)),
+            );
+            for (child, memo, fresh, cutoff) in batch {
+                let estimate = db.estimate(&puzzle, &child, &memo);
+                assert!(
+                    (fresh.min(cutoff + 1)..=fresh).contains(&estimate),
+                    "{goal}"
+                );
+                cut_short += usize::from(estimate < fresh);
+            }
+        }
+        assert_eq!(cut_short > 0, goal.size() == size("3x3"), "{goal}");
+    }
 }

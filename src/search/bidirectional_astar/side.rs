@@ -43,6 +43,16 @@ where
     }
 
     #[inline(always)]
+    fn prepare(&self, puzzle: &P, memos: &mut dyn Iterator<Item = (&mut Self::Memo, Cost)>) {
+        for ((ahead, back), _) in memos {
+            self.0
+                .prepare(puzzle, &mut std::iter::once((ahead, Cost::MAX)));
+            self.1
+                .prepare(puzzle, &mut std::iter::once((back, Cost::MAX)));
+        }
+    }
+
+    #[inline(always)]
     fn estimate(&self, puzzle: &P, state: &P::State, memo: &Self::Memo) -> Cost {
         self.0.estimate(puzzle, state, &memo.0)
     }

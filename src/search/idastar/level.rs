@@ -1,4 +1,4 @@
-//! The two inner loops of IDA*, which make one level of the stack from a batch of the one above.
+//! The inner loops of IDA*, which make one level of the stack from a batch of the one above.
 
 use super::learned::Learned;
 use crate::budget::{Budget, Ceiling};
@@ -175,6 +175,19 @@ pub(super) fn generate<
 #[inline(always)]
 fn inlined<F>(closure: F) -> F {
     closure
+}
+
+/// Lets the heuristic work on all `children` at once.
+#[inline]
+pub(super) fn prepare<P: Puzzle, H: Heuristic<P> + ?Sized>(
+    puzzle: &P,
+    heuristic: &H,
+    children: &mut [NodeOf<P, H::Memo>],
+    bound: Cost,
+) {
+    let mut memos =
+        (children.iter_mut()).map(|child| (&mut child.memo, bound.saturating_sub(child.cost)));
+    heuristic.prepare(puzzle, &mut memos);
 }
 
 /// Writes the numbers of the `children` that are within `bound` to `open`, the first child being

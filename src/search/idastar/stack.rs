@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::Iteration;
-use super::level::{Branching, Node, NodeOf, Rules, generate, sift};
+use super::level::{Branching, Node, NodeOf, Rules, generate, prepare, sift};
 use crate::budget::{Budget, Memory};
 use crate::search::engine::Task;
 use crate::search::route::Route;
@@ -182,6 +182,9 @@ impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
         };
         budget.hold(top + count);
         budget.memory.check()?;
+        // Finding the nearest node takes whole estimates.
+        let bound = self.lowest_estimate.map_or(self.bound, |_| Cost::MAX);
+        prepare(puzzle, heuristic, &mut self.nodes[top..][..count], bound);
         self.add_level(rules, end, top..top + count, budget)?;
         Ok(count)
     }

@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::cells::subsets;
 use super::fill::Tally;
-use super::layout::{Layout, choose, place};
+use super::layout::{Layout, choose, places_of_move};
 use crate::budget::{Budget, Memory};
 use crate::{Limit, threads::Threads, tiles::Size};
 
@@ -17,7 +17,7 @@ pub(super) struct Edge {
     /// The class that it comes from, numbered within its colour.
     pub source: u32,
     /// The place in the order that the tile leaves, and the one that it takes.
-    pub places: (u8, u8),
+    pub places: [u8; 2],
 }
 
 /// The edges into each class of one colour.
@@ -79,7 +79,7 @@ impl Edges {
                     let source = cells ^ (1 << here) ^ (1 << there);
                     edges.push(Edge {
                         source: (layout.class(source, here) - first_source) as u32,
-                        places: (place(source, there) as u8, place(cells, here) as u8),
+                        places: places_of_move(source, there, here).map(|place| place as u8),
                     });
                 }
                 ends.push(edges.len() as u32);

@@ -194,8 +194,12 @@ impl<K: Kernel> Level<'_, K> {
             any = true;
             let set = &self.last.sets[source * lanes..][..lanes];
             let moved = self.shuffles.play(edge.places, set, [a, b]);
-            for (reached, moved) in reached.iter_mut().zip(moved) {
-                *reached = std::array::from_fn(|i| reached[i] | moved[i]);
+            for (reached, moved) in reached
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(moved.as_flattened())
+            {
+                *reached |= moved;
             }
         }
         any
@@ -281,6 +285,39 @@ impl Mark {
         Self {
             is_empty: true,
             unseen: factorial(tiles) as u16,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Limits;
+    use crate::tiles::Goal;
+    use crate::tiles::pattern::{Groups, build, plan};
+
+    #[test]
+    fn the_portable_kernel_fills_the_same_tables_as_the_fastest() {
+        for (size, tiles) in [("4x4", 6), ("5x2", 7), ("2x5", 8), ("3x3", 8)] {
+            let goal = Goal::Spiral.board(size.parse().unwrap());
+            let groups = Groups::of_tiles(&goal, &[(1..=tiles).collect()]).unwrap();
+            let budget = &mut Budget::new(&Limits::NONE);
+            let (tables, words) = plan(&groups, budget).unwrap();
+            let (mut bits, tally, home) = (vec![0; words], Tally::new(0), groups.blank_home);
+            fill_with(
+                Portable,
+                &tables,
+                home,
+                &mut bits,
+                Threads::ONE,
+                &tally,
+                budget,
+            )
+            .unwrap();
+            assert!(
+                bits == *build(groups, Threads::ONE, budget).unwrap().bits,
+                "{size}"
+            );
         }
     }
 }

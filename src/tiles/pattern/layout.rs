@@ -13,8 +13,10 @@ use crate::{Limit, tiles::Size};
 /// A set of cells is looked up in two halves.
 const LOW_BITS: usize = 13;
 const RANK_BYTES: usize = (size_of::<u16>() + size_of::<u32>()) << LOW_BITS;
-/// In a placement, the number of its first class lies above the cells' four bits each.
-const FIRST_CLASS_SHIFT: u32 = 100;
+/// A placement holds the number of its first class in this many bits. The regions lie above them.
+const CLASS_BITS: usize = 25;
+/// No group cuts a board into more than 8 regions.
+const REGION_BITS: usize = 3;
 
 /// The numbering for all groups of one number of tiles on one size of board.
 pub(super) struct Layout {
@@ -29,7 +31,9 @@ pub(super) struct Layout {
     low_ranks: [u16; 1 << LOW_BITS],
     high_ranks: [u32; 1 << LOW_BITS],
     /// For each set of cells, its first class and which of its regions each free cell is in.
-    placements: Vec<u128>,
+    placements: Vec<u64>,
+    /// Where a placement holds the region of each cell.
+    region_shifts: [u8; 32],
     pub shifts: Shifts,
 }
 
@@ -58,23 +62,46 @@ pub(super) fn count_classes(size: Size, tiles: usize) -> [usize; 2] {
 /// The memory that a layout takes.
 pub(super) fn bytes(size: Size, tiles: usize) -> u64 {
     let shifts = Shifts::len(size, tiles) * size_of::<u16>();
-    (RANK_BYTES + placements(size, tiles) * size_of::<u128>() + shifts) as u64
+    (RANK_BYTES + placements(size, tiles) * size_of::<u64>() + shifts) as u64
 }
 
-/// How many of `cells` come before `cell`.
+/// How many of `cells`, which are 7 or fewer each time, lie in each of two `sets`.
 #[inline]
-pub(super) fn place(cells: Cells, cell: u8) -> usize {
-    // Portable x86-64 has no instruction for this, and the table is faster than the arithmetic.
-    static COUNTS: [u8; 1 << LOW_BITS] = {
-        let (mut counts, mut bits) = ([0; _], 1);
-        while bits < counts.len() {
-            counts[bits] = counts[bits & (bits - 1)] + 1;
-            bits += 1;
-        }
-        counts
+pub(super) fn places(cells: Cells, sets: [Cells; 2]) -> [usize; 2] {
+    // Portable x86-64 has no instruction for this, so both are counted at once, in the halves of a
+    // word: by pairs of bits, by fours, and then by a product that adds up each half's fours.
+    let both = u64::from(cells & sets[0]) | u64::from(cells & sets[1]) << 32;
+    let pairs = both - (both >> 1 & 0x5555_5555_5555_5555);
+    let fours = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
+    let sums = fours.wrapping_mul(0x1111_1111);
+    [(sums >> 28 & 7) as usize, (sums >> 60 & 7) as usize]
+}
+
+/// The place in the order that a tile of `cells` leaves and the one that it takes, when it moves
+/// `from` a cell `to` another.
+#[inline]
+pub(super) fn places_of_move(cells: Cells, from: u8, to: u8) -> [usize; 2] {
+    places(cells & !(1 << from), [(1 << from) - 1, (1 << to) - 1])
+}
+
+/// Where a placement holds the region of a `cell`. Two neighbours that are both free lie in one
+/// region, so they share its number. The pairs follow a path that snakes through the rows.
+#[expect(clippy::cast_possible_truncation, reason = "the shifts are below 64")]
+pub(super) fn region_shift(size: Size, cell: u8) -> u8 {
+    let (row, column) = size.place(usize::from(cell) % size.cells());
+    let along = if row % 2 == 0 {
+        column
+    } else {
+        size.width() - 1 - column
     };
-    let (high, low) = halves(cells & ((1 << cell) - 1));
-    usize::from(COUNTS[high] + COUNTS[low])
+    (CLASS_BITS + (row * size.width() + along) / 2 * REGION_BITS) as u8
+}
+
+/// The class of a [placement](Layout::placement), given the [`region_shift`] of the blank's cell.
+#[inline]
+pub(super) fn class_in(placement: u64, region_shift: u8) -> u32 {
+    let region = placement.wrapping_shr(region_shift.into()) % (1 << REGION_BITS);
+    (placement % (1 << CLASS_BITS)) as u32 + region as u32
 }
 
 impl Layout {
@@ -95,20 +122,21 @@ impl Layout {
             low_ranks: [0; _],
             high_ranks: [u32::MAX; _],
             placements: budget.memory.table(placements(size, tiles))?,
+            region_shifts: std::array::from_fn(|cell| region_shift(size, cell as u8)),
             shifts: Shifts::new(size, tiles, budget)?,
         };
-        let mut next_class = [0, classes[0] as u128];
+        let mut next_class = [0, classes[0] as u64];
         for (cells, rank) in subsets(size, tiles).zip(0..) {
             let (high, low) = halves(cells);
             layout.high_ranks[high] = layout.high_ranks[high].min(rank);
             layout.low_ranks[low] = (rank - layout.high_ranks[high]) as u16;
 
             let class = &mut next_class[grid.colour(cells)];
-            let mut placement = *class << FIRST_CLASS_SHIFT;
-            for (region, number) in grid.regions(cells).zip(0_u128..) {
-                placement |= members(region)
-                    .map(|cell| number << (4 * cell))
-                    .sum::<u128>();
+            let mut placement = *class;
+            for (region, number) in grid.regions(cells).zip(0_u64..) {
+                for cell in members(region).take_while(|_| number > 0) {
+                    placement |= number << layout.region_shifts[usize::from(cell)];
+                }
                 *class += 1;
             }
             layout.placements.push(placement);
@@ -126,16 +154,23 @@ impl Layout {
     /// The class in which the group occupies `cells` and the blank is in `blank`.
     #[inline]
     pub(super) fn class(&self, cells: Cells, blank: u8) -> usize {
+        class_in(
+            *self.placement(cells),
+            self.region_shifts[usize::from(blank % 32)],
+        ) as usize
+    }
+
+    /// The first class of a set of `cells`, and which of its regions each free cell is in.
+    #[inline]
+    pub(super) fn placement(&self, cells: Cells) -> &u64 {
         let (high, low) = halves(cells);
-        let rank = self.high_ranks[high] as usize + usize::from(self.low_ranks[low]);
-        let placement = self.placements[rank];
-        (placement >> FIRST_CLASS_SHIFT) as usize + (placement >> (4 * blank) & 15) as usize
+        &self.placements[self.high_ranks[high] as usize + usize::from(self.low_ranks[low])]
     }
 
     /// The order after the tile in cell `from`, one of `cells`, has moved to cell `to`.
     #[inline]
     pub(super) fn reorder(&self, order: u16, cells: Cells, from: u8, to: u8) -> u16 {
-        let (from, to) = (place(cells, from), place(cells ^ (1 << from), to));
+        let [from, to] = places_of_move(cells, from, to);
         self.shifts.shift(from, to)(order)
     }
 
@@ -154,4 +189,26 @@ fn halves(cells: Cells) -> (usize, usize) {
         (cells >> LOW_BITS) % (1 << LOW_BITS),
         cells % (1 << LOW_BITS),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tiles::pattern::{cells::MAX_CELLS, order::MAX_TILES};
+
+    /// Smaller groups pass: they cut a path through all cells into 8 pieces at most.
+    #[test]
+    fn every_class_and_region_of_the_largest_groups_fits_a_placement() {
+        const { assert!(MAX_TILES <= 1 << REGION_BITS) };
+        for size in (MAX_TILES + 1..=MAX_CELLS).flat_map(Size::with_cells) {
+            let (grid, mut classes) = (Grid::new(size), 0);
+            for cells in subsets(size, MAX_TILES) {
+                let regions = grid.regions(cells).count();
+                assert!(regions <= 1 << REGION_BITS, "{size}: {cells:b}");
+                classes += regions;
+            }
+            assert!(classes < 1 << CLASS_BITS);
+            assert!((0..25).all(|cell| usize::from(region_shift(size, cell)) + REGION_BITS <= 64));
+        }
+    }
 }

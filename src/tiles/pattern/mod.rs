@@ -13,8 +13,10 @@ mod groups;
 mod layout;
 mod lookup;
 mod order;
+mod probe;
 mod shuffle;
 mod table;
+mod views;
 
 use std::{fmt, path::Path, sync::Arc};
 
@@ -23,10 +25,9 @@ pub(super) use builder::{build, strongest_within};
 pub use error::PatternDbError;
 pub(super) use file::load;
 pub(super) use groups::Groups;
-use groups::Mirror;
 use layout::Layout;
-use lookup::View;
 use table::Table;
+use views::Views;
 
 use super::Board;
 use crate::Limit;
@@ -57,9 +58,7 @@ pub struct PatternDb {
     tables: Vec<Table>,
     /// The bits of all the tables, end to end.
     bits: Arc<Vec<u64>>,
-    /// The board itself, then its mirror image if it has one.
-    views: [View; 2],
-    mirror: Mirror,
+    views: Arc<Views>,
 }
 
 impl PatternDb {
@@ -99,11 +98,8 @@ impl PatternDb {
     }
 
     fn new(groups: Groups, tables: Vec<Table>, bits: Vec<u64>) -> Self {
-        let unchanged = groups::symmetry(groups.size, false, false, false);
-        let (mirror, image) = groups.mirror();
         Self {
-            views: [unchanged, image].map(|image| View::new(image, &groups.homes)),
-            mirror,
+            views: Arc::new(Views::new(&groups, &tables)),
             groups,
             tables,
             bits: Arc::new(bits),

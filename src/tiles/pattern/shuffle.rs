@@ -179,7 +179,7 @@ impl<K: Kernel> Shuffles<K> {
     #[inline(always)]
     pub(super) fn play<'a>(
         &self,
-        (from, to): (u8, u8),
+        [from, to]: [u8; 2],
         set: &'a [Lane],
         [mut done, mut spare]: [&'a mut [Lane]; 2],
     ) -> &'a [Lane] {
@@ -239,7 +239,7 @@ mod tests {
         let [mut a, mut b] = [(); 2].map(|()| set_of(&[], 0));
         for (from, to) in moves(size, tiles).chain([(1, 1)]) {
             let after: Vec<_> = before.iter().map(|&o| shift(o, from, to, tiles)).collect();
-            let places = (from.try_into().unwrap(), to.try_into().unwrap());
+            let places = [from, to].map(|place| place.try_into().unwrap());
             for digit in 0..16 {
                 let set = set_of(&before, digit);
                 let played = shuffles.play(places, &set, [&mut a, &mut b]);
