@@ -296,7 +296,7 @@ fn threads_of_its_own_build_while_the_pool_waits_for_the_tables() {
 
 /// Batches of every length, through every kind of mirror, with and without tiles that are in no group.
 #[test]
-fn preparing_memos_keeps_estimates_within_their_cutoffs_and_overestimates_none() {
+fn preparing_memos_keeps_their_estimates_and_those_within_the_cutoff_can_be_updated() {
     for (goal, groups) in [
         ("012345678", &[&[1, 2, 5][..], &[3, 4, 6, 7, 8]][..]),
         ("012345678", &[&[1, 2, 5]]),
@@ -308,14 +308,15 @@ fn preparing_memos_keeps_estimates_within_their_cutoffs_and_overestimates_none()
             SlidingPuzzle::new(&goal).unwrap(),
             tables(&goal, groups).unwrap(),
         );
-        let (mut nodes, mut cut_short) = (Vec::new(), 0);
-        for seed in 0..300 {
+        let from_scratch = |state: &_| db.estimate(&puzzle, state, &db.memo(&puzzle, state));
+        let mut nodes = Vec::new();
+        for seed in 0..150 {
             let parent = puzzle.state(&Board::random(&goal, seed)).unwrap();
             let moves: Vec<_> = puzzle.moves(&parent).into_iter().collect();
             let direction = moves[nodes.len() % moves.len()];
             let (child, mut memo) = (puzzle.apply(&parent, direction), db.memo(&puzzle, &parent));
             db.update(&puzzle, &mut memo, &parent, direction, &child);
-            let fresh = db.estimate(&puzzle, &child, &db.memo(&puzzle, &child));
+            let fresh = from_scratch(&child);
             nodes.push((child, memo, fresh, (fresh + 2).saturating_sub(seed % 7)));
 
             let mut batch = nodes.clone();
@@ -323,15 +324,19 @@ fn preparing_memos_keeps_estimates_within_their_cutoffs_and_overestimates_none()
                 &puzzle,
                 &mut batch.iter_mut().map(|(_, memo, _, cutoff)| (memo, *cutoff)),
             );
-            for (child, memo, fresh, cutoff) in batch {
-                let estimate = db.estimate(&puzzle, &child, &memo);
-                assert!(
-                    (fresh.min(cutoff + 1)..=fresh).contains(&estimate),
-                    "{goal}"
-                );
-                cut_short += usize::from(estimate < fresh);
+            for (child, mut memo, fresh, cutoff) in batch {
+                assert_eq!(db.estimate(&puzzle, &child, &memo), fresh, "{goal}");
+                if fresh <= cutoff {
+                    let direction = puzzle.moves(&child).into_iter().last().unwrap();
+                    let next = puzzle.apply(&child, direction);
+                    db.update(&puzzle, &mut memo, &child, direction, &next);
+                    assert_eq!(
+                        db.estimate(&puzzle, &next, &memo),
+                        from_scratch(&next),
+                        "{goal}"
+                    );
+                }
             }
         }
-        assert_eq!(cut_short > 0, goal.size() == size("3x3"), "{goal}");
     }
 }

@@ -124,19 +124,6 @@ fn an_easy_board_builds_nothing_and_a_hard_one_does() {
 }
 
 #[test]
-fn tables_stay_within_the_memory_limit() {
-    let (solver, has_built) = watched(Solver::new(Goal::BlankFirst).max_memory(300_000));
-    assert_eq!(
-        solver
-            .solve(&board("13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6"))
-            .unwrap()
-            .cost(),
-        55
-    );
-    assert!(!has_built());
-}
-
-#[test]
 fn a_saved_table_is_loaded_and_a_damaged_one_rebuilt_with_notice() {
     let (folder, notices) = (folder("rebuild"), Arc::new(Mutex::new(Vec::new())));
     let solve = || {

@@ -85,7 +85,7 @@ impl<'a> PatternDbBuilder<'a> {
         let mut budget = Budget::new(&self.limits);
         let candidates = match &self.groups {
             Some(groups) => vec![Groups::of_tiles(&self.goal, groups)?],
-            None => Groups::presets(&self.goal)?,
+            None => Groups::presets(&self.goal, |_| false)?,
         };
         let groups = strongest_within(candidates, self.limits.memory)?;
         build(groups, self.threads, &mut budget).map_err(PatternDbError::stopped)

@@ -12,29 +12,6 @@ use crate::tiles::{Board, Size};
 /// The most tables in one database. Each node of a search remembers a little for every one.
 pub(super) const MAX_GROUPS: usize = 8;
 
-/// Splits that are known to do well: the side of a square board with the blank first, and the
-/// groups, a largest one first.
-const KNOWN: [(usize, &[&[u8]]); 4] = [
-    (
-        4,
-        &[&[4, 5, 8, 9, 12, 13], &[6, 7, 10, 11, 14, 15], &[1, 2, 3]],
-    ),
-    (4, &[&[1, 2, 3, 4, 5, 6, 7], &[9, 10, 11, 12, 13, 14, 15]]),
-    (
-        4,
-        &[&[8, 9, 10, 11, 12, 13, 14, 15], &[1, 2, 3, 4, 5, 6, 7]],
-    ),
-    (
-        5,
-        &[
-            &[1, 5, 6, 10, 11, 12],
-            &[2, 3, 4, 7, 8, 9],
-            &[13, 14, 18, 19, 23, 24],
-            &[15, 16, 17, 20, 21, 22],
-        ],
-    ),
-];
-
 /// Disjoint groups of two or more tiles, the largest first.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Groups {
@@ -52,7 +29,7 @@ pub(super) enum Mirror {
     Transposed,
 }
 
-fn blank_home(goal: &Board) -> Result<u8, PatternDbError> {
+pub(super) fn blank_home(goal: &Board) -> Result<u8, PatternDbError> {
     let size = goal.size();
     u8::try_from(goal.blank())
         .ok()
@@ -62,7 +39,7 @@ fn blank_home(goal: &Board) -> Result<u8, PatternDbError> {
 
 impl Groups {
     /// A table for a lone tile would only repeat its Manhattan distance, so it gets none.
-    fn new(size: Size, blank_home: u8, mut homes: Vec<Cells>) -> Self {
+    pub(super) fn new(size: Size, blank_home: u8, mut homes: Vec<Cells>) -> Self {
         homes.retain(|cells| cells.count_ones() > 1);
         homes.sort_by_key(|&cells| (Reverse(cells.count_ones()), cells));
         Self {
@@ -109,20 +86,6 @@ impl Groups {
                 "{count} groups have several tiles; the limit is {MAX_GROUPS}"
             )),
         }
-    }
-
-    /// The presets for a goal, weakest first. They end with the best known split if there is one:
-    /// on 5×5, its groups of 6 give higher estimates than bands of 7.
-    pub(crate) fn presets(goal: &Board) -> Result<Vec<Self>, PatternDbError> {
-        let (size, blank_home) = (goal.size(), blank_home(goal)?);
-        let preset = |largest| {
-            let homes = known(size, blank_home, largest);
-            let homes = homes.unwrap_or_else(|| in_bands(size, blank_home, largest));
-            Self::new(size, blank_home, homes)
-        };
-        let most = MAX_TILES.min(size.cells() - 1);
-        let best_known = (3..=most).rfind(|&largest| known(size, blank_home, largest).is_some());
-        Ok((3..=best_known.unwrap_or(most)).map(preset).collect())
     }
 
     pub(crate) fn largest(&self) -> usize {
@@ -219,70 +182,8 @@ pub(super) fn symmetry(size: Size, transpose: bool, rows: bool, columns: bool) -
     image
 }
 
-fn map(cells: Cells, image: &[u8; 32]) -> Cells {
+pub(super) fn map(cells: Cells, image: &[u8; 32]) -> Cells {
     members(cells)
         .map(|cell| 1 << image[usize::from(cell)])
         .sum()
-}
-
-/// A known split, turned so that the blank's corner is the right one.
-fn known(size: Size, blank_home: u8, largest: usize) -> Option<Vec<Cells>> {
-    let fits =
-        |side, groups: &[&[u8]]| Size::new(side, side) == Ok(size) && groups[0].len() == largest;
-    let (_, groups) = KNOWN.iter().find(|(side, groups)| fits(*side, groups))?;
-    let (row, column) = size.place(blank_home.into());
-    let image = symmetry(size, false, row > 0, column > 0);
-    let cells = |group: &&[u8]| map(group.iter().map(|cell| 1 << cell).sum(), &image);
-    (image[0] == blank_home).then(|| groups.iter().map(cells).collect())
-}
-
-/// Compact groups for any board: a path snakes through bands of two rows (or columns, on a wide
-/// board) from the corner farthest from the blank, and is cut into lengths of `largest`.
-fn in_bands(size: Size, blank_home: u8, largest: usize) -> Vec<Cells> {
-    let (width, height) = (size.width(), size.height());
-    let (row, column) = size.place(blank_home.into());
-    let from_corner = symmetry(size, false, 2 * row < height, 2 * column < width);
-    let mut cells: Vec<_> = (0..size.cells())
-        .filter(|&c| c != blank_home.into())
-        .collect();
-    cells.sort_by_key(|&cell| {
-        let (row, column) = size.place(from_corner[cell].into());
-        let (long, short) = if width > height {
-            (column, row)
-        } else {
-            (row, column)
-        };
-        // Bands would stretch the groups of a narrow board out along it.
-        let band = if width.min(height) < 4 {
-            long
-        } else {
-            long / 2
-        };
-        let along = if band % 2 == 0 {
-            short
-        } else {
-            MAX_CELLS - short
-        };
-        (band, along, long)
-    });
-    let group = |cells: &[usize]| cells.iter().map(|cell| 1 << cell).sum();
-    cells.chunks(largest).map(group).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::tiles::pattern::strongest_within;
-    use crate::tiles::{DEFAULT_MEMORY, Goal};
-
-    #[test]
-    fn the_default_budget_picks_the_best_known_splits() {
-        for goal in [Goal::BlankFirst, Goal::BlankLast] {
-            for (side, split) in [(4, &[8, 7][..]), (5, &[6; 4])] {
-                let presets = Groups::presets(&goal.board(Size::new(side, side).unwrap()));
-                let groups = strongest_within(presets.unwrap(), DEFAULT_MEMORY).unwrap();
-                assert_eq!(groups.tile_counts().collect::<Vec<_>>(), split);
-            }
-        }
-    }
 }

@@ -13,6 +13,7 @@ mod groups;
 mod layout;
 mod lookup;
 mod order;
+mod presets;
 mod probe;
 mod shuffle;
 mod table;
@@ -63,7 +64,7 @@ pub struct PatternDb {
 
 impl PatternDb {
     /// Begins to set up tables for `goal`. Left as it is, the builder makes the strongest preset
-    /// that fits 2 GiB, which takes seconds on 4×4 and up to a minute on larger boards.
+    /// that fits 2 GiB, which takes a second or two on 4×4 and 5×5, and longer on some narrow boards.
     pub fn builder<'a>(goal: &Board) -> PatternDbBuilder<'a> {
         PatternDbBuilder::new(goal)
     }

@@ -62,7 +62,8 @@ impl PatternDb {
                 continue;
             };
             let sum = self.read(&probes[i], memo);
-            // A view that is left out keeps a sum that may be too high, so that must not be the estimate.
+            // The sums have the same parity, so if this one has reached the other's old value, then
+            // that cannot pass it.
             let is_enough =
                 (sum > probes[i].cutoff) & (sum >= memo.sums[usize::from(!probes[i].slot % 2)]);
             let goes_on = !is_enough & (mirror != Mirror::None);

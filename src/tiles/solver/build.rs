@@ -45,10 +45,11 @@ impl Solver {
         if cache.contents().tables.are_strongest {
             return Ok(());
         }
-        let presets = Groups::presets(&cache.goal).map_err(|error| {
-            let reason = error.to_string();
-            SearchError::WrongHeuristic { reason }
-        })?;
+        let presets =
+            Groups::presets(&cache.goal, |groups| self.is_saved(groups)).map_err(|error| {
+                let reason = error.to_string();
+                SearchError::WrongHeuristic { reason }
+            })?;
         cache.contents().tables.patterns = None;
         let groups = pattern::strongest_within(presets, self.free_memory().min(DEFAULT_MEMORY))
             .map_err(|_| SearchError::stopped(Limit::Memory, Stats::default()))?;

@@ -31,17 +31,17 @@ pub(super) fn list(goal: &Board, is_saved: impl Fn(&Groups) -> bool) -> Vec<(Pla
         let states: u64 = (3..=cells as u64).product();
         return vec![(Plan::Distances, states.max(MIN_PRICE))];
     }
-    // Measured against an expansion: an arrangement takes a sixth to build and a six-hundredth
-    // to load, and a placement ten and two.
+    // Measured against an expansion: 28 arrangements take as long to build, and 600 to load. A
+    // placement takes ten expansions to build, and two to load.
     let priced = |groups: Groups| {
         let price = if is_saved(&groups) {
             groups.arrangements() / 600 + groups.placements() * 2
         } else {
-            groups.arrangements() / 6 + groups.placements() * 10
+            groups.arrangements() / 28 + groups.placements() * 10
         };
         (Plan::Patterns(groups), price.max(MIN_PRICE))
     };
-    let presets = Groups::presets(goal).into_iter().flatten();
+    let presets = Groups::presets(goal, &is_saved).into_iter().flatten();
     presets
         .filter(|groups| groups.largest() >= MIN_GROUP)
         .map(priced)
