@@ -66,6 +66,10 @@ struct PuzzlesPage;
 #[doc = include_str!("../docs/tiles.md")]
 struct TilesPage;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/tables-and-pruning.md")]
+struct TablesAndPruningPage;
+
 mod budget;
 mod check;
 mod closures;
