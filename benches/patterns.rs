@@ -68,30 +68,29 @@ fn tables(criterion: &mut Criterion) {
     });
 }
 
-/// Ten positions of (16,4)-TopSpin, each the end of a seeded walk of 14 moves.
+/// Ten positions of Top Spin with 16 tokens, each the end of a seeded walk of 18 moves.
 fn pruning(criterion: &mut Criterion) {
     let (puzzle, solved) = (TopSpin::<16>(16), TopSpin::solved());
     let (tables, mut random) = (puzzle.tables::<5, 4>(), Pcg32::seed_from_u64(1));
     let mut step = |at, _| puzzle.apply(&at, random.next_u32().to_le_bytes()[0] % 16);
-    let starts = [(); 10].map(|()| (0..14).fold(solved, &mut step));
+    let starts = [(); 10].map(|()| (0..18).fold(solved, &mut step));
+    let generated = |search: &Search<_>| {
+        let solve = |start| search.idastar(start, &tables).unwrap().stats().generated();
+        starts.iter().map(solve).sum::<u64>()
+    };
 
     let mut group = criterion.benchmark_group("top spin");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
-    let learn = |length| Search::new(&puzzle).learn_pruning(&solved, length).unwrap();
-    group.bench_function("learning 4", |bencher| bencher.iter(|| learn(4)));
-    for (name, search) in [
-        ("undo", Search::new(&puzzle)),
-        ("pruned 2", learn(2)),
-        ("pruned 4", learn(4)),
-    ] {
-        let solve = |start| search.idastar(start, &tables).unwrap().stats().generated();
-        let mut generated = None;
-        group.bench_function(name, |bencher| {
-            bencher.iter(|| generated = Some(starts.iter().map(solve).sum::<u64>()));
-        });
-        if let Some(generated) = generated {
-            println!("top spin/{name}: {generated} nodes generated");
-        }
+    let learn = || Search::new(&puzzle).learn_pruning(&solved, 4).unwrap();
+    group.bench_function("learning", |bencher| bencher.iter(learn));
+    let (pruned, mut nodes) = (learn(), None);
+    group.bench_function("pruned", |bencher| {
+        bencher.iter(|| nodes = Some(generated(&pruned)));
+    });
+    // The search without pruning is too slow to repeat, so only its nodes are counted.
+    if let Some(nodes) = nodes {
+        let unpruned = generated(&Search::new(&puzzle));
+        println!("top spin: {nodes} nodes generated, against {unpruned} with `undo` alone");
     }
 }
 

@@ -22,8 +22,8 @@ use puzzle::{Cube, Turn};
 use scrambles::Scrambles;
 use tables::Tables;
 
-/// The small tables get so many expansions, which take about a tenth as long as building the large.
-const SHORT_SEARCH: u64 = 400_000;
+/// The small tables get so many expansions, which take a twentieth as long as building the large.
+const SHORT_SEARCH: u64 = 250_000;
 /// Longer sequences of turns are too rarely redundant to matter.
 const PRUNED_LENGTH: usize = 2;
 

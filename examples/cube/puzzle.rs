@@ -9,7 +9,7 @@ use std::array;
 use fewest::rank::{Digits, PartialPermutations, Permutations, RankError, Ranking};
 use fewest::{Puzzle, Reversible};
 
-/// Three times the face, plus the clockwise quarter turns less one.
+/// The face, plus 0 for a quarter turn clockwise, 6 for a half turn, or 12 for a quarter turn back.
 pub(crate) type Turn = u8;
 const TURNS: Turn = 18;
 
@@ -66,11 +66,11 @@ impl Coordinate {
     ) -> Self {
         let value = |item| u16::try_from(ranking.rank(&item)).expect("coordinates are small");
         let row = |rank| {
-            let start = ranking.unrank(rank);
-            let mut item = start;
+            let mut turned = [ranking.unrank(rank); 6];
             array::from_fn(|turn| {
-                item = quarter_turn(if turn % 3 == 0 { start } else { item }, &FACES[turn / 3]);
-                value(item)
+                let face = turn % 6;
+                turned[face] = quarter_turn(turned[face], &FACES[face]);
+                value(turned[face])
             })
         };
         let after = (0..ranking.count()).map(row).collect();
@@ -83,16 +83,15 @@ impl Coordinate {
     }
 }
 
-/// The coordinates: the corners' twists, the edges' flips, the places of the four edges between U
-/// and D, and the places of the corners.
-pub(crate) const TWISTS: usize = 0;
-pub(crate) const FLIPS: usize = 1;
-pub(crate) const SLICE: usize = 2;
-pub(crate) const CORNERS: usize = 3;
-
-/// A coordinate's value along an axis is at `3 * coordinate + axis`. The corners' places need only
-/// the first axis.
+/// The value of each coordinate along each axis. The corners' places need only the first.
 pub(crate) type Position = [u16; 10];
+
+/// Where a position has the corners' twists, the edges' flips, the places of the four edges between
+/// U and D, and the corners' places. Add the axis to each.
+pub(crate) const TWISTS: usize = 0;
+pub(crate) const FLIPS: usize = 3;
+pub(crate) const SLICE: usize = 6;
+pub(crate) const CORNERS: usize = 9;
 
 pub(crate) struct Cube([Coordinate; 4]);
 
@@ -123,7 +122,7 @@ impl Cube {
 
     /// The smaller puzzle that has only these coordinates, along one axis.
     pub(crate) fn pattern<const N: usize>(&self, coordinates: [usize; N]) -> Pattern<'_, N> {
-        Pattern(coordinates.map(|coordinate| &self.0[coordinate]))
+        Pattern(coordinates.map(|coordinate| &self.0[coordinate / 3]))
     }
 }
 
@@ -138,7 +137,11 @@ impl Puzzle for Cube {
     #[inline]
     fn apply(&self, position: &Position, turn: Turn) -> Position {
         // The next axis sees U as R, R as F and F as U, and their opposites likewise.
-        let seen = [0, 3, 6].map(|shift| turn / 9 * 9 + (turn + shift) % 9);
+        let seen = [
+            turn,
+            turn / 3 * 3 + (turn + 1) % 3,
+            turn / 3 * 3 + (turn + 2) % 3,
+        ];
         array::from_fn(|at| self.0[at / 3].turn(position[at], seen[at % 3]))
     }
 
@@ -178,7 +181,7 @@ impl<const N: usize> Reversible for Pattern<'_, N> {
     }
 
     fn predecessors(&self, values: &[u16; N]) -> impl IntoIterator<Item = ([u16; N], Turn)> {
-        let inverse = |turn| turn / 3 * 3 + 2 - turn % 3;
+        let inverse = |turn| 12 - turn / 6 * 6 + turn % 6;
         (0..TURNS).map(move |turn| (self.apply(values, turn), inverse(turn)))
     }
 }

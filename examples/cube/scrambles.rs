@@ -20,8 +20,8 @@ const MAX_QUOTED: usize = 20;
 pub(crate) fn format(turns: &[Turn]) -> String {
     let mut text = turns.len().to_string();
     for turn in turns.iter().copied().map(usize::from) {
-        text.extend([' ', FACES[turn / 3]]);
-        text.push_str(["", "2", "'"][turn % 3]);
+        text.extend([' ', FACES[turn % 6]]);
+        text.push_str(["", "2", "'"][turn / 6]);
     }
     text
 }
@@ -100,5 +100,5 @@ fn turn(word: &[char]) -> Option<Turn> {
         [prime] if PRIMES.contains(&prime) => 3,
         _ => return None,
     };
-    Some(3 * face + quarters - 1)
+    Some(face + 6 * (quarters - 1))
 }

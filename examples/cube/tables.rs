@@ -1,6 +1,6 @@
 //! The cube's pattern tables.
 
-use std::{array, error::Error, fs, io::ErrorKind, path::Path};
+use std::{error::Error, fs, io::ErrorKind, path::Path};
 
 use fewest::pattern::{Max, PatternTable};
 use fewest::rank::Digits;
@@ -10,7 +10,6 @@ use crate::console::Console;
 use crate::puzzle::{CORNERS, Cube, FLIPS, Position, SLICE, TWISTS};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
-type Table<const N: usize> = PatternTable<Digits<u16, N>>;
 
 pub(crate) struct Tables<'a> {
     pub cube: &'a Cube,
@@ -25,16 +24,14 @@ impl Tables<'_> {
         let corners = self.load_or_build("corner-places", [CORNERS])?;
         let orientations = self.load_or_build("orientations", [TWISTS, FLIPS])?;
         let slice = self.load_or_build("slice", [SLICE])?;
-        let along = |axis| {
+        let along = |axis: usize| {
             Max::new((
-                read(&orientations, [TWISTS, FLIPS], axis),
-                read(&slice, [SLICE], axis),
+                orientations.project(move |at: &Position| [at[TWISTS + axis], at[FLIPS + axis]]),
+                slice.project(move |at: &Position| [at[SLICE + axis]]),
             ))
         };
-        Ok(Max::new((
-            read(&corners, [CORNERS], 0),
-            Axes([0, 1, 2].map(along)),
-        )))
+        let corners = corners.project(|at: &Position| [at[CORNERS]]);
+        Ok(Max::new((corners, Axes([0, 1, 2].map(along)))))
     }
 
     /// Tables of 66 MiB.
@@ -42,23 +39,21 @@ impl Tables<'_> {
         let corners = self.load_or_build("corners", [CORNERS, TWISTS])?;
         let twists = self.load_or_build("slice-twists", [SLICE, TWISTS])?;
         let flips = self.load_or_build("slice-flips", [SLICE, FLIPS])?;
-        let along = |axis| {
-            Max::new([
-                read(&twists, [SLICE, TWISTS], axis),
-                read(&flips, [SLICE, FLIPS], axis),
-            ])
+        let along = |axis: usize| {
+            Max::new((
+                twists.project(move |at: &Position| [at[SLICE + axis], at[TWISTS + axis]]),
+                flips.project(move |at: &Position| [at[SLICE + axis], at[FLIPS + axis]]),
+            ))
         };
-        Ok(Max::new((
-            read(&corners, [CORNERS, TWISTS], 0),
-            Axes([0, 1, 2].map(along)),
-        )))
+        let corners = corners.project(|at: &Position| [at[CORNERS], at[TWISTS]]);
+        Ok(Max::new((corners, Axes([0, 1, 2].map(along)))))
     }
 
     fn load_or_build<const N: usize>(
         &self,
         name: &str,
         coordinates: [usize; N],
-    ) -> Result<Table<N>> {
+    ) -> Result<PatternTable<Digits<u16, N>>> {
         let pattern = self.cube.pattern(coordinates);
         let search = self.console.watch(Search::new(&pattern), name);
         let ranking = pattern.ranking()?;
@@ -84,16 +79,6 @@ impl Tables<'_> {
     }
 }
 
-/// The table of some coordinates, read along an axis.
-fn read<const N: usize>(
-    table: &Table<N>,
-    coordinates: [usize; N],
-    axis: usize,
-) -> impl Heuristic<Cube> + Sync + use<N> {
-    let places = coordinates.map(|coordinate| 3 * coordinate + axis);
-    table.project(move |position: &Position| array::from_fn(|i| position[places[i]]))
-}
-
 /// The estimates along the three axes, without the corners' places.
 ///
 /// U and D leave solved twists, flips and slice edges solved. So the axis of a solution's last turn
@@ -104,9 +89,9 @@ impl<H: Heuristic<Cube>> Heuristic<Cube> for Axes<H> {
     type Memo = [H::Memo; 3];
 
     #[inline]
-    fn memo(&self, cube: &Cube, position: &Position) -> Self::Memo {
-        let memo = |axis: usize| self.0[axis].memo(cube, position);
-        [memo(0), memo(1), memo(2)]
+    fn memo(&self, cube: &Cube, at: &Position) -> Self::Memo {
+        let [a, b, c] = &self.0;
+        [a.memo(cube, at), b.memo(cube, at), c.memo(cube, at)]
     }
 
     #[inline]

@@ -58,11 +58,26 @@ impl Width {
         1 << (Self::WIDEST.log - self.log)
     }
 
-    /// The word of an entry, and its lowest bit there.
-    #[inline]
-    fn locate(self, index: usize) -> (usize, usize) {
-        let word = index >> (Self::WIDEST.log - self.log);
-        (word, (index << self.log) % u64::BITS as usize)
+    #[inline(always)]
+    fn place(self, index: usize) -> Place {
+        Place((index as u64) << self.log)
+    }
+}
+
+/// Where an entry of a table is.
+#[derive(Clone, Copy, Debug)]
+pub struct Place(u64);
+
+impl Place {
+    #[inline(always)]
+    #[expect(clippy::cast_possible_truncation, reason = "the words are in memory")]
+    fn word(self) -> usize {
+        (self.0 / u64::from(u64::BITS)) as usize
+    }
+
+    #[inline(always)]
+    fn shift(self) -> u64 {
+        self.0 % u64::from(u64::BITS)
     }
 }
 
@@ -88,7 +103,8 @@ impl Entries {
     pub(super) fn repack(&mut self, width: Width, budget: &mut Budget) -> Result<(), Limit> {
         let word = |word: usize| {
             let indices = (word * width.per_word()..self.len).take(width.per_word());
-            let cleared = |index| (!self.view().get(index) & width.mask) << width.locate(index).1;
+            let cleared =
+                |index| (!self.view().get(index) & width.mask) << width.place(index).shift();
             !indices.map(cleared).sum::<u64>()
         };
         let repacked = Self::filled(self.len, width, word, budget)?;
@@ -152,49 +168,53 @@ impl View<'_> {
         }
     }
 
-    #[inline]
-    pub(super) fn prefetch(self, index: usize) {
-        prefetch(self.words, self.width.locate(index).0);
+    /// Begins to fetch an entry, and says where it is.
+    #[inline(always)]
+    pub(super) fn prefetch(self, index: usize) -> Place {
+        let place = self.width.place(index);
+        prefetch(self.words, place.word());
+        place
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(self, index: usize) -> Cost {
-        let stored = self.stored(index);
+        self.read(self.width.place(index))
+    }
+
+    #[inline(always)]
+    pub(super) fn read(self, place: Place) -> Cost {
+        let stored = self.words[place.word()].load(Relaxed) >> place.shift() & self.width.mask;
         select_unpredictable(stored == self.width.mask, UNREACHED, stored)
     }
 
-    /// Whether an entry has this distance, which must fit.
-    #[inline]
+    /// Whether there is such an entry and it has this distance, which must fit.
+    #[inline(always)]
     pub(super) fn is_at(self, index: usize, distance: Cost) -> bool {
-        self.stored(index) == distance
-    }
-
-    #[inline]
-    fn stored(self, index: usize) -> u64 {
-        let (word, shift) = self.width.locate(index);
-        self.words[word].load(Relaxed) >> shift & self.width.mask
+        let place = self.width.place(index);
+        let word = self.words.get(place.word());
+        word.is_some_and(|word| word.load(Relaxed) >> place.shift() & self.width.mask == distance)
     }
 
     /// Lowers an entry to `distance`, which must fit, unless it is as low already. Says whether it
     /// did.
     #[inline]
     pub(super) fn lower(self, index: usize, distance: Cost) -> bool {
-        let (word, shift) = self.width.locate(index);
-        let lowered = |old| self.lowered(old, shift, distance);
-        (self.words[word].fetch_update(Relaxed, Relaxed, lowered)).is_ok()
+        let place = self.width.place(index);
+        let lowered = |old| self.lowered(old, place.shift(), distance);
+        (self.words[place.word()].fetch_update(Relaxed, Relaxed, lowered)).is_ok()
     }
 
     /// [`lower`](Self::lower), for a thread that has the entry's word to itself.
     #[inline]
     pub(super) fn lower_alone(self, index: usize, distance: Cost) -> bool {
-        let (word, shift) = self.width.locate(index);
-        let word = &self.words[word];
-        let lowered = self.lowered(word.load(Relaxed), shift, distance);
+        let place = self.width.place(index);
+        let word = &self.words[place.word()];
+        let lowered = self.lowered(word.load(Relaxed), place.shift(), distance);
         lowered.inspect(|&new| word.store(new, Relaxed)).is_some()
     }
 
     #[inline]
-    fn lowered(self, word: u64, shift: usize, distance: Cost) -> Option<u64> {
+    fn lowered(self, word: u64, shift: u64, distance: Cost) -> Option<u64> {
         debug_assert!(self.width.holds(distance));
         let stored = word >> shift & self.width.mask;
         (distance < stored).then(|| word - ((stored - distance) << shift))
@@ -244,7 +264,7 @@ impl View<'_> {
         };
         let (least, most) = (least.min(width.mask) * lows, most * lows);
 
-        debug_assert_eq!(width.locate(indices.start).1, 0);
+        debug_assert_eq!(width.place(indices.start).shift(), 0);
         let words = &self.words[width.words(indices.start)..width.words(indices.end)];
         let words = words.iter().map(|word| word.load(Relaxed));
         words.map(move |word| at_least(word, least) & at_least(most, word) & highs)

@@ -213,8 +213,7 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'a, P, R> {
         for target in targets {
             let state = graph.state(target);
             let (least, mut best) = (graph.least_cost(&state), UNREACHED);
-            graph.each(
-                CHILDREN,
+            graph.each_child_unchecked(
                 &state,
                 #[inline(always)]
                 |child, cost| {
@@ -226,7 +225,7 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'a, P, R> {
                     }
                     ControlFlow::Continue(())
                 },
-            )?;
+            );
             if best != UNREACHED {
                 offers.push((target, best));
             }

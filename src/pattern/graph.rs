@@ -71,6 +71,25 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Graph<'a, P, R> {
         }
     }
 
+    /// The same for the children, in the innermost loop. Their numbers may be out of range.
+    #[inline(always)]
+    pub(super) fn each_child_unchecked(
+        self,
+        state: &P::State,
+        mut visit: impl FnMut(usize, Cost) -> ControlFlow<()>,
+    ) {
+        let _ = CHILDREN.each(
+            self.puzzle,
+            state,
+            #[inline(always)]
+            |child, _, cost| {
+                visit(self.ranking.rank(&child), cost)
+                    .continue_value()
+                    .ok_or(())
+            },
+        );
+    }
+
     /// The least that a move costs in `state`. Where all cost the same, this compiles to a constant.
     #[inline(always)]
     pub(super) fn least_cost(self, state: &P::State) -> Cost {

@@ -3,12 +3,13 @@
 use std::fmt;
 
 use super::PatternTable;
+use super::entries::Place;
 use crate::rank::Ranking;
 use crate::{Cost, Heuristic, Puzzle};
 
 /// A [`PatternTable`] that is read through a projection; [`PatternTable::project`] makes one.
 ///
-/// Its memo is the number of an entry. It prefetches the entry when the memo is made, and reads it
+/// Its memo is the place of an entry. It prefetches the entry when the memo is made, and reads it
 /// when the estimate is asked for, so that the look-ups of a batch of nodes overlap.
 pub struct Projected<R, F> {
     pub(super) table: PatternTable<R>,
@@ -16,24 +17,23 @@ pub struct Projected<R, F> {
 }
 
 impl<P: Puzzle, R: Ranking, F: Fn(&P::State) -> R::Item> Heuristic<P> for Projected<R, F> {
-    type Memo = usize;
+    type Memo = Place;
 
     #[inline(always)]
-    fn memo(&self, _: &P, state: &P::State) -> usize {
+    fn memo(&self, _: &P, state: &P::State) -> Place {
         let table = &*self.table.0;
         let index = table.ranking.rank(&(self.projection)(state));
-        table.entries.view().prefetch(index);
-        index
+        table.entries.view().prefetch(index)
     }
 
     #[inline(always)]
-    fn update(&self, puzzle: &P, memo: &mut usize, _: &P::State, _: P::Move, child: &P::State) {
+    fn update(&self, puzzle: &P, memo: &mut Place, _: &P::State, _: P::Move, child: &P::State) {
         *memo = self.memo(puzzle, child);
     }
 
     #[inline(always)]
-    fn estimate(&self, _: &P, _: &P::State, &index: &usize) -> Cost {
-        self.table.0.entries.view().get(index)
+    fn estimate(&self, _: &P, _: &P::State, &place: &Place) -> Cost {
+        self.table.0.entries.view().read(place)
     }
 }
 

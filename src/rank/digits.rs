@@ -42,6 +42,32 @@ const _: () = {
     digits!(u8, u16, u32, usize);
 };
 
+/// How many values a digit has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Radix {
+    values: usize,
+    /// Just under 2⁶⁴ divided by that. Multiplying is several times as fast as dividing.
+    reciprocal: u64,
+}
+
+impl Radix {
+    fn new(values: usize) -> Self {
+        let reciprocal = u64::MAX / values.max(1) as u64;
+        Self { values, reciprocal }
+    }
+
+    /// The higher digits of `number`, and its last.
+    #[inline]
+    fn split(self, number: usize) -> (usize, usize) {
+        // Up to 32 bits, the reciprocal's error is too small to change the quotient.
+        let higher = match u32::try_from(number) {
+            Ok(small) => (((u128::from(small) + 1) * u128::from(self.reciprocal)) >> 64) as usize,
+            Err(_) => number / self.values,
+        };
+        (higher, number - higher * self.values)
+    }
+}
+
 /// The arrays in which each place has a value below its own radix, in lexicographic order: the peg
 /// of each disc, or the twist of each corner.
 ///
@@ -55,7 +81,7 @@ const _: () = {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Digits<T, const N: usize> {
-    radices: [usize; N],
+    radices: [Radix; N],
     count: usize,
     digit: PhantomData<T>,
 }
@@ -70,7 +96,7 @@ impl<T: Digit, const N: usize> Digits<T, N> {
             check_values(radix, T::VALUES)?;
         }
         Ok(Self {
-            radices,
+            radices: radices.map(Radix::new),
             count: product(radices)?,
             digit: PhantomData,
         })
@@ -87,15 +113,17 @@ impl<T: Digit, const N: usize> Ranking for Digits<T, N> {
 
     #[inline]
     fn rank(&self, digits: &[T; N]) -> usize {
-        (0..N).fold(0, |rank, i| rank * self.radices[i] + digits[i].to_index())
+        (0..N).fold(0, |rank, i| {
+            rank * self.radices[i].values + digits[i].to_index()
+        })
     }
 
     #[inline]
     fn unrank(&self, mut rank: usize) -> [T; N] {
         let mut digits = [T::from_index(0); N];
         for i in (1..N).rev() {
-            digits[i] = T::from_index(rank % self.radices[i]);
-            rank /= self.radices[i];
+            let (higher, digit) = self.radices[i].split(rank);
+            (rank, digits[i]) = (higher, T::from_index(digit));
         }
         if let Some(first) = digits.first_mut() {
             *first = T::from_index(rank);
@@ -110,6 +138,7 @@ impl<T: Digit, const N: usize> Ranking for Digits<T, N> {
 pub struct Product<A, B> {
     first: A,
     second: B,
+    radix: Radix,
 }
 
 impl<A: Ranking, B: Ranking> Product<A, B> {
@@ -119,7 +148,12 @@ impl<A: Ranking, B: Ranking> Product<A, B> {
     /// If the count is 0 or does not fit a `usize`.
     pub fn new(first: A, second: B) -> Result<Self, RankError> {
         product([first.count(), second.count()])?;
-        Ok(Self { first, second })
+        let radix = Radix::new(second.count());
+        Ok(Self {
+            first,
+            second,
+            radix,
+        })
     }
 }
 
@@ -138,8 +172,7 @@ impl<A: Ranking, B: Ranking> Ranking for Product<A, B> {
 
     #[inline]
     fn unrank(&self, rank: usize) -> Self::Item {
-        let radix = self.second.count();
-        let first = self.first.unrank(rank / radix);
-        (first, self.second.unrank(rank % radix))
+        let (first, second) = self.radix.split(rank);
+        (self.first.unrank(first), self.second.unrank(second))
     }
 }

@@ -78,6 +78,21 @@ fn the_largest_rankings_reach_their_last_items() {
 }
 
 #[test]
+#[cfg(target_pointer_width = "64")]
+fn digits_are_right_on_both_sides_of_32_bits() {
+    for radix in [1, 2, 3, 641, 65_537, (1 << 32) - 1, 1 << 32, (1 << 32) + 1] {
+        let digits = Digits::<usize, 2>::new([usize::MAX / radix, radix]).unwrap();
+        let multiple = (1 << 32) / radix * radix;
+        for rank in [radix, multiple.max(1), 1 << 32]
+            .into_iter()
+            .flat_map(|at| at - 1..=at + 1)
+        {
+            assert_eq!(digits.unrank(rank), [rank / radix, rank % radix]);
+        }
+    }
+}
+
+#[test]
 fn what_cannot_be_numbered_is_refused() {
     assert_eq!(Permutations::<21>::new(), Err(RankError::Overflow));
     assert_eq!(PartialPermutations::<9>::new(256), Err(RankError::Overflow));
