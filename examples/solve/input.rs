@@ -1,11 +1,10 @@
 //! Reads boards on a thread of their own, so that a batch is whatever has arrived: thousands from a
 //! file, and one at a time from someone who waits for each answer.
 
-use std::error::Error;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver};
 use std::{iter, mem, thread};
 
 use fewest::tiles::{Board, Goal, Reader, Size};
@@ -37,7 +36,16 @@ pub(crate) struct Task {
 
 pub(crate) struct Input {
     files: Vec<PathBuf>,
-    tasks: Receiver<Result<Task, String>>,
+    source: Source,
+}
+
+/// A task, or why the input ends.
+type Reading = Result<Task, String>;
+
+enum Source {
+    Thread(Receiver<Reading>),
+    /// The system refused the thread, so each batch is one board.
+    Direct(Box<dyn Iterator<Item = Reading>>),
 }
 
 /// Boards, and the error that ended the input after them.
@@ -54,25 +62,25 @@ impl Input {
         } else {
             files.to_vec()
         };
-        let ((sender, tasks), paths) = (mpsc::sync_channel(MAX_BATCH), files.clone());
-        thread::spawn(move || {
-            for (file, path) in paths.iter().enumerate() {
-                if let Err(error) = read(file, path, size, pairs, &sender) {
-                    // If nobody listens any more, there is nobody to tell.
-                    let _ = sender.send(Err(format!("{}: {error}", name(path))));
-                    break;
-                }
-            }
-        });
-        Self { files, tasks }
+        let ((sender, receiver), paths) = (mpsc::sync_channel(MAX_BATCH), files.clone());
+        let forward =
+            move || read_all(paths, size, pairs).try_for_each(|task| sender.send(task).ok());
+        let source = match thread::Builder::new().spawn(forward) {
+            Ok(_) => Source::Thread(receiver),
+            Err(_) => Source::Direct(Box::new(read_all(files.clone(), size, pairs))),
+        };
+        Self { files, source }
     }
 
     /// Waits for a board, and takes those that follow it at once. `None` at the end.
-    pub(crate) fn next_batch(&self) -> Option<Batch> {
+    pub(crate) fn next_batch(&mut self) -> Option<Batch> {
+        let (first, arrived) = match &mut self.source {
+            Source::Thread(tasks) => (tasks.recv().ok()?, Some(tasks.try_iter())),
+            Source::Direct(tasks) => (tasks.next()?, None),
+        };
         let mut batch = Batch::default();
-        let first = self.tasks.recv().ok()?;
         for task in iter::once(first)
-            .chain(self.tasks.try_iter())
+            .chain(arrived.into_iter().flatten())
             .take(MAX_BATCH)
         {
             match task {
@@ -95,13 +103,30 @@ fn name(path: &Path) -> String {
     }
 }
 
+/// The tasks of all files, up to the first error.
+fn read_all(paths: Vec<PathBuf>, size: Option<Size>, pairs: bool) -> impl Iterator<Item = Reading> {
+    let readings = paths.into_iter().enumerate().flat_map(move |(file, path)| {
+        let (tasks, error) = match read(file, &path, size, pairs) {
+            Ok(tasks) => (Some(tasks), None),
+            Err(error) => (None, Some(Err(error.to_string()))),
+        };
+        let readings = tasks.into_iter().flatten().chain(error);
+        readings.map(move |task| task.map_err(|error| format!("{}: {error}", name(&path))))
+    });
+    let mut readings = Some(readings);
+    iter::from_fn(move || {
+        let reading = readings.as_mut()?.next()?;
+        readings.take_if(|_| reading.is_err());
+        Some(reading)
+    })
+}
+
 fn read(
     file: usize,
     path: &Path,
     size: Option<Size>,
     pairs: bool,
-    sender: &SyncSender<Result<Task, String>>,
-) -> Result<(), Box<dyn Error>> {
+) -> io::Result<impl Iterator<Item = Reading> + use<>> {
     let input: Box<dyn BufRead> = if path.as_os_str() == "-" {
         Box::new(io::stdin().lock())
     } else {
@@ -111,7 +136,7 @@ fn read(
     if let Some(size) = size {
         reader = reader.size(size);
     }
-    let mut next = || match reader.next() {
+    let mut next = move || match reader.next() {
         None => Ok(None),
         Some(Err(error)) => Err(format!("{error}{}", size_advice(error.possible_sizes()))),
         Some(Ok(board)) => Ok(Some(Task {
@@ -124,13 +149,10 @@ fn read(
             is_labelled_goal: reader.label().is_some_and(names_goal),
         })),
     };
-    while let Some(mut task) = next()? {
-        if pairs {
-            task = pair(task, next()?)?;
-        }
-        sender.send(Ok(task))?;
-    }
-    Ok(())
+    Ok(iter::from_fn(move || match next().transpose()? {
+        Ok(start) if pairs => Some(next().and_then(|goal| pair(start, goal))),
+        reading => Some(reading),
+    }))
 }
 
 /// Whether a label is like `Goal`, `final state` or `target_2`, and unlike `goal: spiral`.
