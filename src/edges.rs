@@ -4,6 +4,38 @@ use std::borrow::Cow;
 
 use crate::{Cost, Metric, Puzzle, Reversible};
 
+/// What the length of a move is. The types that settle it spare an inner loop the question.
+pub(crate) trait Measure: Copy {
+    fn metric(self) -> Metric;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ByMoves;
+
+#[derive(Clone, Copy)]
+pub(crate) struct ByCost;
+
+impl Measure for ByMoves {
+    #[inline(always)]
+    fn metric(self) -> Metric {
+        Metric::Moves
+    }
+}
+
+impl Measure for ByCost {
+    #[inline(always)]
+    fn metric(self) -> Metric {
+        Metric::Cost
+    }
+}
+
+impl Measure for Metric {
+    #[inline(always)]
+    fn metric(self) -> Metric {
+        self
+    }
+}
+
 /// A way to play a puzzle.
 pub(crate) trait Edges<P: Puzzle>: Copy {
     /// Calls `visit` with each neighbour of `state`, the move between them if the puzzle tells it,
@@ -24,11 +56,11 @@ pub(crate) trait Edges<P: Puzzle>: Copy {
 
 /// From a state to its children.
 #[derive(Clone, Copy)]
-pub(crate) struct Forward(pub Metric);
+pub(crate) struct Forward<M>(pub M);
 
 /// From a state to its predecessors.
 #[derive(Clone, Copy)]
-pub(crate) struct Backward(pub Metric);
+pub(crate) struct Backward<M>(pub M);
 
 /// Calls `visit` with each move of `state`, in move order, with its child and its length, until
 /// `visit` fails.
@@ -36,19 +68,19 @@ pub(crate) struct Backward(pub Metric);
 pub(crate) fn each_child<P: Puzzle, E>(
     puzzle: &P,
     state: &P::State,
-    metric: Metric,
+    measure: impl Measure,
     mut visit: impl FnMut(P::Move, P::State, Cost) -> Result<(), E>,
 ) -> Result<(), E> {
-    // Unlike `for`, `try_for_each` turns a user's `flat_map` into plain nested loops.
+    // Unlike `for`, `try_for_each` turns a user's `filter` and `flat_map` into plain nested loops.
     match puzzle.list_children(state) {
         Some(children) => children.into_iter().try_for_each(
             #[inline(always)]
-            |(mv, child, cost)| visit(mv, child, metric.length(|| cost)),
+            move |(mv, child, cost)| visit(mv, child, measure.metric().length(|| cost)),
         ),
         None => puzzle.moves(state).into_iter().try_for_each(
             #[inline(always)]
-            |mv| {
-                let length = metric.length(|| puzzle.cost(state, mv));
+            move |mv| {
+                let length = measure.metric().length(|| puzzle.cost(state, mv));
                 visit(mv, puzzle.apply(state, mv), length)
             },
         ),
@@ -75,7 +107,7 @@ pub(crate) fn stored_form<'s, P: Puzzle>(puzzle: &P, state: &'s P::State) -> Cow
     (puzzle.canonical(state)).map_or(Cow::Borrowed(state), Cow::Owned)
 }
 
-impl<P: Puzzle> Edges<P> for Forward {
+impl<P: Puzzle, M: Measure> Edges<P> for Forward<M> {
     #[inline(always)]
     fn each<E>(
         self,
@@ -88,7 +120,7 @@ impl<P: Puzzle> Edges<P> for Forward {
             state,
             self.0,
             #[inline(always)]
-            |mv, child, length| visit(child, Some(mv), length),
+            move |mv, child, length| visit(child, Some(mv), length),
         )
     }
 
@@ -98,7 +130,7 @@ impl<P: Puzzle> Edges<P> for Forward {
     }
 }
 
-impl<P: Reversible> Edges<P> for Backward {
+impl<P: Reversible, M: Measure> Edges<P> for Backward<M> {
     #[inline(always)]
     fn each<E>(
         self,
@@ -109,12 +141,12 @@ impl<P: Reversible> Edges<P> for Backward {
         match puzzle.list_parents(state) {
             Some(parents) => parents.into_iter().try_for_each(
                 #[inline(always)]
-                |(previous, cost)| visit(previous, None, self.0.length(|| cost)),
+                move |(previous, cost)| visit(previous, None, self.0.metric().length(|| cost)),
             ),
             None => puzzle.predecessors(state).into_iter().try_for_each(
                 #[inline(always)]
-                |(previous, mv)| {
-                    let length = self.0.length(|| puzzle.cost(&previous, mv));
+                move |(previous, mv)| {
+                    let length = self.0.metric().length(|| puzzle.cost(&previous, mv));
                     visit(previous, Some(mv), length)
                 },
             ),

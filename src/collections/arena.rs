@@ -23,6 +23,8 @@ pub(crate) struct Arena<T> {
     /// The earlier chunks, each of `1 << shift` items, and how many items those are in all.
     full: Vec<Vec<T>>,
     shift: u32,
+    /// The bits of an index that are its place in its chunk.
+    mask: usize,
     earlier: usize,
 }
 
@@ -32,6 +34,7 @@ impl<T> Arena<T> {
             last: Vec::new(),
             full: Vec::new(),
             shift: 0,
+            mask: usize::MAX,
             earlier: 0,
         }
     }
@@ -41,37 +44,76 @@ impl<T> Arena<T> {
         self.earlier + self.last.len()
     }
 
+    /// The chunk of an index, chosen without a branch.
     #[inline(always)]
-    pub(crate) fn get(&self, index: usize) -> Option<&T> {
-        match index.checked_sub(self.earlier) {
-            Some(index) => self.last.get(index),
-            None => self.full[index >> self.shift].get(index & ((1 << self.shift) - 1)),
-        }
+    fn chunk(&self, index: usize) -> &[T] {
+        self.full.get(index >> self.shift).unwrap_or(&self.last)
+    }
+
+    /// Up to `most` items from `index` on, as far as they are in one chunk.
+    #[inline]
+    pub(crate) fn run(&self, index: usize, most: usize) -> &[T] {
+        let rest = &self.chunk(index)[index & self.mask..];
+        &rest[..most.min(rest.len())]
+    }
+
+    /// [`get`](Self::get), but only from the last chunk.
+    #[inline(always)]
+    pub(crate) fn recent(&self, index: usize) -> Option<&T> {
+        self.last.get(index.wrapping_sub(self.earlier))
+    }
+
+    /// Whether an index is before the last chunk.
+    #[inline(always)]
+    pub(crate) fn is_older(&self, index: usize) -> bool {
+        index < self.earlier
+    }
+
+    /// [`get`](Self::get) for an index below the length, equally fast in every chunk.
+    #[inline(always)]
+    pub(crate) fn get_evenly(&self, index: usize) -> Option<&T> {
+        self.chunk(index).get(index & self.mask)
     }
 
     #[inline(always)]
-    pub(crate) fn get_mut(&mut self, index: usize) -> Option<&mut T> {
-        match index.checked_sub(self.earlier) {
-            Some(index) => self.last.get_mut(index),
-            None => self.full[index >> self.shift].get_mut(index & ((1 << self.shift) - 1)),
+    pub(crate) fn get(&self, index: usize) -> Option<&T> {
+        match self.recent(index) {
+            None if self.is_older(index) => Some(Self::older(&self.full, self.shift, index)),
+            item => item,
         }
+    }
+
+    // These two are out of line, so that a small arena is as fast as a vector.
+    #[cold]
+    #[inline(never)]
+    fn older(full: &[Vec<T>], shift: u32, index: usize) -> &T {
+        &full[index >> shift][index & ((1 << shift) - 1)]
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn older_mut(full: &mut [Vec<T>], shift: u32, index: usize) -> &mut T {
+        &mut full[index >> shift][index & ((1 << shift) - 1)]
     }
 
     #[inline]
     pub(crate) fn prefetch(&self, index: usize) {
-        let chunk = self.full.get(index >> self.shift).unwrap_or(&self.last);
-        let within = index & ((1 << self.shift) - 1);
-        prefetch(chunk, if self.earlier == 0 { index } else { within });
+        prefetch(self.chunk(index), index & self.mask);
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
         self.full.iter().flatten().chain(&self.last)
     }
 
+    #[inline(always)]
+    pub(crate) fn has_room(&self) -> bool {
+        self.last.len() != self.last.capacity()
+    }
+
     /// Sees to it that the next push cannot fail.
     #[inline(always)]
     pub(crate) fn reserve(&mut self, memory: &mut Memory) -> Result<(), Limit> {
-        if self.last.len() == self.last.capacity() {
+        if !self.has_room() {
             self.grow(memory)?;
         }
         Ok(())
@@ -107,7 +149,7 @@ impl<T> Arena<T> {
         }
         let next = memory.table(len)?;
         self.full.push(mem::replace(&mut self.last, next));
-        (self.shift, self.earlier) = (len.ilog2(), self.earlier + len);
+        (self.shift, self.mask, self.earlier) = (len.ilog2(), len - 1, self.earlier + len);
         Ok(())
     }
 
@@ -132,13 +174,16 @@ impl<T> ops::Index<usize> for Arena<T> {
 
     #[inline(always)]
     fn index(&self, index: usize) -> &T {
-        self.get(index).expect("the index is below the length")
+        (self.recent(index)).unwrap_or_else(|| Self::older(&self.full, self.shift, index))
     }
 }
 
 impl<T> ops::IndexMut<usize> for Arena<T> {
     #[inline(always)]
     fn index_mut(&mut self, index: usize) -> &mut T {
-        self.get_mut(index).expect("the index is below the length")
+        match self.last.get_mut(index.wrapping_sub(self.earlier)) {
+            Some(item) => item,
+            None => Self::older_mut(&mut self.full, self.shift, index),
+        }
     }
 }

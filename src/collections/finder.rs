@@ -6,10 +6,12 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Id, NO_ID, hash, home, prefetch};
+use super::{Id, NO_ID, home, prefetch};
+use crate::Limit;
 use crate::budget::Memory;
-use crate::{Limit, Puzzle};
 
+/// A table of up to this size stays in the cache.
+pub(super) const CACHED_WORDS: usize = 1 << 17;
 const EMPTY: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,13 +22,6 @@ pub(super) enum Kind {
     Numbers,
     /// A bit for each dense index, which is cleared when its state is seen.
     Marks,
-}
-
-/// What a state is looked up by.
-#[derive(Clone, Copy)]
-pub(crate) enum Key {
-    Hash(u32),
-    Index(u32),
 }
 
 #[derive(Clone)]
@@ -66,6 +61,7 @@ impl Finder {
         })
     }
 
+    #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.len
     }
@@ -82,34 +78,39 @@ impl Finder {
         memory.free(self.words);
     }
 
+    /// Whether look-ups wait for memory, so that prefetching pays.
     #[inline(always)]
-    pub(super) fn key<P: Puzzle>(&self, puzzle: &P, state: &P::State) -> Key {
-        if puzzle.index_count().is_none() || self.kind == Kind::Hashed {
-            Key::Hash(hash(state))
-        } else {
-            Key::Index(puzzle.index(state).try_into().unwrap_or(u32::MAX))
-        }
+    pub(super) fn is_large(&self) -> bool {
+        self.len > CACHED_WORDS
+    }
+
+    /// The first slot for a hash.
+    #[inline(always)]
+    pub(super) fn home(&self, hash: u32) -> usize {
+        home(hash, self.words.len())
+    }
+
+    /// The word for a dense index.
+    #[inline(always)]
+    pub(super) fn place(&self, index: u32) -> usize {
+        index as usize >> if self.kind == Kind::Marks { 5 } else { 0 }
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, key: Key) {
-        let word = match key {
-            Key::Hash(hash) => home(hash, self.words.len()),
-            Key::Index(index) if self.kind == Kind::Marks => index as usize / 32,
-            Key::Index(index) => index as usize,
-        };
+    pub(super) fn prefetch(&self, word: usize) {
         prefetch(&self.words, word);
     }
 
-    /// The number that a look-up will compare with first. It is too high if there is none.
+    /// The number that a look-up of `hash` compares with first. It is too high if there is none.
     #[inline(always)]
-    pub(super) fn guess(&self, key: Key) -> Id {
-        let word = |at: usize| self.words.get(at).copied().unwrap_or(EMPTY);
-        match key {
-            Key::Hash(hash) => word(home(hash, self.words.len())) ^ self.tag(hash),
-            Key::Index(index) if self.kind == Kind::Numbers => word(index as usize),
-            Key::Index(_) => NO_ID,
-        }
+    pub(super) fn guess(&self, hash: u32) -> Id {
+        self.number(self.home(hash)) ^ self.tag(hash)
+    }
+
+    /// The number at a dense index. It is too high if there is none.
+    #[inline(always)]
+    pub(super) fn number(&self, index: usize) -> Id {
+        self.words.get(index).copied().unwrap_or(EMPTY)
     }
 
     #[inline(always)]
@@ -117,19 +118,20 @@ impl Finder {
         hash.wrapping_mul(self.tag_unit)
     }
 
-    /// The number under `key` that `is_match` accepts. It may be shown numbers that no state has.
-    #[inline]
-    pub(super) fn find(&self, key: Key, is_match: impl Fn(Id) -> bool) -> Option<Id> {
-        match key {
-            Key::Hash(hash) => self.probe(hash, is_match).ok(),
-            Key::Index(_) => Some(self.guess(key)).filter(|&id| is_match(id)),
+    #[inline(always)]
+    fn after(&self, slot: usize) -> usize {
+        if slot + 1 == self.words.len() {
+            0
+        } else {
+            slot + 1
         }
     }
 
     /// The number under `hash` that `is_match` accepts, or else the empty slot where it belongs.
+    /// Where the hash differs, `is_match` is shown a number that is too high to be a state's.
     #[inline(always)]
-    fn probe(&self, hash: u32, is_match: impl Fn(Id) -> bool) -> Result<Id, usize> {
-        let (mut at, tag) = (home(hash, self.words.len()), self.tag(hash));
+    pub(super) fn probe(&self, hash: u32, is_match: impl Fn(Id) -> bool) -> Result<Id, usize> {
+        let (mut at, tag) = (self.home(hash), self.tag(hash));
         loop {
             match self.words.get(at) {
                 None | Some(&EMPTY) => return Err(at),
@@ -139,70 +141,58 @@ impl Finder {
         }
     }
 
+    /// Fills the empty `slot` that a [probe](Self::probe) ended at.
     #[inline(always)]
-    fn after(&self, at: usize) -> usize {
-        if at + 1 == self.words.len() {
-            0
-        } else {
-            at + 1
+    pub(super) fn enter(&mut self, slot: usize, hash: u32, id: Id) {
+        debug_assert!(self.words[slot] == EMPTY && id < self.capacity);
+        self.words[slot] = id | self.tag(hash);
+    }
+
+    /// The number under `hash` that `is_match` accepts, or else `new`, which is entered. `is_match`
+    /// is shown numbers below `new`, or 0.
+    ///
+    /// No processor predicts whether a state is new, so only a collision takes a branch. What is
+    /// read does not depend on `new`, or each look-up would wait for the cache miss of the last.
+    #[inline(always)]
+    pub(super) fn claim(&mut self, hash: u32, new: Id, is_match: impl Fn(Id) -> bool) -> Id {
+        debug_assert!(self.kind == Kind::Hashed && new < self.capacity);
+        let (mut at, tag) = (self.home(hash), self.tag(hash));
+        loop {
+            let slot = &mut self.words[at];
+            let is_empty = *slot == EMPTY;
+            let old = select_unpredictable(is_empty, 0, *slot ^ tag);
+            if old < self.capacity && is_empty | is_match(old) {
+                let id = select_unpredictable(is_empty, new, old);
+                *slot = id | tag;
+                return id;
+            }
+            at = self.after(at);
         }
     }
 
-    /// The number under `key` that `is_match` accepts, or else `new`, which is entered. Marks give
-    /// [`NO_ID`] for a state that they know.
+    /// [`claim`](Self::claim) by a dense index. Marks give [`NO_ID`] for a state that they know.
     ///
-    /// `None` if the table is full, the key is of another kind, or the dense index is wrong.
+    /// `None` if the index is out of range or another state's, or if the table is no longer dense.
     #[inline(always)]
-    pub(super) fn claim<const EVENLY: bool>(
+    pub(super) fn claim_index(
         &mut self,
-        key: Key,
+        index: u32,
         new: Id,
         is_match: impl Fn(Id) -> bool,
     ) -> Option<Id> {
-        if new >= self.capacity {
-            return None;
-        }
-        match (key, self.kind) {
-            (Key::Hash(hash), Kind::Hashed) if EVENLY => {
-                Some(self.claim_evenly(hash, new, is_match))
-            }
-            (Key::Hash(hash), Kind::Hashed) => {
-                Some(self.probe(hash, is_match).unwrap_or_else(|at| {
-                    self.words[at] = new | self.tag(hash);
-                    new
-                }))
-            }
-            (Key::Index(index), Kind::Numbers) => {
-                let id = self.words.get_mut(index as usize)?;
-                *id = new.min(*id);
-                (*id == new || is_match(*id)).then_some(*id)
-            }
-            (Key::Index(index), Kind::Marks) => {
+        match self.kind {
+            Kind::Marks if new < NO_ID => {
                 let (word, bit) = (self.words.get_mut(index as usize / 32)?, 1 << (index % 32));
                 let is_new = *word & bit != 0;
                 *word &= !bit;
                 Some(select_unpredictable(is_new, new, NO_ID))
             }
-            _ => None,
-        }
-    }
-
-    /// No processor predicts whether a state is new, so here only a collision takes a branch. What
-    /// is read does not depend on `new`, or each look-up would wait for the cache miss of the last.
-    #[inline(always)]
-    fn claim_evenly(&mut self, hash: u32, new: Id, is_match: impl Fn(Id) -> bool) -> Id {
-        let (mut at, tag) = (home(hash, self.words.len()), self.tag(hash));
-        loop {
-            let slot = self.words[at];
-            let old = slot ^ tag;
-            let is_match = is_match(select_unpredictable(old < self.capacity, old, 0));
-            let known = select_unpredictable(is_match, old, EMPTY);
-            let id = select_unpredictable(slot == EMPTY, new, known);
-            if id <= new {
-                self.words[at] = id | tag;
-                return id;
+            Kind::Numbers if new < NO_ID => {
+                let id = self.words.get_mut(index as usize)?;
+                *id = new.min(*id);
+                (*id == new || is_match(*id)).then_some(*id)
             }
-            at = self.after(at);
+            _ => None,
         }
     }
 }

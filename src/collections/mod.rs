@@ -3,6 +3,7 @@
 mod ancestors;
 mod arena;
 mod finder;
+mod growth;
 mod prefetch;
 mod queue;
 mod store;
@@ -11,7 +12,6 @@ use std::hash::{BuildHasher, Hash};
 
 pub(crate) use ancestors::Ancestors;
 pub(crate) use arena::Arena;
-pub(crate) use finder::Key;
 pub(crate) use prefetch::prefetch;
 pub(crate) use queue::Queue;
 pub(crate) use store::{Recall, Seen, Store};

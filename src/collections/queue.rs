@@ -27,7 +27,7 @@ const ITEMS_PER_UNIT: usize = 8;
 /// An item in a list, or in the list of free ones.
 #[derive(Clone, Copy)]
 struct Item {
-    /// The low bits of the priority, and then the digit of the estimate.
+    /// Above the window: the low bits of the priority, and then the digit of the estimate.
     rank: u32,
     id: Id,
     next: u32,
@@ -36,8 +36,10 @@ struct Item {
 pub(crate) struct Queue {
     /// The lowest priority of the window.
     base: Cost,
-    /// The first item of each list, row by row. It is allocated by the first push.
-    heads: Vec<u32>,
+    /// What makes one digit of an estimate that is at most a priority of the window.
+    tie_shift: u32,
+    /// The first item of each list. They are counted as memory from the first push on.
+    heads: Box<[[u32; WIDTH]; ROWS]>,
     /// A bit for each row that has items, and in each row for each list that has.
     rows: u64,
     lists: [u32; ROWS],
@@ -45,8 +47,8 @@ pub(crate) struct Queue {
     free: u32,
     /// The items that have yet to move down.
     moving: u32,
-    /// The list of the last pop.
-    current: usize,
+    /// The item after the last one popped, in the same list.
+    tied: u32,
     heap: BinaryHeap<(Reverse<(Cost, u32)>, Id)>,
     len: usize,
 }
@@ -55,13 +57,14 @@ impl Queue {
     pub(crate) fn new() -> Self {
         Self {
             base: 0,
-            heads: Vec::new(),
+            tie_shift: 0,
+            heads: Box::new([[NO_ID; WIDTH]; ROWS]),
             rows: 0,
             lists: [0; ROWS],
             items: Arena::new(),
             free: NO_ID,
             moving: NO_ID,
-            current: usize::MAX,
+            tied: NO_ID,
             heap: BinaryHeap::new(),
             len: 0,
         }
@@ -83,7 +86,56 @@ impl Queue {
         debug_assert!(estimate <= priority && id < NO_ID);
         self.len += 1;
         #[expect(clippy::cast_possible_truncation, reason = "it is one digit")]
-        let tie = (estimate >> ((priority | WIDTH as Cost - 1).ilog2() + 1 - DIGIT)) as u32;
+        let tie = (estimate >> self.tie_shift).min(WIDTH as Cost - 1) as u32;
+        let row = priority.wrapping_sub(self.base);
+        if row >= WIDTH as Cost || self.free == NO_ID {
+            return self.push_elsewhere(priority, tie, id, memory);
+        }
+        #[expect(clippy::cast_possible_truncation, reason = "it is one digit")]
+        self.push_to_list((row as usize, tie as usize), 0, id);
+        Ok(())
+    }
+
+    /// Takes a free item.
+    #[inline(always)]
+    fn push_to_list(&mut self, list: (usize, usize), rank: u32, id: Id) {
+        let (item, next) = (self.free, self.link(self.free, list));
+        self.free = mem::replace(&mut self.items[item as usize], Item { rank, id, next }).next;
+    }
+
+    /// Makes `item` the head of a list, and returns the item that follows it.
+    #[inline(always)]
+    fn link(&mut self, item: u32, (row, list): (usize, usize)) -> u32 {
+        self.rows |= 1 << row;
+        self.lists[row] |= 1 << list;
+        mem::replace(&mut self.heads[row][list], item)
+    }
+
+    /// The row and the list for an item of this `rank`.
+    #[inline(always)]
+    fn list_for(&self, rank: u32) -> (usize, usize) {
+        #[expect(
+            clippy::cast_possible_truncation,
+            reason = "the high bits are the same"
+        )]
+        let differing = (rank ^ (self.base as u32) << DIGIT) >> DIGIT;
+        if (differing as usize) < WIDTH {
+            return (differing as usize, rank as usize % WIDTH);
+        }
+        let digit = differing.ilog2() / DIGIT;
+        let value = rank >> DIGIT >> (digit * DIGIT);
+        (WIDTH + digit as usize - 1, value as usize % WIDTH)
+    }
+
+    /// A push outside the window, or with no free item.
+    #[inline(never)]
+    fn push_elsewhere(
+        &mut self,
+        priority: Cost,
+        tie: u32,
+        id: Id,
+        memory: &mut Memory,
+    ) -> Result<(), Limit> {
         if priority < self.base || (priority ^ self.base) >> KEPT != 0 {
             return self.push_to_heap(priority, tie, id, memory);
         }
@@ -92,35 +144,14 @@ impl Queue {
         }
         #[expect(clippy::cast_possible_truncation, reason = "the base has the rest")]
         let rank = (priority as u32) << DIGIT | tie;
-        let (item, next) = (self.free, self.link(self.free, rank));
-        self.free = mem::replace(&mut self.items[item as usize], Item { rank, id, next }).next;
+        self.push_to_list(self.list_for(rank), rank, id);
         Ok(())
-    }
-
-    /// Makes `item` the head of the list for its `rank`, and returns the item that follows it.
-    #[inline(always)]
-    fn link(&mut self, item: u32, rank: u32) -> u32 {
-        #[expect(
-            clippy::cast_possible_truncation,
-            reason = "the high bits are the same"
-        )]
-        let differing = (rank ^ (self.base as u32) << DIGIT) >> DIGIT;
-        let (row, list) = if (differing as usize) < WIDTH {
-            (differing as usize, rank as usize % WIDTH)
-        } else {
-            let digit = differing.ilog2() / DIGIT;
-            let value = rank >> DIGIT >> (digit * DIGIT);
-            (WIDTH + digit as usize - 1, value as usize % WIDTH)
-        };
-        self.rows |= 1 << row;
-        self.lists[row] |= 1 << list;
-        mem::replace(&mut self.heads[row * WIDTH + list], item)
     }
 
     #[cold]
     fn add_free_items(&mut self, memory: &mut Memory) -> Result<(), Limit> {
-        if self.heads.is_empty() {
-            self.heads = memory.filled(NO_ID, ROWS * WIDTH)?;
+        if self.items.len() == 0 {
+            memory.charge(size_of_val(&*self.heads))?;
         }
         for _ in 0..WIDTH {
             let item = u32::try_from(self.items.len()).ok().filter(|&n| n < NO_ID);
@@ -163,17 +194,16 @@ impl Queue {
             ready!(self.advance(budget))?;
         }
         let row = self.rows.trailing_zeros() as usize;
-        let priority = self.base.saturating_add(row as Cost);
+        let priority = self.base.wrapping_add(row as Cost);
         if row >= WIDTH || (self.heap.peek()).is_some_and(|(first, _)| first.0.0 < priority) {
             return Poll::Ready(Ok(self.pop_from_heap()));
         }
-        let list = self.lists[row].trailing_zeros() as usize;
-        self.current = row * WIDTH + list;
-        let first = self.heads[self.current];
+        let list = self.lists[row].trailing_zeros() as usize % WIDTH;
+        let first = self.heads[row][list];
         let item = &mut self.items[first as usize];
-        debug_assert_eq!(item.rank as usize % (WIDTH * WIDTH), self.current);
+        debug_assert!(item.id != NO_ID, "a list that is marked has items");
         let (id, next) = (item.id, mem::replace(&mut item.next, self.free));
-        (self.free, self.heads[self.current]) = (first, next);
+        (self.free, self.heads[row][list], self.tied) = (first, next, next);
         self.note_if_empty(row, list, next == NO_ID);
         self.len -= 1;
         Poll::Ready(Ok(Some((priority, id))))
@@ -187,13 +217,18 @@ impl Queue {
 
     #[inline(never)]
     fn pop_from_heap(&mut self) -> Option<(Cost, Id)> {
-        self.current = usize::MAX;
+        self.tied = NO_ID;
         let (Reverse((priority, _)), id) = self.heap.pop()?;
         if self.rows == 0 {
-            self.base = priority & !(WIDTH as Cost - 1);
+            self.set_base(priority & !(WIDTH as Cost - 1));
         }
         self.len -= 1;
         Some((priority, id))
+    }
+
+    fn set_base(&mut self, base: Cost) {
+        self.base = base;
+        self.tie_shift = (base | (WIDTH as Cost - 1)).ilog2() + 1 - DIGIT;
     }
 
     /// Moves the window up to the lowest priority in the lists, if they have any.
@@ -205,7 +240,7 @@ impl Queue {
                     break;
                 };
                 let item = mem::replace(&mut self.moving, next);
-                self.items[item as usize].next = self.link(item, rank);
+                self.items[item as usize].next = self.link(item, self.list_for(rank));
             }
             if self.moving != NO_ID {
                 budget.upkeep()?;
@@ -219,17 +254,17 @@ impl Queue {
             let shift = DIGIT * (row + 1 - (1 << DIGIT));
             let (row, list) = (row as usize, self.lists[row as usize].trailing_zeros());
             let digits = ((WIDTH as Cost) << shift).min(1 << KEPT) - 1;
-            self.base = self.base & !digits | Cost::from(list) << shift;
-            self.moving = mem::replace(&mut self.heads[row * WIDTH + list as usize], NO_ID);
+            self.set_base(self.base & !digits | Cost::from(list) << shift);
+            self.moving = mem::replace(&mut self.heads[row][list as usize], NO_ID);
             self.note_if_empty(row, list as usize, true);
         }
     }
 
     /// A state of the same priority and about the same estimate as the last one popped, if there is
-    /// one. It comes next, unless a push comes first.
+    /// one. It comes next. This holds only until the next push.
     #[inline(always)]
     pub(crate) fn tied(&self) -> Option<Id> {
-        let item = self.items.get(*self.heads.get(self.current)? as usize)?;
+        let item = self.items.get(self.tied as usize)?;
         self.items.prefetch(item.next as usize);
         Some(item.id)
     }
@@ -237,8 +272,8 @@ impl Queue {
     /// Drops the items and gives their memory back.
     pub(crate) fn clear(&mut self, memory: &mut Memory) {
         let mut old = mem::replace(self, Self::new());
+        memory.refund(usize::from(old.items.len() > 0) * size_of_val(&*old.heads));
         old.items.clear(memory);
-        memory.free(old.heads);
         memory.free(old.heap.into_vec());
     }
 }

@@ -1,29 +1,17 @@
 //! The states that a search has seen, numbered in the order of arrival, each with a label.
-//!
-//! They are found by hashing at first. A puzzle's dense index takes over once its array is no longer
-//! much larger than the hash table, so a short search never clears it.
-//!
-//! To grow, the store frees its finder and enters all states in a new one, a few at a time. So a
-//! search can pause in between, and the two tables never take memory together.
 
-use std::task::{Poll, ready};
-use std::{hash::Hash, mem};
+use std::hash::Hash;
 
-use super::finder::{Finder, Key, Kind};
-use super::{Arena, Id, NO_ID};
-use crate::budget::{Budget, Memory};
+use super::finder::{Finder, Kind};
+use super::{Arena, Id, hash};
+use crate::budget::Memory;
 use crate::{Limit, Puzzle};
 
-/// The first hash table, which holds a search of 64 states in 1 kB.
-const FIRST_SLOTS: usize = 1 << 8;
-/// Up to this size a table stays in the cache, where collisions cost more than size does. So it is
-/// filled to a quarter and grows fourfold, where a larger one is filled to a half and doubles.
-const CACHED_SLOTS: usize = 1 << 17;
-/// The dense index may take this many times the memory of the hash table that it replaces.
-const DENSE_FACTOR: usize = 4;
-/// One unit of upkeep clears so many words, or enters so many states.
-const WORDS_PER_UNIT: usize = 1 << 8;
-const STATES_PER_UNIT: usize = 16;
+/// The largest hash table, 1 MiB, in which single look-ups are faster than batches.
+const QUICK_SLOTS: usize = 1 << 18;
+/// Duplicates lie near the frontier, so up to this width the part of a dense table that matters stays
+/// in the cache.
+const NARROW_FRONTIER: Id = 1 << 13;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Seen {
@@ -35,27 +23,27 @@ pub(crate) struct Seen {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Recall {
     Number,
-    /// Only that it has, so a dense index needs one bit a state. The number may be [`NO_ID`].
+    /// Only that it has, so a dense index needs one bit a state. The number may be `NO_ID`.
     Presence,
 }
 
 #[derive(Clone)]
-struct Node<S, L> {
-    state: S,
+pub(super) struct Node<S, L> {
+    pub state: S,
     label: L,
 }
 
 #[derive(Clone)]
 pub(crate) struct Store<S, L> {
-    nodes: Arena<Node<S, L>>,
-    finder: Finder,
+    pub(super) nodes: Arena<Node<S, L>>,
+    pub(super) finder: Finder,
     /// How many states it holds before it should grow: 0 while it grows.
-    room: Id,
+    pub(super) room: Id,
     /// While it grows, how many states the new finder knows.
-    entered: Option<Id>,
-    recall: Recall,
+    pub(super) entered: Option<Id>,
+    pub(super) recall: Recall,
     /// The size of the puzzle's dense index, until that has been tried.
-    index_count: Option<usize>,
+    pub(super) index_count: Option<usize>,
 }
 
 impl<S: Clone + Eq + Hash, L> Store<S, L> {
@@ -91,7 +79,7 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         &self.nodes[id as usize].state
     }
 
-    /// `None` for [`NO_ID`].
+    /// `None` for `NO_ID`.
     #[inline(always)]
     pub(crate) fn get(&self, id: Id) -> Option<&S> {
         self.nodes.get(id as usize).map(|node| &node.state)
@@ -107,32 +95,27 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         &mut self.nodes[id as usize].label
     }
 
+    /// Whether states are looked up by hashing, and not by their dense index.
     #[inline(always)]
-    pub(crate) fn key(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Key {
-        self.finder.key(puzzle, state)
+    pub(crate) fn is_hashed(&self) -> bool {
+        self.finder.kind == Kind::Hashed
     }
 
     /// Whether look-ups wait for memory, so that prefetching pays.
     #[inline(always)]
     pub(crate) fn is_large(&self) -> bool {
-        self.finder.len() > CACHED_SLOTS
+        self.finder.is_large()
     }
 
-    /// Starts to fetch the first memory that a look-up needs.
+    /// Whether a look-up is so quick that gathering states for it would cost more than it saves,
+    /// while so many states are on the `frontier`.
     #[inline(always)]
-    pub(crate) fn prefetch_key(&self, key: Key) {
-        self.finder.prefetch(key);
-    }
-
-    /// The second step, once that memory has come: fetches the state to compare with.
-    #[inline(always)]
-    pub(crate) fn prefetch_match(&self, key: Key) {
-        self.prefetch(self.finder.guess(key).min(self.len()));
-    }
-
-    #[inline(always)]
-    pub(crate) fn prefetch(&self, id: Id) {
-        self.nodes.prefetch(id as usize);
+    pub(crate) fn is_quick(&self, frontier: impl FnOnce() -> Id) -> bool {
+        match self.finder.kind {
+            Kind::Hashed => self.finder.len() <= QUICK_SLOTS,
+            Kind::Numbers => frontier() <= NARROW_FRONTIER,
+            Kind::Marks => false,
+        }
     }
 
     /// Whether it has no finder to go by. After a limit or a refusal it may stay so.
@@ -141,17 +124,70 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         self.room == 0
     }
 
+    /// What a state is looked up by. The memory that this needs first is prefetched.
+    #[inline(always)]
+    pub(crate) fn key<const HASHED: bool>(
+        &self,
+        puzzle: &impl Puzzle<State = S>,
+        state: &S,
+    ) -> u32 {
+        let key = if HASHED {
+            hash(state)
+        } else {
+            index(puzzle, state)
+        };
+        let finder = &self.finder;
+        finder.prefetch(if HASHED {
+            finder.home(key)
+        } else {
+            finder.place(key)
+        });
+        key
+    }
+
+    /// Prefetches what [`find`](Self::find) or [`add`](Self::add) will need first.
+    #[inline]
+    pub(crate) fn prefetch_look_up(&self, puzzle: &impl Puzzle<State = S>, state: &S) {
+        if self.is_hashed() {
+            self.key::<true>(puzzle, state);
+        }
+    }
+
+    /// The second step, once that memory has come: prefetches the state to compare with.
+    #[inline(always)]
+    pub(crate) fn prefetch_match<const HASHED: bool>(&self, key: u32) {
+        if HASHED {
+            self.prefetch(self.finder.guess(key));
+        } else if self.finder.kind == Kind::Numbers {
+            self.prefetch(self.finder.number(key as usize));
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, id: Id) {
+        self.nodes.prefetch(id.min(self.len()) as usize);
+    }
+
     /// For a store that recalls numbers.
     #[inline]
     pub(crate) fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Option<Id> {
         debug_assert!(self.recall == Recall::Number);
+        let is_match = |id| id < self.len() && self.holds(id, state);
         if self.is_growing() {
-            return (0..self.len()).find(|&id| self.state(id) == state);
+            (0..self.len()).find(|&id| is_match(id))
+        } else if self.is_hashed() {
+            self.finder.probe(hash(state), is_match).ok()
+        } else {
+            Some(self.finder.number(puzzle.index(state))).filter(|&id| is_match(id))
         }
-        (self.finder).find(self.key(puzzle, state), |id| self.get(id) == Some(state))
     }
 
-    /// Adds a state with its label, unless it has been seen.
+    #[inline(always)]
+    fn holds(&self, id: Id, state: &S) -> bool {
+        (self.nodes.get_evenly(id as usize)).is_some_and(|node| node.state == *state)
+    }
+
+    /// Adds a state with its label, unless it has been seen, and grows at once if that is due.
     pub(crate) fn add(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
@@ -162,168 +198,146 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         if self.len() >= self.room {
             self.grow_at_once(puzzle, memory)?;
         }
-        let key = self.key(puzzle, &state);
-        self.insert::<false>(puzzle, key, state, label, memory)
+        if self.is_hashed() {
+            self.add_by_key::<true>(puzzle, (hash(&state), state), label, memory)
+        } else {
+            self.add_by_key::<false>(puzzle, (index(puzzle, &state), state), label, memory)
+        }
     }
 
-    /// [`add`](Self::add) for the inner loops, which [`make_room`](Self::make_room) now and then.
-    /// `EVENLY` does the same work whether or not the state is new, in place of a branch.
-    #[inline(always)]
-    pub(crate) fn insert<const EVENLY: bool>(
+    /// Where the faster ways end up if something is full, or the dense index is wrong.
+    #[cold]
+    #[inline(never)]
+    fn add_slowly(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
-        mut key: Key,
         state: S,
         label: L,
         memory: &mut Memory,
     ) -> Result<Seen, Limit> {
-        debug_assert!(self.entered.is_none(), "the store is growing");
-        let (new, bytes) = (self.len(), puzzle.heap_bytes(&state));
-        if bytes > memory.left() {
-            return Err(Limit::Memory);
-        }
         self.nodes.reserve(memory)?;
         let id = loop {
-            let is_match = |id| (self.nodes.get(id as usize)).is_some_and(|n| n.state == state);
-            match self.finder.claim::<EVENLY>(key, new, is_match) {
-                Some(id) => break id,
-                None => self.recover(puzzle, key, memory)?,
+            if puzzle.heap_bytes(&state) > memory.left() {
+                return Err(Limit::Memory);
             }
-            key = self.key(puzzle, &state);
-        };
-        let is_new = id == new;
-        if EVENLY || is_new {
-            self.nodes.push_if(is_new, Node { state, label });
-            memory.exchange(0, bytes * usize::from(is_new));
-        }
-        Ok(Seen { id, is_new })
-    }
-
-    /// Grows if that is due. Nothing may be looked up until it is ready.
-    #[inline(always)]
-    pub(crate) fn make_room(
-        &mut self,
-        puzzle: &impl Puzzle<State = S>,
-        budget: &mut Budget,
-    ) -> Poll<Result<(), Limit>> {
-        while self.len() >= self.room {
-            ready!(budget.pause());
-            budget.upkeep()?;
-            self.grow_a_little(puzzle, &mut budget.memory)?;
-        }
-        Poll::Ready(Ok(()))
-    }
-
-    fn grow_at_once(
-        &mut self,
-        puzzle: &impl Puzzle<State = S>,
-        memory: &mut Memory,
-    ) -> Result<(), Limit> {
-        while self.len() >= self.room {
-            self.grow_a_little(puzzle, memory)?;
-        }
-        Ok(())
-    }
-
-    /// Sees to a finder that could not take a `key`: one state had more children than there was room
-    /// for, or the dense index is wrong, or the key was made for an earlier finder.
-    #[cold]
-    #[inline(never)]
-    fn recover(
-        &mut self,
-        puzzle: &impl Puzzle<State = S>,
-        key: Key,
-        memory: &mut Memory,
-    ) -> Result<(), Limit> {
-        if matches!(key, Key::Index(_)) && self.finder.kind != Kind::Hashed {
-            self.give_up_index(memory)?;
-        }
-        self.grow_at_once(puzzle, memory)
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn grow_a_little(
-        &mut self,
-        puzzle: &impl Puzzle<State = S>,
-        memory: &mut Memory,
-    ) -> Result<(), Limit> {
-        let Some(first) = self.entered else {
-            return self.begin_to_grow(memory);
-        };
-        if self.finder.clear_some(WORDS_PER_UNIT) {
-            return Ok(());
-        }
-        let mut keys = [Key::Hash(0); STATES_PER_UNIT];
-        let ids = (first..self.len()).take(STATES_PER_UNIT);
-        for (id, key) in ids.clone().zip(&mut keys) {
-            *key = self.key(puzzle, self.state(id));
-            self.finder.prefetch(*key);
-        }
-        self.entered = Some(ids.clone().last().map_or(first, |last| last + 1));
-        for (id, key) in ids.zip(keys) {
-            if self.finder.claim::<false>(key, id, |_| false) != Some(id) {
-                return self.give_up_index(memory);
-            }
-        }
-        if self.entered == Some(self.len()) {
-            let slots = Id::try_from(self.finder.len()).unwrap_or(NO_ID);
-            self.entered = None;
-            self.room = match self.finder.kind {
-                Kind::Hashed if self.finder.len() < CACHED_SLOTS => slots / 4,
-                Kind::Hashed => slots / 2,
-                Kind::Numbers | Kind::Marks => NO_ID,
+            let claimed = if self.is_hashed() {
+                self.claim::<true>(hash(&state), &state)
+            } else {
+                self.claim::<false>(index(puzzle, &state), &state)
             };
-        }
-        Ok(())
-    }
-
-    fn begin_to_grow(&mut self, memory: &mut Memory) -> Result<(), Limit> {
-        let slots = self.next_slots(memory);
-        let dense = self.index_count.map(|count| match self.recall {
-            Recall::Number => (Kind::Numbers, count),
-            Recall::Presence => (Kind::Marks, count.div_ceil(32)),
-        });
-        // Hashing first lets an index that is plainly broken show itself.
-        if let Some((kind, words)) = dense
-            && self.len() > 0
-            && words <= (DENSE_FACTOR * slots).min(memory.left() / 2 / size_of::<Id>())
-        {
-            self.index_count = None;
-            return self.replace_finder(kind, words, memory);
-        }
-        // A table that is barely larger would not repay its filling, so this one is filled further.
-        if slots < self.finder.len() + self.finder.len() / 4 + 8 {
-            self.room = self.finder.capacity;
-            return (self.len() < self.room).then_some(()).ok_or(Limit::Memory);
-        }
-        self.replace_finder(Kind::Hashed, slots, memory)
-    }
-
-    /// The size of the next hash table. Near the memory limit that is the size which, with the states
-    /// that it has room for, just reaches the limit.
-    fn next_slots(&self, memory: &Memory) -> usize {
-        let slots = self.finder.len();
-        let wanted = match slots {
-            0 => return FIRST_SLOTS.min(memory.left() / 16),
-            ..CACHED_SLOTS => 4 * slots,
-            _ => slots.saturating_mul(2),
+            match claimed {
+                Some(id) => break id,
+                None if self.is_hashed() => {}
+                None => self.give_up_index(memory)?,
+            }
+            self.grow_at_once(puzzle, memory)?;
         };
-        let fitting = slots as u128 * memory.limit() as u128 / memory.held().max(1) as u128;
-        let fitting = u32::try_from(fitting).unwrap_or(u32::MAX);
-        wanted.min(fitting as usize)
+        Ok(self.keep(puzzle, id, Node { state, label }, memory))
     }
 
-    /// The dense index collided or left its range, so it is back to hashing for good.
-    fn give_up_index(&mut self, memory: &mut Memory) -> Result<(), Limit> {
-        self.replace_finder(Kind::Hashed, 5 * self.nodes.len() + FIRST_SLOTS, memory)
+    /// [`add`](Self::add) by a [`key`](Self::key), with no branch on whether the state is new. The
+    /// caller [makes room](Self::make_room) now and then.
+    #[inline(always)]
+    pub(crate) fn add_by_key<const HASHED: bool>(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        (key, state): (u32, S),
+        label: L,
+        memory: &mut Memory,
+    ) -> Result<Seen, Limit> {
+        let fits = self.nodes.has_room() && puzzle.heap_bytes(&state) <= memory.left();
+        match if fits {
+            self.claim::<HASHED>(key, &state)
+        } else {
+            None
+        } {
+            Some(id) => Ok(self.keep(puzzle, id, Node { state, label }, memory)),
+            None => self.add_slowly(puzzle, state, label, memory),
+        }
     }
 
-    fn replace_finder(&mut self, kind: Kind, len: usize, memory: &mut Memory) -> Result<(), Limit> {
-        mem::replace(&mut self.finder, Finder::NONE).free(memory);
-        (self.room, self.entered) = (0, None);
-        self.finder = Finder::new(kind, len, memory)?;
-        self.entered = Some(0);
-        Ok(())
+    /// [`add`](Self::add) to a hashed store, for a state that owns no memory. The caller
+    /// [makes room](Self::make_room) now and then.
+    #[inline(always)]
+    pub(crate) fn add_by_hash(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        state: S,
+        label: L,
+        memory: &mut Memory,
+    ) -> Result<Seen, Limit> {
+        let hash = hash(&state);
+        // What may be in an older chunk is left to the slow way, which keeps this loop small.
+        let may_match = |id| match self.nodes.recent(id as usize) {
+            Some(node) => node.state == state,
+            None => self.nodes.is_older(id as usize),
+        };
+        match (self.finder.probe(hash, may_match), self.len()) {
+            (Ok(id), _) if !self.nodes.is_older(id as usize) => Ok(Seen { id, is_new: false }),
+            (Err(slot), id) if id < self.finder.capacity && self.nodes.has_room() => {
+                self.finder.enter(slot, hash, id);
+                self.nodes.push_if(true, Node { state, label });
+                Ok(Seen { id, is_new: true })
+            }
+            _ => self.add_slowly(puzzle, state, label, memory),
+        }
     }
+
+    /// The same for a store that was dense when it last made room.
+    #[inline(always)]
+    pub(crate) fn add_by_index(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        state: S,
+        label: L,
+        memory: &mut Memory,
+    ) -> Result<Seen, Limit> {
+        let index = index(puzzle, &state);
+        let id = self.finder.number(index as usize);
+        if self.finder.kind == Kind::Numbers
+            && self
+                .nodes
+                .recent(id as usize)
+                .is_some_and(|node| node.state == state)
+        {
+            return Ok(Seen { id, is_new: false });
+        }
+        self.add_by_key::<false>(puzzle, (index, state), label, memory)
+    }
+
+    /// The number of a state, which is entered as the next one if it is new. `None` if the finder is
+    /// full, or the dense index is wrong.
+    #[inline(always)]
+    fn claim<const HASHED: bool>(&mut self, key: u32, state: &S) -> Option<Id> {
+        debug_assert!(self.entered.is_none(), "the store is growing");
+        let (new, nodes) = (self.len(), &self.nodes);
+        let is_match =
+            |id| (nodes.get_evenly(id as usize)).is_some_and(|node| node.state == *state);
+        if HASHED {
+            (new < self.finder.capacity).then(|| self.finder.claim(key, new, is_match))
+        } else {
+            self.finder.claim_index(key, new, is_match)
+        }
+    }
+
+    /// Keeps a node if the number that it was given is the next one.
+    #[inline(always)]
+    fn keep(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        id: Id,
+        node: Node<S, L>,
+        memory: &mut Memory,
+    ) -> Seen {
+        let is_new = id == self.len();
+        memory.exchange(0, puzzle.heap_bytes(&node.state) * usize::from(is_new));
+        self.nodes.push_if(is_new, node);
+        Seen { id, is_new }
+    }
+}
+
+/// The dense index of a state. One that is out of range stays so.
+#[inline(always)]
+pub(super) fn index<P: Puzzle>(puzzle: &P, state: &P::State) -> u32 {
+    puzzle.index(state).try_into().unwrap_or(u32::MAX)
 }

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::BuildError;
 use crate::budget::Watch;
-use crate::edges::{Edges, Forward, stored_form};
+use crate::edges::{ByCost, Edges, Forward, stored_form};
 use crate::rank::Ranking;
 use crate::threads::Threads;
-use crate::{Cost, Metric, Puzzle};
+use crate::{Cost, Puzzle};
 
 /// Threads look at the limits after so many numbers. It is a multiple of the entries in a word.
 pub(super) const BLOCK: usize = 1 << 12;
@@ -20,7 +20,7 @@ const FINGERPRINTED: usize = 1 << 20;
 /// A ranking is tested on the children of so many states, which is enough to catch a slip.
 const RANKS_TESTED: usize = 1 << 10;
 
-pub(super) const CHILDREN: Forward = Forward(Metric::Cost);
+pub(super) const CHILDREN: Forward<ByCost> = Forward(ByCost);
 
 pub(super) struct Graph<'a, P, R> {
     puzzle: &'a P,

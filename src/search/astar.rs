@@ -6,13 +6,16 @@ use std::ops::Deref;
 use std::task::{Poll, ready};
 
 use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
-use super::explorer::{Child, Visitor};
+use super::explorer::{Child, Edge, Visitor};
 use super::route::Route;
 use super::tree::{Label, Nearest, Relaxed, Tree, Zero, estimate, relax};
 use crate::budget::Budget;
 use crate::collections::{Arena, Id, NO_ID, Queue, Recall, Store};
-use crate::edges::Forward;
-use crate::{Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution};
+use crate::edges::{ByCost, Forward, Measure};
+use crate::{Cost, Guarantee, Heuristic, Limit, Puzzle, Search, SearchError, Solution};
+
+/// A search that expands fewer states than this for each unit of cost heads straight for the goal.
+const WIDE: u64 = 4;
 
 impl<P: Puzzle> Search<'_, P> {
     /// Dijkstra's algorithm, which is A\* with no heuristic: a solution of least cost.
@@ -64,10 +67,15 @@ impl<H> AStar<H> {
     }
 }
 
-pub(crate) struct AStarRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
+pub(crate) struct AStarRun<
+    P: Puzzle,
+    H: Deref<Target: Heuristic<P>>,
+    M = ByCost,
+    const TIES: bool = false,
+> {
     pub tree: Tree<P, MemoOf<P, H>>,
-    pub open: Open<H>,
-    pub metric: Metric,
+    pub open: Open<H, TIES>,
+    pub measure: M,
     /// The highest priority that has come first. No solution is below it.
     pub lower_bound: Cost,
 }
@@ -76,12 +84,12 @@ pub(crate) struct AStarRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
 pub(crate) type MemoOf<P, H> = <<H as Deref>::Target as Heuristic<P>>::Memo;
 
 /// The states that wait, by cost plus estimate.
-pub(crate) struct Open<H> {
+pub(crate) struct Open<H, const TIES: bool> {
     pub heuristic: H,
     pub queue: Queue,
     pub nearest: Nearest,
-    /// Where all best ways are wanted: a state, a further parent, and the cost by that parent.
-    pub ties: Option<Arena<(Id, Id, Cost)>>,
+    /// If `TIES` says that all best ways are wanted: a state, a further parent, and the cost by that parent.
+    pub ties: Arena<(Id, Id, Cost)>,
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AStarRun<P, H> {
@@ -104,17 +112,19 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AStarRun<P, H> {
     }
 }
 
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> AStarRun<P, H> {
-    pub(crate) fn new(puzzle: &P, heuristic: H, metric: Metric) -> Self {
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>, M: Measure, const TIES: bool>
+    AStarRun<P, H, M, TIES>
+{
+    pub(crate) fn new(puzzle: &P, heuristic: H, measure: M) -> Self {
         Self {
             tree: Tree::new(puzzle, Recall::Number),
             open: Open {
                 heuristic,
                 queue: Queue::new(),
                 nearest: Nearest::NONE,
-                ties: None,
+                ties: Arena::new(),
             },
-            metric,
+            measure,
             lower_bound: 0,
         }
     }
@@ -142,7 +152,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> AStarRun<P, H> {
         budget: &mut Budget,
     ) -> Poll<Result<Option<Id>, Limit>> {
         loop {
-            if !self.tree.batch().is_empty() {
+            if self.tree.has_batch() {
                 self.extend_batch(puzzle, budget)?;
             }
             ready!(self.tree.ready(puzzle, budget))?;
@@ -156,21 +166,17 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> AStarRun<P, H> {
         }
     }
 
-    /// Only equally good states share a batch. A search that heads straight for the goal would waste
-    /// most of one, and goes state by state.
+    /// Only equally good states share a batch. A search that is not [`WIDE`] would waste most of one,
+    /// and goes state by state.
     #[inline(always)]
     fn extend_batch(&mut self, puzzle: &P, budget: &mut Budget) -> Result<(), Limit> {
         match self.open.queue.tied() {
-            Some(next) if self.is_wide(budget) => self.tree.store.prefetch(next),
-            _ => (self.tree).flush(puzzle, &mut Relax(puzzle, &mut self.open), budget)?,
+            Some(next) if budget.counts.expanded / WIDE > budget.bound => {
+                self.tree.store.prefetch(next)
+            }
+            _ => (self.tree).flush(puzzle, &mut self.open, budget)?,
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn is_wide(&self, budget: &Budget) -> bool {
-        let _ = self;
-        budget.counts.expanded / 4 > budget.bound
     }
 
     /// Opens the children of a state to which it is the cheapest way so far.
@@ -179,25 +185,21 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> AStarRun<P, H> {
         let label = *self.tree.store.label(id);
         budget.bound = budget.bound.max(label.cost);
         // A free move back may be a tie.
-        let back = if self.open.ties.is_some() {
-            NO_ID
-        } else {
-            label.parent()
-        };
-        let relax = &mut Relax(puzzle, &mut self.open);
-        (self.tree).expand(puzzle, Forward(self.metric), [id, back], relax, budget)
+        let back = if TIES { NO_ID } else { label.parent() };
+        let relax = &mut self.open;
+        (self.tree).expand(puzzle, Forward(self.measure), [id, back], relax, budget)
     }
 
     pub(crate) fn route_to(&self, task: Task<P>, id: Id) -> Result<Route<P>, SearchError> {
         Route::through(
             task,
             self.tree.path_to_root(id).into_iter().rev(),
-            self.metric,
+            self.measure.metric(),
         )
     }
 }
 
-impl<H> Open<H> {
+impl<H, const TIES: bool> Open<H, TIES> {
     /// Queues a state, unless no solution through it is possible or allowed.
     #[inline(always)]
     pub(crate) fn push<P: Puzzle>(
@@ -220,34 +222,42 @@ impl<H> Open<H> {
     }
 }
 
-struct Relax<'r, P, H>(&'r P, &'r mut Open<H>);
-
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Visitor<P, Label<MemoOf<P, H>>>
-    for Relax<'_, P, H>
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>, const TIES: bool> Visitor<P, Label<MemoOf<P, H>>>
+    for Open<H, TIES>
 {
+    const USES_MOVES: bool = size_of::<MemoOf<P, H>>() > 0;
+
     #[inline(always)]
-    fn visit<const EVENLY: bool>(
+    fn label(
         &mut self,
+        edge: Edge<P::Move>,
+        parent: impl FnOnce() -> Label<MemoOf<P, H>>,
+        budget: &mut Budget,
+    ) -> Option<Label<MemoOf<P, H>>> {
+        parent().extended(edge, &mut budget.ceiling)
+    }
+
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        puzzle: &P,
         store: &mut Store<P::State, Label<MemoOf<P, H>>>,
-        child: Child<P>,
+        child: Child<P::Move, Label<MemoOf<P, H>>>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let (Self(puzzle, open), parent) = (self, child.parent);
-        let relaxed = relax::<_, _, EVENLY>(*puzzle, &*open.heuristic, store, child, budget)?;
-        match (relaxed, &mut open.ties) {
-            (
-                Some(Relaxed {
-                    id,
-                    cost,
-                    is_better: true,
-                    ..
-                }),
-                _,
-            ) => open.push(*puzzle, store, id, cost, budget),
-            (Some(Relaxed { id, cost, .. }), Some(ties)) if cost == store.label(id).cost => {
-                ties.push((id, parent, cost), &mut budget.memory)
-            }
-            _ => Ok(()),
+        let Relaxed {
+            id,
+            cost,
+            is_better,
+            ..
+        } = relax(puzzle, &*self.heuristic, store, child);
+        if is_better {
+            self.push(puzzle, store, id, cost, budget)
+        } else if TIES && cost == store.label(id).cost {
+            self.ties
+                .push((id, child.edge.parent, cost), &mut budget.memory)
+        } else {
+            Ok(())
         }
     }
 }
@@ -260,7 +270,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for AStar<H> {
     }
 
     fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
-        let mut run = AStarRun::new(task.puzzle, self.0, Metric::Cost);
+        let mut run = AStarRun::new(task.puzzle, self.0, ByCost);
         run.plant(task.puzzle, task.starts, budget)?;
         Ok(run)
     }

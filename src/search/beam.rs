@@ -272,9 +272,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
             let child = &self.children.list[place];
             let (parent, cost) = (self.parent_of(child), child.cost);
             let label = Label { parent, cost };
-            let (key, state) = (self.kept.key(puzzle, &child.state), child.state.clone());
-            let seen =
-                (self.kept).insert::<false>(puzzle, key, state, label, &mut budget.memory)?;
+            let seen = (self.kept).add(puzzle, child.state.clone(), label, &mut budget.memory)?;
             if seen.is_new || cost < self.kept.label(seen.id).cost {
                 *self.kept.label_mut(seen.id) = Label { parent, cost };
                 self.nearest = self.nearest.min((rank - cost, seen.id));
@@ -334,10 +332,8 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
             let ahead = |steps: usize| &list[ranking[self.considered + steps * PREFETCH_AHEAD].1];
             prefetch(list, place);
             prefetch(&self.layer, ahead(2).parent as usize);
-            self.kept
-                .prefetch_key(self.kept.key(puzzle, &ahead(2).state));
-            self.kept
-                .prefetch(self.parent_of(ahead(1)).min(self.kept.len()));
+            self.kept.prefetch_look_up(puzzle, &ahead(2).state);
+            self.kept.prefetch(self.parent_of(ahead(1)));
         }
     }
 

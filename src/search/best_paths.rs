@@ -13,7 +13,7 @@ use super::engine::{self, Stop, finish};
 use super::route::Route;
 use crate::budget::Budget;
 use crate::collections::{Arena, Id, NO_ID, Store};
-use crate::edges::{each_child, stored_form};
+use crate::edges::{ByCost, each_child, stored_form};
 use crate::{
     Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution, Stats,
 };
@@ -70,8 +70,7 @@ fn search<P: Puzzle, H: Heuristic<P> + ?Sized>(
     heuristic: &H,
     budget: &mut Budget,
 ) -> Result<BestPaths<P>, Stop> {
-    let mut astar = AStarRun::new(puzzle, heuristic, Metric::Cost);
-    astar.open.ties = Some(Arena::new());
+    let mut astar = AStarRun::<_, _, _, true>::new(puzzle, heuristic, ByCost);
     astar.plant(puzzle, starts, budget)?;
     let (mut goals, mut least) = (Vec::new(), None);
     while let Some(id) = finish(|| astar.close_next(puzzle, budget))? {
@@ -127,12 +126,12 @@ fn search<P: Puzzle, H: Heuristic<P> + ?Sized>(
 
 /// For each state, whether it is one of `found` or lies on a cheapest way to one.
 fn mark_ancestors<P: Puzzle, H: Heuristic<P> + ?Sized>(
-    astar: &AStarRun<P, &H>,
+    astar: &AStarRun<P, &H, ByCost, true>,
     mut found: Vec<Id>,
     budget: &mut Budget,
 ) -> Result<Vec<bool>, Limit> {
     let (store, mut ties) = (&astar.tree.store, Vec::new());
-    for &(id, parent, cost) in astar.open.ties.iter().flat_map(Arena::iter) {
+    for &(id, parent, cost) in astar.open.ties.iter() {
         if cost == store.label(id).cost {
             budget.memory.push(&mut ties, (id, parent))?;
         }

@@ -5,12 +5,15 @@ use std::ops::Range;
 use std::task::{Poll, ready};
 
 use super::engine::{Engine, Run, Step, Stop, Task};
-use super::explorer::{Child, Explorer, Visitor};
+use super::explorer::{Child, Edge, Explorer, Visitor};
 use super::route::Route;
 use crate::budget::Budget;
 use crate::collections::{Id, NO_ID, Recall, Store};
-use crate::edges::{Forward, stored_form};
+use crate::edges::{ByMoves, Forward, stored_form};
 use crate::{Cost, Guarantee, Limit, Metric, Puzzle, Search, SearchError, Solution};
+
+/// New states are tested for goals so many at a time, which is faster than one by one.
+const MAX_UNTESTED: Id = 32;
 
 impl<P: Puzzle> Search<'_, P> {
     /// Breadth-first search: of the solutions with the fewest moves, the first in move order. With a
@@ -72,16 +75,18 @@ impl<P: Puzzle> Engine<P> for Bfs {
 impl<P: Puzzle> Run<P> for BfsRun<P> {
     fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
         let (puzzle, seen) = (task.puzzle, &mut self.seen);
-        let mut keep_new = KeepNew::new(puzzle, 0..0);
+        let mut keep_new = KeepNew::new(0..0);
         loop {
-            let mut untested = self.tested..seen.store.len();
-            if let Some(goal) = untested.find(|&id| puzzle.is_goal(seen.store.state(id))) {
-                let path = path_to_root(&seen.store, goal, |&parent| parent);
-                let route = Route::through(task, path.into_iter().rev(), Metric::Moves)?;
-                return Poll::Ready(Ok((route, Guarantee::FewestMoves)));
+            if self.layer.is_empty()
+                || seen.store.len() >= self.tested + MAX_UNTESTED.min(self.tested)
+            {
+                if let Some(goal) = first_goal(puzzle, &seen.store, self.tested) {
+                    let path = path_to_root(&seen.store, goal, |&parent| parent);
+                    let route = Route::through(task, path.into_iter().rev(), Metric::Moves)?;
+                    return Poll::Ready(Ok((route, Guarantee::FewestMoves)));
+                }
+                self.tested = seen.store.len();
             }
-            self.tested = seen.store.len();
-
             if self.layer.is_empty() {
                 self.layer.end = seen.store.len();
                 deepen(&mut self.depth, !self.layer.is_empty(), budget)?;
@@ -91,7 +96,7 @@ impl<P: Puzzle> Run<P> for BfsRun<P> {
             let parent = *seen.store.label(id);
             seen.expand(
                 puzzle,
-                Forward(Metric::Moves),
+                Forward(ByMoves),
                 [id, parent],
                 &mut keep_new,
                 budget,
@@ -106,6 +111,16 @@ impl<P: Puzzle> Run<P> for BfsRun<P> {
     fn lower_bound(&self) -> Cost {
         self.depth
     }
+}
+
+/// The first goal among the states from `first` on.
+#[inline(never)]
+pub(super) fn first_goal<P: Puzzle>(
+    puzzle: &P,
+    store: &Store<P::State, Id>,
+    first: Id,
+) -> Option<Id> {
+    (first..store.len()).find(|&id| puzzle.is_goal(store.state(id)))
 }
 
 /// Goes on to solutions of one more move, if there is a layer to expand and the limit allows.
@@ -131,37 +146,43 @@ pub(super) fn path_to_root<S: Clone + Eq + std::hash::Hash, L>(
 }
 
 /// Stores each child that is new, with its parent, and notes the first that is a `watched` state.
-pub(super) struct KeepNew<'p, P> {
-    puzzle: &'p P,
+pub(super) struct KeepNew {
     watched: Range<Id>,
     /// The parent of that child, and the watched state.
     pub meeting: Option<[Id; 2]>,
 }
 
-impl<'p, P> KeepNew<'p, P> {
-    pub(super) fn new(puzzle: &'p P, watched: Range<Id>) -> Self {
+impl KeepNew {
+    pub(super) fn new(watched: Range<Id>) -> Self {
         Self {
-            puzzle,
             watched,
             meeting: None,
         }
     }
+
+    #[inline(always)]
+    fn is_watched(&self, id: Id) -> bool {
+        id.wrapping_sub(self.watched.start) < self.watched.end - self.watched.start
+    }
 }
 
-impl<P: Puzzle> Visitor<P, Id> for KeepNew<'_, P> {
+impl<P: Puzzle> Visitor<P, Id> for KeepNew {
     #[inline(always)]
-    fn visit<const EVENLY: bool>(
+    fn label(&mut self, edge: Edge<P::Move>, _: impl FnOnce() -> Id, _: &mut Budget) -> Option<Id> {
+        Some(edge.parent)
+    }
+
+    #[inline(always)]
+    fn visit(
         &mut self,
-        store: &mut Store<P::State, Id>,
-        child: Child<P>,
-        budget: &mut Budget,
+        _: &P,
+        _: &mut Store<P::State, Id>,
+        child: Child<P::Move, Id>,
+        _: &mut Budget,
     ) -> Result<(), Limit> {
-        let parent = child.parent;
-        let id = child
-            .insert::<_, EVENLY>(self.puzzle, store, parent, budget)?
-            .id;
-        if id.wrapping_sub(self.watched.start) < self.watched.end - self.watched.start {
-            self.meeting.get_or_insert([parent, id]);
+        if self.is_watched(child.seen.id) {
+            self.meeting
+                .get_or_insert([child.edge.parent, child.seen.id]);
         }
         Ok(())
     }

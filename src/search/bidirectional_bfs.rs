@@ -7,13 +7,13 @@
 use std::ops::Range;
 use std::task::{Poll, ready};
 
-use super::bfs::{KeepNew, deepen, path_to_root};
+use super::bfs::{KeepNew, deepen, first_goal, path_to_root};
 use super::engine::{Engine, Run, Step, Stop, Task};
 use super::explorer::Explorer;
 use super::route::Route;
 use crate::budget::Budget;
 use crate::collections::{Id, NO_ID, Recall};
-use crate::edges::{Backward, Forward, stored_form};
+use crate::edges::{Backward, ByMoves, Forward, stored_form};
 use crate::{Cost, Guarantee, Metric, Puzzle, Reversible, Search, SearchError, Solution};
 
 impl<P: Puzzle> Search<'_, P> {
@@ -75,7 +75,7 @@ impl<P: Reversible> Engine<P> for BidirectionalBfs {
             )?;
         }
         let forward = 0..seen.store.len();
-        let solved = (forward.clone()).find(|&id| puzzle.is_goal(seen.store.state(id)));
+        let solved = first_goal(puzzle, &seen.store, 0);
         for goal in puzzle.goals().into_iter().take_while(|_| solved.is_none()) {
             seen.add_root(
                 puzzle,
@@ -129,15 +129,15 @@ impl<P: Reversible> BidirectionalBfsRun<P> {
     fn expand_layer(&mut self, puzzle: &P, budget: &mut Budget) -> Step<()> {
         // Only the other side's frontier can be met: its inner layers have been expanded, and would
         // have found this side then.
-        let mut keep_new = KeepNew::new(puzzle, self.frontiers[1 - self.side].clone());
+        let mut keep_new = KeepNew::new(self.frontiers[1 - self.side].clone());
         let seen = &mut self.seen;
         while !self.layer.is_empty() && keep_new.meeting.is_none() {
             ready!(seen.ready(puzzle, budget))?;
             let ids = [self.layer.start, *seen.store.label(self.layer.start)];
             if self.side == FORWARD {
-                seen.expand(puzzle, Forward(Metric::Moves), ids, &mut keep_new, budget)?;
+                seen.expand(puzzle, Forward(ByMoves), ids, &mut keep_new, budget)?;
             } else {
-                seen.expand(puzzle, Backward(Metric::Moves), ids, &mut keep_new, budget)?;
+                seen.expand(puzzle, Backward(ByMoves), ids, &mut keep_new, budget)?;
             }
             self.layer.start += 1;
         }

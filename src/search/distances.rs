@@ -51,7 +51,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
 pub struct Distances<'a, P: Puzzle> {
     puzzle: &'a P,
     starts: Vec<P::State>,
-    dijkstra: AStarRun<P, &'static Zero>,
+    dijkstra: AStarRun<P, &'static Zero, Metric>,
     budget: Budget<'a>,
     phase: Phase,
 }
@@ -74,7 +74,7 @@ impl<P: Puzzle> Distances<'_, P> {
         let guarantee = if store.label(id).is_open() {
             Guarantee::Unproved
         } else {
-            self.dijkstra.metric.guarantee()
+            self.dijkstra.measure.guarantee()
         };
         let way = Solution::new(route.moves, route.cost?, guarantee, self.stats());
         Some((starts[route.start].clone(), way))

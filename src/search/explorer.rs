@@ -1,68 +1,79 @@
 //! The loop that every search with a store shares: generate children, prefetch, look them up.
 //!
-//! While the store is small, each child is looked up as it is made. Once look-ups miss the cache, the
-//! children of several states wait in a *batch*, so that their misses overlap.
+//! While the store is a small hash table, each child is looked up as it is made. Once look-ups miss the
+//! cache, the children of several states wait in a *batch*, so that their misses overlap.
 
 use std::task::{Poll, ready};
 
 use crate::budget::{Budget, Memory};
-use crate::collections::{Id, Key, Recall, Seen, Store};
+use crate::collections::{Id, Recall, Seen, Store};
 use crate::edges::Edges;
 use crate::{Cost, Limit, Puzzle};
 
 /// The most states whose children wait together. More would overlap no more misses.
 const BATCH: usize = 16;
+/// A batch has one state for so many stored, so that little is wasted past the goal.
+const STORED_PER_PARENT: Id = 64;
 
-/// A neighbour of a stored state, in the form in which it is stored, yet to be looked up.
-pub(crate) struct Child<P: Puzzle> {
-    pub state: P::State,
-    key: Key,
+/// The way from a stored state to a neighbour.
+#[derive(Clone, Copy)]
+pub(crate) struct Edge<M> {
     pub parent: Id,
-    /// The move between them, unless the puzzle does not tell it or the state is a symmetric one.
-    pub mv: Option<P::Move>,
+    /// The move, if the visitor uses it, the puzzle tells it, and the neighbour is stored as it is.
+    pub mv: Option<M>,
     pub length: Cost,
 }
 
-/// What an algorithm does with each child.
+/// A neighbour that has been looked up.
+#[derive(Clone, Copy)]
+pub(crate) struct Child<M, L> {
+    pub edge: Edge<M>,
+    pub seen: Seen,
+    /// What [`Visitor::label`] gave. It has been stored if the child is new.
+    pub label: L,
+}
+
+/// What an algorithm does with each child. `L` is the label that it keeps with each state.
 pub(crate) trait Visitor<P: Puzzle, L> {
-    fn visit<const EVENLY: bool>(
+    const USES_MOVES: bool = false;
+
+    /// The label of a child, should it be new, given that of its `parent`. `None` drops the child.
+    fn label(
         &mut self,
+        edge: Edge<P::Move>,
+        parent: impl FnOnce() -> L,
+        budget: &mut Budget,
+    ) -> Option<L>;
+
+    fn visit(
+        &mut self,
+        puzzle: &P,
         store: &mut Store<P::State, L>,
-        child: Child<P>,
+        child: Child<P::Move, L>,
         budget: &mut Budget,
     ) -> Result<(), Limit>;
 }
 
 pub(crate) struct Explorer<P: Puzzle, L> {
     pub store: Store<P::State, L>,
-    /// The states of the batch, and their children.
-    parents: Vec<Id>,
-    children: Vec<Child<P>>,
+    /// The first so many are the states of the batch.
+    parents: ([Id; BATCH], usize),
+    waiting: Vec<Waiting<P>>,
 }
 
-impl<P: Puzzle> Child<P> {
-    /// Adds the state with this label, unless it has been seen.
-    #[inline(always)]
-    pub(crate) fn insert<L, const EVENLY: bool>(
-        self,
-        puzzle: &P,
-        store: &mut Store<P::State, L>,
-        label: L,
-        budget: &mut Budget,
-    ) -> Result<Seen, Limit> {
-        store.insert::<EVENLY>(puzzle, self.key, self.state, label, &mut budget.memory)
-    }
+/// A neighbour that has yet to be looked up.
+struct Waiting<P: Puzzle> {
+    state: P::State,
+    key: u32,
+    edge: Edge<P::Move>,
 }
 
-impl<P: Puzzle, L> Explorer<P, L> {
-    /// Looking a child up at once needs a copy of its parent, which must not allocate.
-    const IS_PLAIN: bool = !std::mem::needs_drop::<P::State>();
-
+impl<P: Puzzle, L: Copy> Explorer<P, L> {
     pub(crate) fn new(puzzle: &P, recall: Recall) -> Self {
         Self {
             store: Store::new(puzzle, recall),
-            parents: Vec::new(),
-            children: Vec::new(),
+            parents: ([0; BATCH], 0),
+            waiting: Vec::new(),
         }
     }
 
@@ -87,147 +98,189 @@ impl<P: Puzzle, L> Explorer<P, L> {
         budget.pause().map(Ok)
     }
 
-    /// The states whose children have not all been visited.
+    /// Whether some states have been expanded whose children have not all been visited.
     #[inline(always)]
-    pub(crate) fn batch(&self) -> &[Id] {
-        &self.parents
+    pub(crate) fn has_batch(&self) -> bool {
+        self.parents.1 > 0
     }
 
-    /// Drops the children that wait, after a limit, and gives the [`batch`](Self::batch).
+    /// Drops the children that wait, after a limit, and gives the states of their batch.
     pub(crate) fn abandon_batch(&mut self, puzzle: &P, memory: &mut Memory) -> Vec<Id> {
+        let children = std::mem::take(&mut self.waiting);
         memory.refund(
-            self.children
+            children
                 .iter()
                 .map(|child| puzzle.heap_bytes(&child.state))
                 .sum(),
         );
-        memory.free(std::mem::take(&mut self.children));
-        std::mem::take(&mut self.parents)
+        memory.free(children);
+        self.parents.0[..std::mem::take(&mut self.parents.1)].to_vec()
     }
 
     /// Lists the neighbours of `parent`. They are visited now, or by a later call of this or of
     /// [`flush`](Self::flush). The state `back`, from which `parent` was reached, may be left out.
     #[inline(always)]
-    pub(crate) fn expand(
+    pub(crate) fn expand<V: Visitor<P, L>>(
         &mut self,
         puzzle: &P,
         edges: impl Edges<P>,
         [parent, back]: [Id; 2],
-        visitor: &mut impl Visitor<P, L>,
+        visitor: &mut V,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         budget.expand()?;
-        let is_small = !self.store.is_large();
-        if Self::IS_PLAIN && is_small {
-            let visited = self.visit_at_once(puzzle, edges, [parent, back], visitor, budget);
-            return visited.inspect_err(|_| self.parents.push(parent));
+        // States are numbered as they come, so the frontier is about those since the parent.
+        let is_quick = self.store.is_quick(|| self.store.len() - parent);
+        // A visit at once needs a copy of the parent, which must not allocate.
+        if !std::mem::needs_drop::<P::State>() && is_quick && !self.has_batch() {
+            let visited = if self.store.is_hashed() {
+                self.visit_at_once::<V, true>(puzzle, edges, [parent, back], visitor, budget)
+            } else {
+                self.visit_at_once::<V, false>(puzzle, edges, [parent, back], visitor, budget)
+            };
+            return visited.inspect_err(|_| self.parents = ([parent; BATCH], 1));
         }
-        self.add_to_batch(puzzle, edges, [parent, back], budget)?;
-        if is_small || self.parents.len() == BATCH {
+        self.parents.0[self.parents.1 % BATCH] = parent;
+        self.parents.1 += 1;
+        let (state, back) = (self.store.state(parent), self.store.get(back));
+        Self::gather::<V>(
+            puzzle,
+            edges,
+            parent,
+            state,
+            back,
+            &mut self.waiting,
+            &mut budget.memory,
+        )?;
+        if self.parents.1 >= BATCH.min((self.store.len() / STORED_PER_PARENT) as usize) {
             self.flush(puzzle, visitor, budget)?;
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn visit_at_once(
+    fn visit_at_once<V: Visitor<P, L>, const HASHED: bool>(
         &mut self,
         puzzle: &P,
         edges: impl Edges<P>,
         [parent, back]: [Id; 2],
-        visitor: &mut impl Visitor<P, L>,
+        visitor: &mut V,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let (store, mut generated) = (&mut self.store, 0);
-        let (state, back) = (store.state(parent).clone(), store.get(back).cloned());
-        let visited = edges.each(
-            puzzle,
-            &state,
-            #[inline(always)]
-            |child, mv, length| {
-                if edges.may_go_back(puzzle, &state, mv) && back.as_ref() == Some(&child) {
-                    return Ok(());
-                }
-                generated += 1;
-                let mut child = Child::new(puzzle, parent, child, mv, length);
-                child.key = store.key(puzzle, &child.state);
-                visitor.visit::<false>(store, child, budget)
-            },
-        );
-        budget.counts.generated += generated;
-        budget.hold(store.len() as usize);
-        visited
-    }
-
-    #[inline(never)]
-    fn add_to_batch(
-        &mut self,
-        puzzle: &P,
-        edges: impl Edges<P>,
-        [parent, back]: [Id; 2],
-        budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        let (children, memory) = (&mut self.children, &mut budget.memory);
-        self.parents.push(parent);
-        let (state, back) = (self.store.state(parent), self.store.get(back));
+        let (from, parent_label) = (&self.store.state(parent).clone(), *self.store.label(parent));
+        let (store, spent) = (&mut self.store, &mut *budget);
         edges.each(
             puzzle,
-            state,
+            from,
             #[inline(always)]
-            |child, mv, length| {
+            move |state, mv, length| {
+                if edges.may_go_back(puzzle, from, mv) && store.get(back) == Some(&state) {
+                    return Ok(());
+                }
+                spent.counts.generated += 1;
+                let (state, edge) = Self::stored::<V>(puzzle, state, Edge { parent, mv, length });
+                let Some(label) = visitor.label(edge, || parent_label, spent) else {
+                    return Ok(());
+                };
+                let seen = if HASHED {
+                    store.add_by_hash(puzzle, state, label, &mut spent.memory)?
+                } else {
+                    store.add_by_index(puzzle, state, label, &mut spent.memory)?
+                };
+                visitor.visit(puzzle, store, Child { edge, seen, label }, spent)
+            },
+        )?;
+        budget.hold(self.store.len() as usize);
+        Ok(())
+    }
+
+    /// Its own function, so that the compiler knows that neither puzzle nor state changes.
+    #[inline]
+    fn gather<V: Visitor<P, L>>(
+        puzzle: &P,
+        edges: impl Edges<P>,
+        parent: Id,
+        from: &P::State,
+        back: Option<&P::State>,
+        waiting: &mut Vec<Waiting<P>>,
+        memory: &mut Memory,
+    ) -> Result<(), Limit> {
+        edges.each(
+            puzzle,
+            from,
+            #[inline(always)]
+            move |state, mv, length| {
                 // Pushing in any case is faster than a branch that cannot be predicted.
-                let is_kept = !(edges.may_go_back(puzzle, state, mv) && back == Some(&child));
-                let child = Child::new(puzzle, parent, child, mv, length);
-                memory.charge(puzzle.heap_bytes(&child.state) * usize::from(is_kept))?;
-                let len = children.len() + usize::from(is_kept);
-                memory.push(children, child)?;
-                children.truncate(len);
+                let is_kept = !(edges.may_go_back(puzzle, from, mv) && back == Some(&state));
+                let (state, edge) = Self::stored::<V>(puzzle, state, Edge { parent, mv, length });
+                memory.charge(puzzle.heap_bytes(&state) * usize::from(is_kept))?;
+                let (key, len) = (0, waiting.len() + usize::from(is_kept));
+                memory.push(waiting, Waiting { state, key, edge })?;
+                waiting.truncate(len);
                 Ok(())
             },
         )
     }
 
+    /// A neighbour in the form in which it is stored.
+    #[inline(always)]
+    fn stored<V: Visitor<P, L>>(
+        puzzle: &P,
+        state: P::State,
+        edge: Edge<P::Move>,
+    ) -> (P::State, Edge<P::Move>) {
+        let form = puzzle.canonical(&state);
+        let mv = edge.mv.filter(|_| V::USES_MOVES && form.is_none());
+        (form.unwrap_or(state), Edge { mv, ..edge })
+    }
+
     /// Visits the children that wait, in the order in which they were made.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn flush(
         &mut self,
         puzzle: &P,
         visitor: &mut impl Visitor<P, L>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let store = &mut self.store;
-        budget.counts.generated += self.children.len() as u64;
-        for child in &mut self.children {
-            child.key = store.key(puzzle, &child.state);
-            store.prefetch_key(child.key);
+        if !self.has_batch() {
+            return Ok(());
+        }
+        let (store, waiting) = (&mut self.store, &mut self.waiting);
+        budget.counts.generated += waiting.len() as u64;
+        if store.is_hashed() {
+            Self::visit_all::<true>(puzzle, store, waiting, visitor, budget)?;
+        } else {
+            Self::visit_all::<false>(puzzle, store, waiting, visitor, budget)?;
+        }
+        budget.hold(store.len() as usize);
+        self.parents.1 = 0;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn visit_all<const HASHED: bool>(
+        puzzle: &P,
+        store: &mut Store<P::State, L>,
+        waiting: &mut Vec<Waiting<P>>,
+        visitor: &mut impl Visitor<P, L>,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        for child in &mut *waiting {
+            child.key = store.key::<HASHED>(puzzle, &child.state);
         }
         if store.is_large() {
-            for child in &self.children {
-                store.prefetch_match(child.key);
+            for child in &*waiting {
+                store.prefetch_match::<HASHED>(child.key);
             }
         }
-        let visited = self.children.drain(..).try_for_each(
-            #[inline(always)]
-            |child| {
-                budget.memory.refund(puzzle.heap_bytes(&child.state));
-                visitor.visit::<true>(store, child, budget)
-            },
-        );
-        budget.hold(store.len() as usize);
-        visited.map(|()| self.parents.clear())
-    }
-}
-
-impl<P: Puzzle> Child<P> {
-    #[inline(always)]
-    fn new(puzzle: &P, parent: Id, state: P::State, mv: Option<P::Move>, length: Cost) -> Self {
-        let (state, mv) = (puzzle.canonical(&state)).map_or((state, mv), |form| (form, None));
-        Self {
-            state,
-            key: Key::Hash(0),
-            parent,
-            mv,
-            length,
+        for Waiting { state, key, edge } in waiting.drain(..) {
+            budget.memory.refund(puzzle.heap_bytes(&state));
+            if let Some(label) = visitor.label(edge, || *store.label(edge.parent), budget) {
+                let seen =
+                    store.add_by_key::<HASHED>(puzzle, (key, state), label, &mut budget.memory)?;
+                visitor.visit(puzzle, store, Child { edge, seen, label }, budget)?;
+            }
         }
+        Ok(())
     }
 }

@@ -27,7 +27,7 @@ pub use best_paths::BestPaths;
 pub(crate) use best_paths::count_paths;
 pub use distances::Distances;
 pub(crate) use engine::{Engine, Run, Stop, Task, finish, validate_start};
-pub(crate) use explorer::{Child, Explorer, Visitor};
+pub(crate) use explorer::{Child, Edge, Explorer, Visitor};
 pub use idastar::OptimalSolutions;
 pub(crate) use idastar::{Bounds, Learned, REDUNDANT};
 pub(crate) use route::Route;

@@ -1,8 +1,8 @@
 //! The cheapest known way to each state seen, as A* and its relatives keep it.
 
 use super::bfs::path_to_root;
-use super::explorer::{Child, Explorer};
-use crate::budget::Budget;
+use super::explorer::{Child, Edge, Explorer};
+use crate::budget::{Budget, Ceiling};
 use crate::collections::{Id, NO_ID, Store};
 use crate::edges::stored_form;
 use crate::{Cost, Heuristic, Limit, Puzzle};
@@ -44,6 +44,20 @@ impl<Memo: Copy> Label<Memo> {
     #[inline(always)]
     pub(crate) fn is_open(&self) -> bool {
         self.link & CLOSED == 0
+    }
+
+    /// The label of a child by this `edge`, but for its memo. `None` if its cost overflows.
+    #[inline(always)]
+    pub(crate) fn extended<M>(self, edge: Edge<M>, ceiling: &mut Ceiling) -> Option<Self> {
+        let cost = self
+            .cost
+            .checked_add(edge.length)
+            .or_else(|| ceiling.drop_path())?;
+        Some(Self {
+            cost,
+            link: edge.parent,
+            memo: self.memo,
+        })
     }
 
     /// Marks the state as expanded, and says whether it was open.
@@ -89,42 +103,43 @@ impl<P: Puzzle, Memo: Copy> Tree<P, Memo> {
     }
 }
 
-/// Keeps the way to `child` if it is the cheapest so far. `None` if it is past the cost limit.
+/// Keeps the way to `child` if it is the cheapest so far, and gives a new state its memo.
 #[inline(always)]
-pub(crate) fn relax<P: Puzzle, H: Heuristic<P> + ?Sized, const EVENLY: bool>(
+pub(crate) fn relax<P: Puzzle, H: Heuristic<P> + ?Sized>(
     puzzle: &P,
     heuristic: &H,
     store: &mut Store<P::State, Label<H::Memo>>,
-    child: Child<P>,
-    budget: &mut Budget,
-) -> Result<Option<Relaxed>, Limit> {
-    let (link, mv) = (child.parent, child.mv);
-    let Label { cost, mut memo, .. } = *store.label(link);
-    let Some(cost) = budget.ceiling.add(cost, child.length) else {
-        return Ok(None);
-    };
-    let seen = child.insert::<_, false>(puzzle, store, Label { cost, link, memo }, budget)?;
-    let (id, mut is_better, mut was_closed) = (seen.id, true, false);
+    Child { edge, seen, label }: Child<P::Move, Label<H::Memo>>,
+) -> Relaxed {
+    let (
+        id,
+        Label {
+            cost,
+            link,
+            mut memo,
+        },
+    ) = (seen.id, label);
+    let (mut is_better, mut was_closed) = (true, false);
     if !seen.is_new {
-        let label = store.label_mut(id);
-        (is_better, was_closed) = (cost < label.cost, !label.is_open());
+        let known = store.label_mut(id);
+        (is_better, was_closed) = (cost < known.cost, !known.is_open());
         if is_better {
-            (label.cost, label.link) = (cost, link);
+            (known.cost, known.link) = (cost, link);
         }
     } else if size_of::<H::Memo>() > 0 {
-        match mv {
+        match edge.mv {
             Some(mv) => heuristic.update(puzzle, &mut memo, store.state(link), mv, store.state(id)),
             None => memo = heuristic.memo(puzzle, store.state(id)),
         }
         heuristic.prepare(puzzle, &mut std::iter::once((&mut memo, Cost::MAX)));
         store.label_mut(id).memo = memo;
     }
-    Ok(Some(Relaxed {
+    Relaxed {
         id,
         cost,
         is_better,
         was_closed,
-    }))
+    }
 }
 
 /// The estimate of a stored state.

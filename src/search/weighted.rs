@@ -11,12 +11,12 @@ use std::task::{Poll, ready};
 
 use super::astar::MemoOf;
 use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
-use super::explorer::{Child, Visitor};
+use super::explorer::{Child, Edge, Visitor};
 use super::route::Route;
 use super::tree::{Label, Nearest, Relaxed, Tree, estimate, relax};
 use crate::budget::Budget;
 use crate::collections::{Id, Queue, Recall, Store};
-use crate::edges::Forward;
+use crate::edges::{ByCost, Forward};
 use crate::{
     Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution, Weight,
 };
@@ -137,7 +137,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
         self.is_greedy_turn = !self.is_greedy_turn;
         let label = *self.tree.store.label(id);
         budget.bound = budget.bound.max(label.cost);
-        let (edges, relax) = (Forward(Metric::Cost), &mut Relax(puzzle, &mut self.open));
+        let (edges, relax) = (Forward(ByCost), &mut self.open);
         (self.tree).expand(puzzle, edges, [id, label.parent()], relax, budget)?;
         Poll::Ready(Ok(self.tree.flush(puzzle, relax, budget)?))
     }
@@ -202,23 +202,32 @@ impl<H> Open<H> {
     }
 }
 
-struct Relax<'r, P, H>(&'r P, &'r mut Open<H>);
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Visitor<P, Label<MemoOf<P, H>>> for Open<H> {
+    const USES_MOVES: bool = size_of::<MemoOf<P, H>>() > 0;
 
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Visitor<P, Label<MemoOf<P, H>>>
-    for Relax<'_, P, H>
-{
     #[inline(always)]
-    fn visit<const EVENLY: bool>(
+    fn label(
         &mut self,
+        edge: Edge<P::Move>,
+        parent: impl FnOnce() -> Label<MemoOf<P, H>>,
+        budget: &mut Budget,
+    ) -> Option<Label<MemoOf<P, H>>> {
+        parent().extended(edge, &mut budget.ceiling)
+    }
+
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        puzzle: &P,
         store: &mut Store<P::State, Label<MemoOf<P, H>>>,
-        child: Child<P>,
+        child: Child<P::Move, Label<MemoOf<P, H>>>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let Self(puzzle, open) = self;
-        match relax::<_, _, EVENLY>(*puzzle, &*open.heuristic, store, child, budget)? {
-            Some(relaxed) if relaxed.is_better => open.push(*puzzle, store, relaxed, budget),
-            _ => Ok(()),
+        let relaxed = relax(puzzle, &*self.heuristic, store, child);
+        if relaxed.is_better {
+            self.push(puzzle, store, relaxed, budget)?;
         }
+        Ok(())
     }
 }
 

@@ -5,7 +5,7 @@ use super::{Distances, Graph};
 use crate::budget::Budget;
 use crate::collections::{NO_ID, Recall, Store};
 use crate::edges::{Backward, Edges, Forward, stored_form};
-use crate::search::{Child, Explorer, Visitor, finish};
+use crate::search::{Child, Edge, Explorer, Visitor, finish};
 use crate::{Cost, Limit, Metric, Puzzle, Reversible};
 
 pub(super) type States<P> = Store<<P as Puzzle>::State, ()>;
@@ -26,7 +26,6 @@ pub(super) fn from_goals<P: Reversible>(
 ) -> Result<Explored<P>, Limit> {
     let (mut seen, edges) = (Explorer::new(puzzle, Recall::Number), Backward(metric));
     let mut offer = Offer {
-        puzzle,
         sweep: Sweep::new(radius),
         distance: 0,
     };
@@ -69,25 +68,28 @@ pub(super) fn from_goals<P: Reversible>(
 }
 
 /// Numbers each predecessor of some states at one `distance`, and offers it the way through them.
-struct Offer<'p, P> {
-    puzzle: &'p P,
+struct Offer {
     sweep: Sweep,
     distance: Cost,
 }
 
-impl<P: Puzzle> Visitor<P, ()> for Offer<'_, P> {
+impl<P: Puzzle> Visitor<P, ()> for Offer {
     #[inline(always)]
-    fn visit<const EVENLY: bool>(
+    fn label(&mut self, edge: Edge<P::Move>, _: impl FnOnce(), _: &mut Budget) -> Option<()> {
+        self.sweep.extend(self.distance, edge.length).map(drop)
+    }
+
+    #[inline(always)]
+    fn visit(
         &mut self,
-        states: &mut States<P>,
-        child: Child<P>,
+        _: &P,
+        _: &mut States<P>,
+        child: Child<P::Move, ()>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let Some(distance) = self.sweep.extend(self.distance, child.length) else {
-            return Ok(());
-        };
-        let seen = child.insert::<_, false>(self.puzzle, states, (), budget)?;
-        self.sweep.offer(seen.id, distance, &mut budget.memory)
+        let distance = self.distance + child.edge.length;
+        self.sweep
+            .offer(child.seen.id, distance, &mut budget.memory)
     }
 }
 
@@ -100,14 +102,14 @@ pub(super) fn from_starts<P: Puzzle>(
 ) -> Result<Explored<P>, Limit> {
     let (mut seen, mut record) = (
         Explorer::new(puzzle, Recall::Number),
-        Record(puzzle, Graph::default()),
+        Record(Graph::default()),
     );
     for start in starts {
         if seen
             .add_root(puzzle, stored_form(puzzle, start).into_owned(), (), budget)?
             .is_new
         {
-            record.1.add_state(&mut budget.memory)?;
+            record.0.add_state(&mut budget.memory)?;
         }
     }
     let mut next = 0;
@@ -121,7 +123,7 @@ pub(super) fn from_starts<P: Puzzle>(
     }
     let states = seen.store;
     let goals = (0..states.len()).filter(|&id| puzzle.is_goal(states.state(id)));
-    let (distances, is_cut_off) = record.1.distances_to(goals, budget)?;
+    let (distances, is_cut_off) = record.0.distances_to(goals, budget)?;
     Ok(Explored {
         states,
         distances,
@@ -130,21 +132,29 @@ pub(super) fn from_starts<P: Puzzle>(
 }
 
 /// Numbers each child, and writes down the move to it.
-struct Record<'p, P>(&'p P, Graph);
+struct Record(Graph);
 
-impl<P: Puzzle> Visitor<P, ()> for Record<'_, P> {
+impl<P: Puzzle> Visitor<P, ()> for Record {
     #[inline(always)]
-    fn visit<const EVENLY: bool>(
+    fn label(&mut self, _: Edge<P::Move>, _: impl FnOnce(), _: &mut Budget) -> Option<()> {
+        Some(())
+    }
+
+    #[inline(always)]
+    fn visit(
         &mut self,
-        states: &mut States<P>,
-        child: Child<P>,
+        _: &P,
+        _: &mut States<P>,
+        child: Child<P::Move, ()>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let (Self(puzzle, graph), parent, length) = (self, child.parent, child.length);
-        let seen = child.insert::<_, false>(*puzzle, states, (), budget)?;
-        if seen.is_new {
-            graph.add_state(&mut budget.memory)?;
+        if child.seen.is_new {
+            self.0.add_state(&mut budget.memory)?;
         }
-        graph.add_edge([parent, seen.id], length, &mut budget.memory)
+        self.0.add_edge(
+            [child.edge.parent, child.seen.id],
+            child.edge.length,
+            &mut budget.memory,
+        )
     }
 }

@@ -15,7 +15,7 @@ use super::route::Route;
 use super::tree::Tree;
 use crate::budget::Budget;
 use crate::collections::{Id, NO_ID, Recall};
-use crate::edges::{Backward, Forward};
+use crate::edges::{Backward, ByCost, Forward};
 use crate::{
     Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Reversible, Search, SearchError, Solution,
 };
@@ -95,9 +95,7 @@ where
         let puzzle = task.puzzle;
         loop {
             // Only equally good states of one side share a batch.
-            if self.trees[self.side].batch().is_empty()
-                || self.open[self.side].queue.tied().is_none()
-            {
+            if !self.trees[self.side].has_batch() || self.open[self.side].queue.tied().is_none() {
                 self.look_for_meetings(puzzle, budget)?;
                 let [forward, backward] = self.open.each_ref().map(|open| open.queue.len());
                 self.side = if forward <= backward {
@@ -174,9 +172,9 @@ where
         let (tree, side) = &mut self.side(puzzle, self.side);
         let ids = [id, tree.store.label(id).parent()];
         if side.is_forward {
-            tree.expand(puzzle, Forward(Metric::Cost), ids, side, budget)
+            tree.expand(puzzle, Forward(ByCost), ids, side, budget)
         } else {
-            tree.expand(puzzle, Backward(Metric::Cost), ids, side, budget)
+            tree.expand(puzzle, Backward(ByCost), ids, side, budget)
         }
     }
 
@@ -193,7 +191,7 @@ where
         );
         let improved = &mut self.open[self.side].improved;
         for &id in improved.iter().filter(|_| other.is_large()) {
-            other.prefetch_key(other.key(puzzle, own.state(id)));
+            other.prefetch_look_up(puzzle, own.state(id));
         }
         for id in improved.drain(..) {
             if let Some(twin) = other.find(puzzle, own.state(id))

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use crate::budget::Budget;
 use crate::collections::{Id, Queue, Store};
 use crate::search::astar::MemoOf;
-use crate::search::explorer::{Child, Visitor};
+use crate::search::explorer::{Child, Edge, Visitor};
 use crate::search::tree::{Label, Nearest, Tree, relax};
 use crate::{Cost, Heuristic, Limit, Puzzle};
 
@@ -171,31 +171,38 @@ where
     G: Deref<Target: Heuristic<P>>,
     S: Deref<Target: Heuristic<P>>,
 {
+    const USES_MOVES: bool = size_of::<Memos<P, G, S>>() > 0;
+
     #[inline(always)]
-    fn visit<const EVENLY: bool>(
+    fn label(
         &mut self,
+        edge: Edge<P::Move>,
+        parent: impl FnOnce() -> Label<Memos<P, G, S>>,
+        budget: &mut Budget,
+    ) -> Option<Label<Memos<P, G, S>>> {
+        parent().extended(edge, &mut budget.ceiling)
+    }
+
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        _: &P,
         store: &mut States<P, G, S>,
-        mut child: Child<P>,
+        mut child: Child<P::Move, Label<Memos<P, G, S>>>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let (puzzle, parent, length) = (self.puzzle, child.parent, child.length);
-        if !self.is_forward && size_of::<Memos<P, G, S>>() > 0 {
+        let (puzzle, parent, length) = (self.puzzle, child.edge.parent, child.edge.length);
+        if !self.is_forward && child.seen.is_new {
             // Memos are updated by a legal move from the parent to the child.
-            let is_legal = |&undo: &P::Move| {
-                puzzle
-                    .moves(store.state(parent))
-                    .into_iter()
-                    .any(|mv| mv == undo)
-            };
-            child.mv = child
+            let (from, to) = (store.state(parent), store.state(child.seen.id));
+            let is_legal = |&undo: &P::Move| puzzle.moves(from).into_iter().any(|mv| mv == undo);
+            child.edge.mv = child
+                .edge
                 .mv
-                .and_then(|mv| puzzle.undo(&child.state, mv))
+                .and_then(|mv| puzzle.undo(to, mv))
                 .filter(is_legal);
         }
-        let Some(relaxed) = relax::<_, _, EVENLY>(puzzle, self.heuristics, store, child, budget)?
-        else {
-            return Ok(());
-        };
+        let relaxed = relax(puzzle, self.heuristics, store, child);
         if self.parent.0 != parent {
             self.parent = (parent, self.estimates(store, parent));
         }

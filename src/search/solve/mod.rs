@@ -10,7 +10,8 @@ use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use super::idastar::{Bounds, IdaStarRun};
 use super::route::Route;
 use crate::budget::{Budget, DEFAULT_MEMORY};
-use crate::{Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution};
+use crate::edges::ByCost;
+use crate::{Cost, Guarantee, Heuristic, Limit, Puzzle, Search, SearchError, Solution};
 use frontier::Frontier;
 
 /// A* leaves one part in so many of the memory for the walks.
@@ -161,7 +162,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Solve<H> {
             limit
         };
         (budget.memory).set_limit(memory_limit - memory_limit / RESERVE_PARTS);
-        let mut astar = AStarRun::new(task.puzzle, self.0, Metric::Cost);
+        let mut astar = AStarRun::new(task.puzzle, self.0, ByCost);
         let phase = match astar.plant(task.puzzle, task.starts, budget) {
             Err(Limit::Memory) => {
                 budget.memory.set_limit(memory_limit);
