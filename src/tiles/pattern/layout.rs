@@ -5,14 +5,14 @@
 //! of the group's tiles, read row by row. A horizontal move keeps the order, and a vertical one
 //! takes one tile from one place in it to another.
 
-use super::cells::{Cells, Grid, members, subsets};
+use super::cells::{Cells, Grid, MAX_CELLS, members, subsets};
 use super::order::{Shifts, factorial};
 use crate::budget::Budget;
 use crate::{Limit, tiles::Size};
 
-/// A set of cells is looked up in two halves.
-const LOW_BITS: usize = 13;
-const RANK_BYTES: usize = (size_of::<u16>() + size_of::<u32>()) << LOW_BITS;
+/// A set of cells is looked up in two halves, of this many cells at most.
+const HALF_BITS: usize = MAX_CELLS.div_ceil(2);
+const RANK_BYTES: usize = (size_of::<u16>() + size_of::<u32>()) << HALF_BITS;
 /// A placement holds the number of its first class in this many bits. The regions lie above them.
 const CLASS_BITS: usize = 25;
 /// No group cuts a board into more than 8 regions.
@@ -27,9 +27,13 @@ pub(super) struct Layout {
     pub classes: [usize; 2],
     /// The length of one class's bit set.
     pub words: usize,
+    /// The lower half of the board, as a number of cells and as a set. Even halves keep the part of
+    /// the ranks that is used small.
+    low_count: usize,
+    low_cells: Cells,
     /// A set's place among all sets of its size is the sum of an item from each of these.
-    low_ranks: [u16; 1 << LOW_BITS],
-    high_ranks: [u32; 1 << LOW_BITS],
+    low_ranks: [u16; 1 << HALF_BITS],
+    high_ranks: [u32; 1 << HALF_BITS],
     /// For each set of cells, its first class and which of its regions each free cell is in.
     placements: Vec<u64>,
     /// Where a placement holds the region of each cell.
@@ -113,12 +117,15 @@ impl Layout {
     pub(super) fn new(size: Size, tiles: usize, budget: &mut Budget) -> Result<Self, Limit> {
         budget.memory.charge(RANK_BYTES)?;
         let (grid, classes) = (Grid::new(size), count_classes(size, tiles));
+        let low_count = size.cells().div_ceil(2);
         let mut layout = Self {
             size,
             grid,
             tiles,
             classes,
             words: words_per_class(tiles),
+            low_count,
+            low_cells: (1 << low_count) - 1,
             low_ranks: [0; _],
             high_ranks: [u32::MAX; _],
             placements: budget.memory.table(placements(size, tiles))?,
@@ -127,7 +134,7 @@ impl Layout {
         };
         let mut next_class = [0, classes[0] as u64];
         for (cells, rank) in subsets(size, tiles).zip(0..) {
-            let (high, low) = halves(cells);
+            let (high, low) = layout.halves(cells);
             layout.high_ranks[high] = layout.high_ranks[high].min(rank);
             layout.low_ranks[low] = (rank - layout.high_ranks[high]) as u16;
 
@@ -163,8 +170,18 @@ impl Layout {
     /// The first class of a set of `cells`, and which of its regions each free cell is in.
     #[inline]
     pub(super) fn placement(&self, cells: Cells) -> &u64 {
-        let (high, low) = halves(cells);
+        let (high, low) = self.halves(cells);
         &self.placements[self.high_ranks[high] as usize + usize::from(self.low_ranks[low])]
+    }
+
+    /// Bits above the board's cells are ignored.
+    #[inline]
+    fn halves(&self, cells: Cells) -> (usize, usize) {
+        let (high, low) = (cells >> self.low_count, cells & self.low_cells);
+        (
+            high as usize % (1 << HALF_BITS),
+            low as usize % (1 << HALF_BITS),
+        )
     }
 
     /// The order after the tile in cell `from`, one of `cells`, has moved to cell `to`.
@@ -182,19 +199,10 @@ impl Layout {
     }
 }
 
-#[inline]
-fn halves(cells: Cells) -> (usize, usize) {
-    let cells = cells as usize;
-    (
-        (cells >> LOW_BITS) % (1 << LOW_BITS),
-        cells % (1 << LOW_BITS),
-    )
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tiles::pattern::{cells::MAX_CELLS, order::MAX_TILES};
+    use crate::tiles::pattern::order::MAX_TILES;
 
     /// Smaller groups pass: they cut a path through all cells into 8 pieces at most.
     #[test]

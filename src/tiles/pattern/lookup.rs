@@ -19,7 +19,8 @@ const LOST: u16 = 1 << 12;
 
 /// How many memos are looked up together. Clearing the room for many would slow down a few.
 const FEW: usize = 16;
-const MANY: usize = 128;
+const SOME: usize = 48;
+const MANY: usize = 160;
 
 impl PatternDb {
     /// Adds one view of a state to an empty memo.
@@ -111,12 +112,18 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for PatternDb {
         _: &SlidingPuzzle<S>,
         memos: &mut dyn Iterator<Item = (&mut Standings, Cost)>,
     ) {
-        // The `map` shortens each memo's borrow to that of the tables.
+        #[expect(
+            clippy::map_identity,
+            reason = "it shortens each memo's borrow to that of the tables"
+        )]
         let mut memos = memos.map(|(memo, cutoff)| (memo, cutoff));
-        match memos.size_hint() {
-            (_, Some(..=1)) => memos.for_each(|(memo, _)| self.settle_alone(memo)),
-            (_, Some(..=FEW)) => _ = self.settle::<FEW>(memos),
-            _ => while self.settle::<MANY>(&mut memos) {},
+        loop {
+            match memos.size_hint().0 {
+                ..=1 => return memos.for_each(|(memo, _)| self.settle_alone(memo)),
+                2..=FEW => self.settle::<FEW>(&mut memos),
+                left if left <= SOME => self.settle::<SOME>(&mut memos),
+                _ => self.settle::<MANY>(&mut memos),
+            }
         }
     }
 

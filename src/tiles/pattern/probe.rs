@@ -40,12 +40,12 @@ struct Probe<'a> {
 }
 
 impl PatternDb {
-    /// Plays the pending moves of up to `N` memos, and says whether there may be more.
+    /// Plays the pending moves of the next `N` memos.
     #[inline(always)]
     pub(super) fn settle<'a, const N: usize>(
         &'a self,
         memos: impl Iterator<Item = (&'a mut Standings, Cost)>,
-    ) -> bool {
+    ) {
         let mut probes = [(); N].map(|()| Probe::default());
         let (mirror, mut count) = (self.views.mirror, 0);
         let memos = memos.filter(|(memo, _)| memo.pending != Move::NONE);
@@ -68,7 +68,7 @@ impl PatternDb {
                 (sum > probes[i].cutoff) & (sum >= memo.sums[usize::from(!probes[i].slot % 2)]);
             let goes_on = !is_enough & (mirror != Mirror::None);
             memo.pending = select_unpredictable(goes_on, memo.pending, Move::NONE);
-            probes[kept % N].memo = Some(memo);
+            probes[kept].memo = Some(memo);
             kept += usize::from(goes_on);
         }
 
@@ -87,7 +87,6 @@ impl PatternDb {
             self.read(probe, memo);
             memo.pending = Move::NONE;
         }
-        count == N
     }
 
     /// Moves the tile in the view of one `turn`, and prefetches its group's placement.
