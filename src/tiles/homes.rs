@@ -1,5 +1,6 @@
 //! Where each tile belongs: in a puzzle's goal, or in another board that a heuristic aims at.
 
+use super::cell::ranks;
 use super::{Board, Direction};
 
 /// The tables span every `u8`, so that reading them needs no bounds check.
@@ -9,11 +10,6 @@ pub(super) struct Homes {
     places: [[u8; 2]; 256],
     /// For each tile, the [`ranks`] of its home.
     ranks: [[u8; 4]; 256],
-}
-
-/// How far along in each direction a place lies.
-pub(super) fn ranks([row, column]: [u8; 2]) -> [u8; 4] {
-    [!row, !column, row, column]
 }
 
 impl Homes {

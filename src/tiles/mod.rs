@@ -15,6 +15,7 @@
 //! ```
 
 mod board;
+mod cell;
 mod direction;
 mod goal;
 mod heuristics;

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::board::parity;
-use super::homes::{Homes, ranks};
+use super::cell::Cell;
+use super::homes::Homes;
 use super::packing::Stamp;
 use super::{Board, Direction, Packed16, Packing, Size, pruning};
 use crate::{Puzzle, Reversible};
@@ -49,41 +50,6 @@ pub struct SlidingPuzzle<S: Packing = Packed16> {
     steps: [u8; 4],
     /// What each cell's digit is worth in the dense index.
     digit_values: [usize; MAX_INDEXED_CELLS as usize],
-}
-
-/// What is known about a cell. It is kept together, so that a search needs one pointer for it all.
-#[derive(Clone, Copy, Default)]
-#[repr(align(16))]
-struct Cell {
-    /// A bit for each direction in which the board ends here.
-    walls: u8,
-    /// The row and the column, and their [`ranks`].
-    place: [u8; 2],
-    ranks: [u8; 4],
-    /// The cell in each direction, and its walls.
-    next: [u8; 4],
-    next_walls: [u8; 4],
-}
-
-impl Cell {
-    #[expect(clippy::cast_possible_truncation, reason = "a side is at most 16")]
-    fn new(size: Size, cell: usize) -> Self {
-        let walls = |cell| {
-            let walled = Direction::ALL
-                .into_iter()
-                .filter(|&d| size.neighbour(cell, d).is_none());
-            walled.map(|direction| 1 << direction as u8).sum()
-        };
-        let next = Direction::ALL.map(|direction| size.neighbour(cell, direction).unwrap_or(cell));
-        let place = <[usize; 2]>::from(size.place(cell)).map(|line| line as u8);
-        Self {
-            walls: walls(cell),
-            place,
-            ranks: ranks(place),
-            next: next.map(|next| next as u8),
-            next_walls: next.map(walls),
-        }
-    }
 }
 
 /// A board or a state does not suit a [`SlidingPuzzle`].

@@ -135,10 +135,10 @@ fn fill_with(
                 bit: distance & 2 != 0,
             };
             let half = &mut bits[table.first_word + colour * layout.classes[0] * layout.words..];
-            threads.try_for_each(next.chunks(layout, half), |chunk| {
+            threads.try_for_each(next.chunks(layout, half), |mut chunk| {
                 let reached = kernel.run(
                     #[inline(always)]
-                    || level.fill(chunk),
+                    || level.fill(&mut chunk),
                 );
                 tally.add(reached, budget)
             })?;
@@ -161,7 +161,7 @@ fn fill_with(
 impl<K: Kernel> Level<'_, K> {
     /// Replaces the level before the last with the next one, and counts its entries.
     #[inline(always)]
-    fn fill(&self, chunk: Chunk) -> u64 {
+    fn fill(&self, chunk: &mut Chunk) -> u64 {
         let (lanes, words) = (lanes(self.layout.tiles), self.layout.words);
         let [mut reached, mut a, mut b] = [(); _].map(|()| vec![[0; _]; lanes]);
         let mut bytes = vec![0; lanes * size_of::<Lane>()];

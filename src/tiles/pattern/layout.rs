@@ -98,7 +98,8 @@ pub(super) fn region_shift(size: Size, cell: u8) -> u8 {
     } else {
         size.width() - 1 - column
     };
-    (CLASS_BITS + (row * size.width() + along) / 2 * REGION_BITS) as u8
+    let on_path = row * size.width() + along;
+    (CLASS_BITS + on_path / 2 * REGION_BITS) as u8
 }
 
 /// The class of a [placement](Layout::placement), given the [`region_shift`] of the blank's cell.

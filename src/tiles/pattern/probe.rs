@@ -42,6 +42,10 @@ struct Probe<'a> {
 impl PatternDb {
     /// Plays the pending moves of the next `N` memos.
     #[inline(always)]
+    #[expect(
+        clippy::needless_bitwise_bool,
+        reason = "a branch would be a coin toss"
+    )]
     pub(super) fn settle<'a, const N: usize>(
         &'a self,
         memos: impl Iterator<Item = (&'a mut Standings, Cost)>,
@@ -143,7 +147,6 @@ impl PatternDb {
     /// Reads the bit, which tells whether the group is one move nearer to home or farther, and
     /// returns the view's new sum.
     #[inline(always)]
-    #[expect(clippy::cast_possible_truncation, reason = "it is 0 or 2")]
     fn read(&self, probe: &Probe, memo: &mut Standings) -> u16 {
         let sum = &mut memo.sums[usize::from(probe.slot % 2)];
         if probe.placement.is_some() {
@@ -161,7 +164,6 @@ impl PatternDb {
 }
 
 #[inline]
-#[expect(clippy::cast_possible_truncation, reason = "the tables are in memory")]
 fn word_of(bit: u64) -> usize {
     (bit / 64) as usize
 }
