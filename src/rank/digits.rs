@@ -58,6 +58,7 @@ impl Radix {
 
     /// The higher digits of `number`, and its last.
     #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "a quotient is no larger")]
     fn split(self, number: usize) -> (usize, usize) {
         // Up to 32 bits, the reciprocal's error is too small to change the quotient.
         let higher = match u32::try_from(number) {

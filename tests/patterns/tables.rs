@@ -19,6 +19,15 @@ fn assert_exact(graph: &Graph, table: &PatternTable<Digits<usize, 1>>) {
     assert!(table.counts_by_distance().eq(counts));
 }
 
+fn assert_both_builds_exact(graph: &Graph) {
+    let (search, ranking) = (Search::new(graph), graph.ranking());
+    assert_exact(graph, &PatternTable::build(&search, ranking).unwrap());
+    assert_exact(
+        graph,
+        &PatternTable::build_reversible(&search, ranking).unwrap(),
+    );
+}
+
 #[test]
 fn every_entry_of_a_random_graph_is_its_distance() {
     let costs: [&[Cost]; 7] = [
@@ -33,15 +42,7 @@ fn every_entry_of_a_random_graph_is_its_distance() {
     for seed in 0..560 {
         let size = 1 + crate::dice(seed)(200);
         let graph = Graph::random(seed, size, costs[seed % 7], seed % 2 == 0);
-        let search = Search::new(&graph);
-        assert_exact(
-            &graph,
-            &PatternTable::build(&search, graph.ranking()).unwrap(),
-        );
-        assert_exact(
-            &graph,
-            &PatternTable::build_reversible(&search, graph.ranking()).unwrap(),
-        );
+        assert_both_builds_exact(&graph);
     }
 }
 
@@ -50,15 +51,7 @@ fn so_it_is_in_graphs_that_are_shared_among_threads() {
     let costs: [&[Cost]; 3] = [&[1], &[0, 1, 1], &[1, 1, 1, 16]];
     for seed in 0..6 {
         let graph = Graph::random(seed, 70_001, costs[seed % 3], seed % 2 == 0);
-        let search = Search::new(&graph);
-        assert_exact(
-            &graph,
-            &PatternTable::build(&search, graph.ranking()).unwrap(),
-        );
-        assert_exact(
-            &graph,
-            &PatternTable::build_reversible(&search, graph.ranking()).unwrap(),
-        );
+        assert_both_builds_exact(&graph);
     }
 }
 
