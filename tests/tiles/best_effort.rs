@@ -69,6 +69,13 @@ fn beams_shorten_the_first_solution_on_thin_and_square_boards() {
 }
 
 #[test]
+fn wide_beams_take_a_6x6_board_whole() {
+    let (board, goal) = random_pair(size("6x6"), 4);
+    let solution = checked(&Solver::new(&goal).max_expanded(1_500_000), &board, &goal);
+    assert!(solution.cost() < solution.lower_bound() * 8 / 5);
+}
+
+#[test]
 fn the_true_distance_lies_between_the_bound_and_the_length() {
     for (text, every) in [
         ("2x2", 1),

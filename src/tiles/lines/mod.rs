@@ -19,16 +19,20 @@ use region::{Cell, Region};
 use score::{Score, Weights};
 use stage::Stage;
 
-/// A region within both of these is solved whole. On larger ones, lines give shorter solutions.
-const WHOLE_AREA: usize = 25;
+/// A region is solved whole once no side is longer than this. A beam that is not `WIDE` does better
+/// by lines until the region also has at most `NARROW_AREA` cells.
 const WHOLE_SIDE: usize = 6;
+const NARROW_AREA: usize = 25;
+const WIDE: usize = 2000;
 /// A narrower beam is seldom better than construction.
 pub(super) const MIN_WIDTH: usize = 32;
 /// A beam is stuck once it has taken this many times the moves of construction. It may take more and
 /// still gain, since it brings the other tiles nearer too.
 const PATIENCE: usize = 2;
-/// The expansions after which the width is adjusted: about a millisecond.
+/// The expansions after which the width is adjusted.
 const STEP: u64 = 1 << 12;
+/// What a step is taken to need before any has been timed.
+const STEP_TIME: Duration = Duration::from_millis(1);
 
 /// A solution by construction alone, for a board that can reach `goal`.
 pub(super) fn construct(board: &Board, goal: &Board) -> Vec<Direction> {
@@ -42,7 +46,7 @@ pub(super) fn widest_within(bytes: usize, length: usize) -> usize {
     /// A line seldom takes more moves.
     const DEEPEST: usize = 1000;
     /// What a state takes once it is kept, and while it is in the last layer with its children.
-    const KEPT_BYTES: usize = 72;
+    const KEPT_BYTES: usize = 88;
     const LAYER_BYTES: usize = 2 << 10;
     bytes / (KEPT_BYTES * length.min(DEEPEST) + LAYER_BYTES)
 }
@@ -85,7 +89,7 @@ impl Pass {
     }
 
     fn solve(self, region: &mut Region, budget: &mut Budget) -> Result<(), Limit> {
-        while region.area() > WHOLE_AREA || region.longer_side() > WHOLE_SIDE {
+        while !self.takes_whole(region, budget) {
             let line = region.next_line();
             let weights = Weights::for_line(line.len(), self.number / 2);
             self.bring_home(region, &line, weights, construct::solve_line, budget)?;
@@ -93,6 +97,11 @@ impl Pass {
         }
         let (tiles, weights) = (region.all_tiles(), Weights::for_whole(self.number / 2));
         self.bring_home(region, &tiles, weights, construct::finish, budget)
+    }
+
+    fn takes_whole(self, region: &Region, budget: &Budget) -> bool {
+        let is_wide = self.width_after(region.moves.len(), budget) >= WIDE;
+        region.longer_side() <= WHOLE_SIDE && (is_wide || region.area() <= NARROW_AREA)
     }
 
     /// Brings the `wanted` tiles home by a beam, or by `construct` if that gets stuck.
@@ -169,8 +178,8 @@ impl Pass {
         let by_time = self.time.and_then(|time| {
             let elapsed = budget.watch.elapsed();
             let left = time.saturating_sub(elapsed).as_nanos();
-            let work = left.saturating_mul(budget.counts.expanded.into());
-            u64::try_from(work.checked_div(elapsed.as_nanos())?).ok()
+            let work = left.saturating_mul((budget.counts.expanded + STEP).into());
+            u64::try_from(work / (elapsed + STEP_TIME).as_nanos()).ok()
         });
         budget.expansions_left().min(by_time.unwrap_or(u64::MAX))
     }

@@ -6,8 +6,8 @@ use super::region::{Cell, Region, column, distance, row, step};
 use crate::Puzzle;
 use crate::tiles::{Direction, Size};
 
-/// The blank and the wanted tiles fill two vector registers.
-const SLOTS: usize = 32;
+/// The blank and the wanted tiles of a 6×6 region fit three vector registers.
+const SLOTS: usize = 48;
 
 /// The cell of each wanted tile, and in all other slots the blank's. So every loop over the slots has
 /// a fixed length and no branch.
@@ -32,7 +32,7 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    /// Brings home the `wanted` tiles, 31 at most, and moves none of the `fixed` ones.
+    /// Brings home the `wanted` tiles, fewer than [`SLOTS`], and moves none of the `fixed` ones.
     pub(super) fn new(region: &Region, wanted: &[Cell], fixed: &[Cell]) -> Self {
         let mut stage = Self {
             start: Places([region.blank; SLOTS]),
