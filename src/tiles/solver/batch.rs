@@ -1,8 +1,9 @@
 //! Many boards. A window of them gets its first searches side by side, a board to a thread. Those
 //! that are left then take turns with all the threads.
 
-use std::{collections::VecDeque, convert::Infallible};
+use std::{collections::VecDeque, convert::Infallible, sync::Arc};
 
+use super::cache::Cache;
 use super::job::{Job, Terms};
 use super::{Answer, Solver};
 use crate::tiles::{Board, Size};
@@ -55,9 +56,21 @@ impl<'a> Batch<'a> {
         }
     }
 
+    /// How many of the next boards need no search. They go in one window, since each starts threads.
+    fn leading_look_ups(&self) -> usize {
+        let size = self.boards[0].size();
+        let has_table = |cache: Arc<Cache>| cache.tables().distances.is_some();
+        if !self.solver.method.may_look_up() || !self.solver.cache(size).is_ok_and(has_table) {
+            return 0;
+        }
+        let boards = self.boards.iter().take(MAX_WINDOW);
+        boards.take_while(|board| board.size() == size).count()
+    }
+
     fn open_window(&mut self) {
         let (terms, threads) = (Terms::new(self.solver), self.solver.threads);
-        let boards = &self.boards[..self.next_window.min(self.boards.len())];
+        let count = self.next_window.max(self.leading_look_ups());
+        let boards = &self.boards[..count.min(self.boards.len())];
         (self.window).extend(boards.iter().map(|board| (Job::new(board), None)));
         let window = self.window.make_contiguous();
         for &(size, waiting) in &self.waiting.0 {
