@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::{Check, Counterexample, Mistake};
+use super::{Check, Counterexample, Mistake, children};
 use crate::Puzzle;
 use crate::collections::Id;
 
@@ -16,13 +16,13 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
                 format_args!("a cycle begins that costs nothing, but `needs_cycle_check` is false");
             return self.fail(Mistake::CycleCheck, id, what);
         }
-        for (id, node) in self.nodes() {
+        for (id, state) in self.states() {
             let is_lost = self
                 .distances
                 .get(id)
                 .or(self.distances_to_edge.get(id))
                 .is_none();
-            if is_lost && !self.puzzle.is_unsolvable(&node.state) {
+            if is_lost && !self.puzzle.is_unsolvable(state) {
                 let what = format_args!(
                     "no goal can be reached, but both `is_unsolvable` and `needs_cycle_check` are false"
                 );
@@ -34,17 +34,19 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
 
     /// Searches depth-first along free moves for one that leads back onto the path.
     fn on_free_cycle(&self) -> Option<Id> {
-        let (mut is_entered, mut is_left) =
-            (vec![false; self.nodes.len()], vec![false; self.nodes.len()]);
-        let mut stack: Vec<_> = self.nodes().map(|(id, _)| (id, false)).collect();
+        let mut is_entered = vec![false; self.seen.len() as usize];
+        let mut is_left = is_entered.clone();
+        let mut stack: Vec<_> = self.states().map(|(id, _)| (id, false)).collect();
         while let Some((id, is_leaving)) = stack.pop() {
-            let (at, node) = (id as usize, &self.nodes[id as usize]);
-            if is_leaving || self.puzzle.is_goal(&node.state) {
+            let (at, state) = (id as usize, self.seen.state(id));
+            if is_leaving || self.puzzle.is_goal(state) {
                 is_left[at] = true;
             } else if !std::mem::replace(&mut is_entered[at], true) {
                 stack.push((id, true));
-                let free = node.moves.iter().filter(|&&(_, cost, _)| cost == 0);
-                stack.extend(free.filter_map(|&(.., target)| Some((target?, false))));
+                let free = children(self.puzzle, state)
+                    .into_iter()
+                    .filter(|way| way.2 == 0);
+                stack.extend(free.filter_map(|(_, child, _)| Some((self.find(&child)?, false))));
             } else if !is_left[at] {
                 return Some(id);
             }

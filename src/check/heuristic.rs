@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::{Check, Counterexample, Coverage, Mistake};
+use super::{Check, Counterexample, Coverage, Mistake, children};
 use crate::{Cost, Heuristic, Puzzle};
 
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
@@ -30,11 +30,14 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
         heuristic: &H,
     ) -> Result<Coverage, Counterexample> {
         let estimates = self.admissible_estimates(heuristic)?;
-        for (id, node) in self.nodes() {
+        for (id, state) in self.states() {
             // A state that is pruned has no successors that matter.
             let before = estimates[id as usize];
-            for &(mv, cost, target) in node.moves.iter().filter(|_| before != Cost::MAX) {
-                if let Some(after) = target.map(|target| estimates[target as usize])
+            if before == Cost::MAX {
+                continue;
+            }
+            for (mv, child, cost) in children(self.puzzle, state) {
+                if let Some(after) = self.find(&child).map(|target| estimates[target as usize])
                     && before > after.saturating_add(cost)
                 {
                     let what = format_args!(
@@ -53,13 +56,30 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
         heuristic: &H,
     ) -> Result<Vec<Cost>, Counterexample> {
         let estimates = self.estimates(heuristic)?;
-        for ((id, _), &estimate) in self.nodes().zip(&estimates) {
-            if let Some(cost) = self.distances.get(id).filter(|&cost| cost < estimate) {
+        for ((id, state), &estimate) in self.states().zip(&estimates) {
+            let Some(cost) = self.distances.get(id) else {
+                continue;
+            };
+            if estimate > cost {
                 let what = format_args!("the estimate is {estimate}, but a solution costs {cost}");
+                return self.fail(Mistake::Overestimate, id, what);
+            }
+            // Solvers ask about the form, which the start may not reach.
+            if let Some(form) = self.puzzle.canonical(state)
+                && let estimate = self.fresh_estimate(heuristic, &form)
+                && estimate > cost
+            {
+                let what = format_args!(
+                    "a solution costs {cost}, but the canonical form {form:?} has the estimate {estimate}"
+                );
                 return self.fail(Mistake::Overestimate, id, what);
             }
         }
         Ok(estimates)
+    }
+
+    fn fresh_estimate<H: Heuristic<P> + ?Sized>(&self, heuristic: &H, state: &P::State) -> Cost {
+        heuristic.estimate(self.puzzle, state, &heuristic.memo(self.puzzle, state))
     }
 
     /// The estimate of each state, once every update is known to agree with it.
@@ -73,18 +93,21 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
             let mistake = Mistake::Refusal;
             return Err(Counterexample { mistake, story });
         }
-        let fresh = |state| heuristic.estimate(puzzle, state, &heuristic.memo(puzzle, state));
-        let estimates: Vec<_> = self.nodes.iter().map(|node| fresh(&node.state)).collect();
+        let fresh = |(_, state)| self.fresh_estimate(heuristic, state);
+        let estimates: Vec<_> = self.states().map(fresh).collect();
 
         // Memos are handed down from the start, as in a search, so that slow drift shows too.
-        let mut memos = vec![heuristic.memo(puzzle, &self.nodes[0].state)];
-        for (id, node) in self.nodes() {
-            for &(mv, _, target) in &node.moves {
-                let Some(target) = target.map(|target| target as usize) else {
+        let mut memos = Vec::with_capacity(estimates.len());
+        for (id, state) in self.states() {
+            if memos.len() == id as usize {
+                memos.push(heuristic.memo(puzzle, state));
+            }
+            for (mv, child, _) in children(puzzle, state) {
+                let Some(target) = self.find(&child).map(|target| target as usize) else {
                     continue;
                 };
-                let (child, mut memo) = (puzzle.apply(&node.state, mv), memos[id as usize]);
-                heuristic.update(puzzle, &mut memo, &node.state, mv, &child);
+                let mut memo = memos[id as usize];
+                heuristic.update(puzzle, &mut memo, state, mv, &child);
                 let (updated, fresh) =
                     (heuristic.estimate(puzzle, &child, &memo), estimates[target]);
                 if updated != fresh {

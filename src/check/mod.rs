@@ -6,23 +6,32 @@ mod pruning;
 mod report;
 mod reverse;
 mod rules;
+mod symmetry;
 
-use std::collections::HashMap;
+use std::convert::Infallible;
 use std::fmt::{self, Debug};
 
 pub use report::{Counterexample, Coverage, Mistake};
 
 use crate::budget::{Budget, Limits};
-use crate::collections::{Id, NO_ID};
+use crate::collections::{Arena, Id, NO_ID, Store};
+use crate::edges::each_child;
 use crate::table::{Distances, Graph};
-use crate::{Cost, Limit, Puzzle};
+use crate::{Cost, Limit, Metric, Puzzle, Search, SearchError};
+
+/// A counterexample lists the moves that lead to it, if they are no more than this.
+const MAX_MOVES_SHOWN: usize = 50;
 
 /// Explores up to `max_states` states from `start`, so that the puzzle and its heuristics can be
 /// checked on them. Call it from a test.
 ///
-/// The exploration trusts only the three required methods and `cost`. A counterexample is always a
-/// real mistake, also when the space is larger than what was seen. To judge estimates, though, a
-/// goal must be among the states seen, so in a large puzzle start at or near one.
+/// The exploration trusts only the three required methods and `cost`, or
+/// [`list_children`](Puzzle::list_children) in their place. A counterexample is always a real
+/// mistake, also when the space is larger than what was seen. To judge estimates, though, a goal
+/// must be among the states seen, so in a large puzzle start at or near one.
+///
+/// Beside the states themselves, exploring takes about 50 bytes a state and 8 for each move between
+/// two states seen, or 16 if costs differ.
 ///
 /// ```
 /// use fewest::tiles::{Manhattan, Packed16, SlidingPuzzle};
@@ -41,13 +50,50 @@ use crate::{Cost, Limit, Puzzle};
 /// ```
 ///
 /// # Panics
-/// If memory runs out. Allow some 200 bytes a state, beside the states themselves.
+/// If memory runs out. [`Search::check`] has limits, and gives an error.
 pub fn check<'a, P>(puzzle: &'a P, start: &P::State, max_states: usize) -> Check<'a, P>
 where
     P: Puzzle<State: Debug, Move: Debug>,
 {
-    let max_states = max_states.clamp(1, NO_ID as usize);
-    Check::explore(puzzle, start, max_states).expect("the states to check fit in memory")
+    let explored = Search::new(puzzle).check(start, max_states);
+    explored.expect("the states to check fit in memory")
+}
+
+impl<'a, P: Puzzle<State: Debug, Move: Debug>> Search<'a, P> {
+    /// [`check`] under the search's limits, except that on cost.
+    ///
+    /// The limits hold for exploring. The methods of [`Check`] then run to their end, and take up to
+    /// about 60 bytes a state for a while, with a heuristic's memo on top.
+    ///
+    /// ```
+    /// use fewest::{Search, SearchError};
+    ///
+    /// let endless = fewest::from_unit_fn(|&n: &u64| [n + 1], |&n| n == 100);
+    /// let search = Search::new(&endless).max_memory(1 << 20);
+    ///
+    /// assert!(!search.check(&0, 1000)?.rules()?.is_complete());
+    /// assert!(matches!(search.check(&0, usize::MAX), Err(SearchError::Stopped { .. })));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a limit is reached, or the system has no more memory.
+    pub fn check(&self, start: &P::State, max_states: usize) -> Result<Check<'a, P>, SearchError> {
+        let budget = &mut Budget::new(&Limits {
+            cost: None,
+            ..self.limits.clone()
+        });
+        let mut check = Check {
+            puzzle: self.puzzle,
+            max_states: max_states.clamp(1, NO_ID as usize),
+            seen: Store::hashed(),
+            distances: Distances::default(),
+            distances_to_edge: Distances::default(),
+            is_complete: true,
+        };
+        (check.explore(start, budget)).map_err(|limit| budget.stopped(limit))?;
+        Ok(check)
+    }
 }
 
 /// An explored puzzle, whose methods each look for one family of mistakes. [`check`] makes one.
@@ -55,8 +101,9 @@ where
 pub struct Check<'a, P: Puzzle> {
     puzzle: &'a P,
     max_states: usize,
-    nodes: Vec<Node<P>>,
-    numbers: HashMap<P::State, Id, foldhash::fast::FixedState>,
+    /// The states in breadth-first order, each with the one that first led to it. Their moves would
+    /// take far more memory, so each check lists them again.
+    seen: Store<P::State, Id>,
     /// To a goal, by way of the states seen. The true distances may be shorter.
     distances: Distances,
     /// To a state with a move that leaves the states seen.
@@ -64,96 +111,88 @@ pub struct Check<'a, P: Puzzle> {
     is_complete: bool,
 }
 
-struct Node<P: Puzzle> {
-    state: P::State,
-    /// The state and the move that first led here.
-    parent: Option<(Id, P::Move)>,
-    /// Each move with its cost, and where it leads if that was seen.
-    moves: Vec<(P::Move, Cost, Option<Id>)>,
+/// Each move of `state` with its child and its cost, as the solvers see them.
+fn children<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<(P::Move, P::State, Cost)> {
+    let mut children = Vec::new();
+    let Ok(()) = each_child(puzzle, state, Metric::Cost, |mv, child, cost| {
+        children.push((mv, child, cost));
+        Ok::<_, Infallible>(())
+    });
+    children
 }
 
-impl<'a, P: Puzzle<State: Debug, Move: Debug>> Check<'a, P> {
-    fn explore(puzzle: &'a P, start: &P::State, max_states: usize) -> Result<Self, Limit> {
-        let budget = &mut Budget::new(&Limits::NONE);
-        let mut check = Self {
-            puzzle,
-            max_states,
-            nodes: Vec::new(),
-            numbers: HashMap::default(),
-            distances: Distances::default(),
-            distances_to_edge: Distances::default(),
-            is_complete: true,
-        };
-        check.number(start.clone(), None);
-        let (mut graph, mut edge, mut id) = (Graph::default(), Vec::new(), 0);
+impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
+    fn explore(&mut self, start: &P::State, budget: &mut Budget) -> Result<(), Limit> {
+        let (puzzle, mut graph, mut edge) = (self.puzzle, Graph::default(), Arena::new());
+        (self.seen).add(puzzle, start.clone(), NO_ID, &mut budget.memory)?;
         graph.add_state(&mut budget.memory)?;
-        while let Some(state) = check.nodes.get(id as usize).map(|n| n.state.clone()) {
-            for mv in puzzle.moves(&state) {
-                let (cost, known) = (puzzle.cost(&state, mv), check.nodes.len());
-                let target = check.number(puzzle.apply(&state, mv), Some((id, mv)));
-                check.nodes[id as usize].moves.push((mv, cost, target));
-                if check.nodes.len() > known {
-                    graph.add_state(&mut budget.memory)?;
-                }
-                match target {
-                    Some(target) => graph.add_edge([id, target], cost, &mut budget.memory)?,
-                    None => edge.push(id),
-                }
+        let mut id = 0;
+        while let Some(state) = self.seen.get(id).cloned() {
+            budget.expand()?;
+            let (memory, mut is_on_edge) = (&mut budget.memory, false);
+            each_child(puzzle, &state, Metric::Cost, |_, child, cost| {
+                budget.counts.generated += 1;
+                let target = if (self.seen.len() as usize) < self.max_states {
+                    let seen = self.seen.add(puzzle, child, id, memory)?;
+                    if seen.is_new {
+                        graph.add_state(memory)?;
+                    }
+                    Some(seen.id)
+                } else {
+                    self.find(&child)
+                };
+                is_on_edge |= target.is_none();
+                target.map_or(Ok(()), |target| graph.add_edge([id, target], cost, memory))
+            })?;
+            if is_on_edge {
+                edge.push(id, memory)?;
             }
+            budget.hold(self.seen.len() as usize);
             id += 1;
         }
-        let goals = check.nodes().filter(|(_, n)| puzzle.is_goal(&n.state));
-        check.distances = graph.distances_to(goals.map(|(id, _)| id), budget)?.0;
-        check.is_complete = edge.is_empty();
-        check.distances_to_edge = graph.distances_to(edge, budget)?.0;
-        Ok(check)
-    }
-
-    /// The number of a state, which is added if it is new and there is room.
-    fn number(&mut self, state: P::State, parent: Option<(Id, P::Move)>) -> Option<Id> {
-        if let Some(&id) = self.numbers.get(&state) {
-            return Some(id);
+        let goals = self.states().filter(|(_, state)| puzzle.is_goal(state));
+        self.distances = graph.distances_to(goals.map(|(id, _)| id), budget)?.0;
+        self.is_complete = edge.len() == 0;
+        if !self.is_complete {
+            self.distances_to_edge = graph.distances_to(edge.iter().copied(), budget)?.0;
         }
-        let id = Id::try_from(self.nodes.len()).ok();
-        let id = id.filter(|_| self.nodes.len() < self.max_states)?;
-        self.numbers.insert(state.clone(), id);
-        let moves = Vec::new();
-        self.nodes.push(Node {
-            state,
-            parent,
-            moves,
-        });
-        Some(id)
+        Ok(())
     }
 
-    fn nodes(&self) -> impl Iterator<Item = (Id, &Node<P>)> {
-        (0..).zip(&self.nodes)
+    fn find(&self, state: &P::State) -> Option<Id> {
+        self.seen.find(self.puzzle, state)
+    }
+
+    fn states(&self) -> impl Iterator<Item = (Id, &P::State)> {
+        (0..self.seen.len()).map(|id| (id, self.seen.state(id)))
     }
 
     fn coverage(&self) -> Coverage {
+        let distances = self.states().filter_map(|(id, _)| self.distances.get(id));
         Coverage {
-            states: self.nodes.len(),
-            solvable: self
-                .nodes()
-                .filter_map(|(id, _)| self.distances.get(id))
-                .count(),
+            states: self.seen.len() as usize,
+            solvable: distances.count(),
             is_complete: self.is_complete,
         }
     }
 
     /// A counterexample at a state, with the way there.
     fn fail<T>(&self, mistake: Mistake, id: Id, what: fmt::Arguments) -> Result<T, Counterexample> {
-        let parent = |id: Id| self.nodes[id as usize].parent;
-        let links = std::iter::successors(parent(id), |&(id, _)| parent(id));
-        let mut moves: Vec<_> = links.map(|(_, mv)| mv).collect();
-        moves.reverse();
-        let state = &self.nodes[id as usize].state;
-        let way = match moves.len() {
+        let parent = |&id: &Id| Some(*self.seen.label(id)).filter(|&id| id != NO_ID);
+        let path: Vec<_> = std::iter::successors(Some(id), parent).collect();
+        let first_move = |pair: &[Id]| {
+            let mut ways = children(self.puzzle, self.seen.state(pair[1])).into_iter();
+            ways.find_map(|(mv, child, _)| (child == *self.seen.state(pair[0])).then_some(mv))
+        };
+        let way = match path.len() - 1 {
             0 => "That state is the start.".to_owned(),
-            1..=50 => format!("The moves {moves:?} lead there from the start."),
+            1..=MAX_MOVES_SHOWN => {
+                let moves: Vec<_> = path.windows(2).rev().filter_map(first_move).collect();
+                format!("The moves {moves:?} lead there from the start.")
+            }
             count => format!("That state is {count} moves from the start."),
         };
-        let story = format!("In the state {state:?}, {what}. {way}");
+        let story = format!("In the state {:?}, {what}. {way}", self.seen.state(id));
         Err(Counterexample { mistake, story })
     }
 }
@@ -161,7 +200,7 @@ impl<'a, P: Puzzle<State: Debug, Move: Debug>> Check<'a, P> {
 impl<P: Puzzle> Debug for Check<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Check")
-            .field("states", &self.nodes.len())
+            .field("states", &self.seen.len())
             .field("is_complete", &self.is_complete)
             .finish_non_exhaustive()
     }

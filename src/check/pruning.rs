@@ -1,69 +1,127 @@
-//! The check of move pruning: from every state, some optimal solution must survive.
+//! The check of move pruning: the moves are legal, and from every state the first optimal solution
+//! survives.
 
-use std::{collections::HashSet, fmt::Debug};
+use std::collections::{HashSet, VecDeque};
+use std::fmt::Debug;
 
 use super::{Check, Counterexample, Mistake};
-use crate::Puzzle;
 use crate::collections::Id;
+use crate::table::Routes;
+use crate::{Metric, Puzzle};
 
 /// A state, and the history with which it was reached.
 type Visit = (Id, u32);
 type Visits = HashSet<Visit, foldhash::fast::FixedState>;
 
+/// Histories are followed from the start for one visit a state, but at least for this many, since a
+/// small puzzle may have far more histories than states.
+const MIN_VISITS: usize = 1 << 14;
+
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     pub(super) fn pruning(&self) -> Result<(), Counterexample> {
         // A puzzle may choose its automaton by the work done, so every order of magnitude is tried.
-        let (mut tried, mut survivors) = (HashSet::new(), Visits::default());
+        let mut tried = HashSet::new();
         for work in [0].into_iter().chain((0..64).map(|bits| u64::MAX >> bits)) {
-            if !tried.insert(self.puzzle.start_pruning(&self.nodes[0].state, work)) {
-                continue;
+            let history = self.puzzle.start_pruning(self.seen.state(0), work);
+            if tried.insert(history) && self.may_prune(work)? {
+                self.legal_from((0, history))?;
+                self.first_solutions_survive(work)?;
             }
-            for (id, node) in self.nodes() {
-                // If the edge of what was seen is as near as a goal, a better solution may cross it.
-                let is_certain = |&d: &_| self.distances_to_edge.get(id).is_none_or(|e| d < e);
-                let Some(distance) = self.distances.get(id).filter(is_certain) else {
-                    continue;
-                };
-                let history = self.puzzle.start_pruning(&node.state, work);
-                if !self.survives((id, history), &mut survivors)? {
-                    let what = format_args!(
-                        "`pruned_moves` loses every solution of the least cost, {distance}, \
-                         when it starts with the history {history}"
-                    );
-                    return self.fail(Mistake::Pruning, id, what);
-                }
-            }
-            survivors.clear();
         }
         Ok(())
     }
 
-    /// Searches depth-first along optimal moves for a goal, or for one of the known `survivors`.
-    fn survives(&self, start: Visit, survivors: &mut Visits) -> Result<bool, Counterexample> {
-        let (mut stack, mut path, mut seen) = (vec![(start, 0)], Vec::new(), Visits::default());
-        while let Some((visit @ (id, history), depth)) = stack.pop() {
-            let node = &self.nodes[id as usize];
-            path.truncate(depth);
-            if survivors.contains(&visit) || self.puzzle.is_goal(&node.state) {
-                survivors.extend(path);
-                return Ok(true);
-            }
-            if !seen.insert(visit) {
-                continue;
-            }
-            path.push(visit);
-            let (mut legal, siblings) = (node.moves.iter(), stack.len());
-            for (mv, history) in self.puzzle.pruned_moves(&node.state, history) {
-                let Some(&(_, cost, target)) = legal.find(|legal| legal.0 == mv) else {
-                    let what = format_args!("`pruned_moves` has {mv:?}, illegal or out of order");
-                    return self.fail(Mistake::Pruning, id, what);
-                };
-                let total = |next| self.distances.get(next)?.checked_add(cost);
-                let optimal = target.filter(|&next| total(next) == self.distances.get(id));
-                stack.extend(optimal.map(|next| ((next, history), depth + 1)));
-            }
-            stack[siblings..].reverse();
+    /// The moves that IDA* tries, with their histories, once they are known to be legal.
+    fn kept_moves(&self, (id, history): Visit) -> Result<Vec<(P::Move, u32)>, Counterexample> {
+        let (puzzle, state) = (self.puzzle, self.seen.state(id));
+        if let Some(children) = puzzle.list_children(state) {
+            return Ok(children.into_iter().map(|(mv, ..)| (mv, 0)).collect());
         }
-        Ok(false)
+        let kept = Vec::from_iter(puzzle.pruned_moves(state, history));
+        let mut legal = puzzle.moves(state).into_iter();
+        if let Some((mv, _)) = kept.iter().find(|kept| !legal.any(|mv| mv == kept.0)) {
+            let what = format_args!(
+                "`pruned_moves` has {mv:?} with the history {history}, illegal or out of order"
+            );
+            return self.fail(Mistake::Pruning, id, what);
+        }
+        Ok(kept)
+    }
+
+    /// Whether some start drops a move or has a history. Those of all states are checked.
+    fn may_prune(&self, work: u64) -> Result<bool, Counterexample> {
+        let mut may_prune = false;
+        for (id, state) in self.states() {
+            let history = self.puzzle.start_pruning(state, work);
+            let kept = self.kept_moves((id, history))?;
+            may_prune |= history != 0
+                || kept.iter().any(|&(_, history)| history != 0)
+                || kept.len() < self.puzzle.moves(state).into_iter().count();
+        }
+        Ok(may_prune)
+    }
+
+    /// Checks the moves of the visits that are nearest to `start`.
+    fn legal_from(&self, start: Visit) -> Result<(), Counterexample> {
+        let (mut queue, mut visited) = (VecDeque::from([start]), Visits::from_iter([start]));
+        let most = MIN_VISITS.max(self.seen.len() as usize);
+        while let Some(visit) = queue.pop_front() {
+            for (mv, history) in self.kept_moves(visit)? {
+                if visited.len() < most
+                    && let Some(id) = self.find(&self.puzzle.apply(self.seen.state(visit.0), mv))
+                    && visited.insert((id, history))
+                {
+                    queue.push_back((id, history));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn first_solutions_survive(&self, work: u64) -> Result<(), Counterexample> {
+        let mut survivors = Visits::default();
+        for (id, state) in self.states() {
+            // If the edge of what was seen is as near as a goal, an earlier solution may cross it.
+            let is_certain = |d| self.distances_to_edge.get(id).is_none_or(|edge| d < edge);
+            if self.distances.get(id).is_some_and(is_certain) {
+                // One solution adds at most a visit a state, so forgetting costs little.
+                if survivors.len() > 2 * self.seen.len() as usize {
+                    survivors.clear();
+                }
+                self.survives((id, self.puzzle.start_pruning(state, work)), &mut survivors)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Follows the first optimal solution to its end, or to one of the known `survivors`. After a
+    /// move that has a cost, the rest does not depend on the way there.
+    fn survives(&self, start: Visit, survivors: &mut Visits) -> Result<(), Counterexample> {
+        let routes = Routes {
+            puzzle: self.puzzle,
+            metric: Metric::Cost,
+            distances: &self.distances,
+            find: |state: &P::State| self.find(state),
+        };
+        let (mut visit, mut moves) = (start, Vec::new());
+        while survivors.insert(visit)
+            && let Some(distance) = self.distances.get(visit.0)
+        {
+            let steps = routes.first(self.seen.state(visit.0), distance);
+            for step in steps.into_iter().flatten() {
+                moves.push(step.mv);
+                let kept = self.kept_moves(visit)?;
+                let Some(&(_, history)) = kept.iter().find(|kept| kept.0 == step.mv) else {
+                    let what = format_args!(
+                        "the first optimal solution begins with {moves:?}, but from the history {} \
+                         `pruned_moves` drops the last of those",
+                        start.1
+                    );
+                    return self.fail(Mistake::Pruning, start.0, what);
+                };
+                visit = (step.id, history);
+            }
+        }
+        Ok(())
     }
 }

@@ -57,7 +57,8 @@ pub enum Mistake {
     Inconsistent,
     /// An updated memo gives another estimate than one from scratch.
     Drift,
-    /// [`predecessors`](crate::Reversible::predecessors) disagrees with the forward rules.
+    /// [`predecessors`](crate::Reversible::predecessors) or
+    /// [`list_parents`](crate::Reversible::list_parents) disagrees with the forward rules.
     Predecessors,
     /// [`goals`](crate::Reversible::goals) disagrees with [`is_goal`](crate::Puzzle::is_goal).
     Goals,
@@ -69,14 +70,19 @@ pub enum Mistake {
     Index,
     /// A state that can reach a goal is [called unsolvable](crate::Puzzle::is_unsolvable).
     Unsolvable,
-    /// [`pruned_moves`](crate::Puzzle::pruned_moves) loses every optimal solution, or does not keep
-    /// to the puzzle's moves and their order.
+    /// [`pruned_moves`](crate::Puzzle::pruned_moves) drops the first optimal solution, or does not
+    /// keep to the puzzle's moves and their order.
     Pruning,
     /// [`needs_cycle_check`](crate::Puzzle::needs_cycle_check) is false, although a cycle is free or an
     /// unsolvable state goes unrecognised.
     CycleCheck,
     /// A `validate` method refuses a reachable state, or the puzzle.
     Refusal,
+    /// A [canonical form](crate::Puzzle::canonical) is not its own form, or differs from its state in
+    /// goal status or in where moves lead, so that it may change distances.
+    Symmetry,
+    /// [`list_children`](crate::Puzzle::list_children) disagrees with `moves`, `apply` or `cost`.
+    Children,
 }
 
 /// Proof of a mistake in a puzzle or a heuristic. It prints as a sentence or two, with `{:?}` as

@@ -1,13 +1,16 @@
 //! Checks of the backward rules against the forward ones.
 
-use std::{collections::HashSet, fmt::Debug};
+use std::collections::{HashSet, VecDeque};
+use std::fmt::Debug;
 
-use super::{Check, Counterexample, Coverage, Mistake};
-use crate::Reversible;
+use super::{Check, Counterexample, Coverage, Mistake, children};
+use crate::edges::play;
+use crate::{Cost, Reversible};
 
 impl<P: Reversible<State: Debug, Move: Debug>> Check<'_, P> {
-    /// Checks that [`goals`](Reversible::goals) and [`predecessors`](Reversible::predecessors)
-    /// list all that the forward rules imply, and nothing else.
+    /// Checks that [`goals`](Reversible::goals), [`predecessors`](Reversible::predecessors) and
+    /// [`list_parents`](Reversible::list_parents) list all that the forward rules imply and nothing
+    /// else, and that a [canonical form](crate::Puzzle::canonical) holds backwards too.
     ///
     /// # Errors
     /// The first counterexample found.
@@ -23,15 +26,14 @@ impl<P: Reversible<State: Debug, Move: Debug>> Check<'_, P> {
         }
 
         let listed: HashSet<_> = goals.iter().collect();
-        for (id, node) in self.nodes() {
-            if has_all_goals && puzzle.is_goal(&node.state) && !listed.contains(&node.state) {
+        for (id, state) in self.states() {
+            if has_all_goals && puzzle.is_goal(state) && !listed.contains(state) {
                 let what = format_args!("`is_goal` is true, but `goals` does not list it");
                 return self.fail(Mistake::Goals, id, what);
             }
-            for &(mv, ..) in &node.moves {
-                let child = puzzle.apply(&node.state, mv);
+            for (mv, child, _) in children(puzzle, state) {
                 let mut ways_in = puzzle.predecessors(&child).into_iter();
-                if !ways_in.any(|way| way.1 == mv && way.0 == node.state) {
+                if !ways_in.any(|way| way.1 == mv && way.0 == *state) {
                     let what =
                         format_args!("{mv:?} leads to {child:?}, whose `predecessors` omit that");
                     return self.fail(Mistake::Predecessors, id, what);
@@ -40,6 +42,7 @@ impl<P: Reversible<State: Debug, Move: Debug>> Check<'_, P> {
         }
 
         self.no_false_predecessors(goals)?;
+        self.backward_symmetry()?;
         let mut coverage = self.coverage();
         coverage.is_complete &= has_all_goals;
         Ok(coverage)
@@ -47,40 +50,56 @@ impl<P: Reversible<State: Debug, Move: Debug>> Check<'_, P> {
 
     /// A backward search also meets states that the start cannot reach, so this goes on into those.
     fn no_false_predecessors(&self, goals: Vec<P::State>) -> Result<(), Counterexample> {
-        let puzzle = self.puzzle;
-        let mut queue: Vec<_> = self
-            .nodes
-            .iter()
-            .map(|n| n.state.clone())
-            .chain(goals)
-            .collect();
-        let mut beyond = HashSet::new();
-        let mut next = 0;
-        while let Some(state) = queue.get(next).cloned() {
-            for (previous, mv) in puzzle.predecessors(&state) {
-                let is_legal = puzzle.moves(&previous).into_iter().any(|legal| legal == mv);
-                let fault = match is_legal.then(|| puzzle.apply(&previous, mv)) {
-                    None => "is not legal there".to_owned(),
-                    Some(end) if end != state => format!("leads to {end:?}"),
-                    Some(_) => {
-                        let is_beyond = !self.numbers.contains_key(&previous);
-                        if is_beyond
-                            && beyond.len() < self.max_states
-                            && beyond.insert(previous.clone())
-                        {
-                            queue.push(previous);
-                        }
-                        continue;
-                    }
-                };
-                let story = format!(
-                    "The `predecessors` of {state:?} list {previous:?} with {mv:?}, but that move {fault}."
-                );
-                let mistake = Mistake::Predecessors;
-                return Err(Counterexample { mistake, story });
+        let mut seen = self.states().map(|(_, state)| state.clone()).chain(goals);
+        let (mut queue, mut beyond) = (VecDeque::new(), HashSet::new());
+        while let Some(state) = seen.next().or_else(|| queue.pop_front()) {
+            let mistake = Mistake::Predecessors;
+            let ways = self.true_predecessors(&state);
+            for (previous, _) in ways.map_err(|story| Counterexample { mistake, story })? {
+                if beyond.len() < self.max_states
+                    && self.find(&previous).is_none()
+                    && beyond.insert(previous.clone())
+                {
+                    queue.push_back(previous);
+                }
             }
-            next += 1;
         }
         Ok(())
+    }
+
+    /// The predecessors of `state` with the costs of their moves, or what is wrong with them.
+    fn true_predecessors(&self, state: &P::State) -> Result<Vec<(P::State, Cost)>, String> {
+        let puzzle = self.puzzle;
+        let parents = puzzle.list_parents(state).map(Vec::from_iter);
+        for (previous, cost) in parents.iter().flatten() {
+            let mut ways = children(puzzle, previous).into_iter();
+            if !ways.any(|way| way.1 == *state && way.2 == *cost) {
+                return Err(format!(
+                    "{previous:?} is listed as a predecessor of {state:?} at the cost {cost}, but has \
+                     no move there at that cost."
+                ));
+            }
+        }
+        let mut ways = Vec::new();
+        for (previous, mv) in puzzle.predecessors(state) {
+            let fault = match play(puzzle, &previous, mv) {
+                None => "is not legal there".to_owned(),
+                Some((end, _)) if end != *state => format!("leads to {end:?}"),
+                Some((_, cost)) => {
+                    ways.push((previous, cost));
+                    continue;
+                }
+            };
+            return Err(format!(
+                "The `predecessors` of {state:?} list {previous:?} with {mv:?}, but that move {fault}."
+            ));
+        }
+        match parents.and_then(|parents| ways.iter().find(|way| !parents.contains(way))) {
+            Some((previous, cost)) => Err(format!(
+                "{previous:?} has a move to {state:?} at the cost {cost}, but is not listed as its \
+                 predecessor at that cost."
+            )),
+            None => Ok(ways),
+        }
     }
 }

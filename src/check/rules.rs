@@ -1,16 +1,18 @@
 //! Checks of a puzzle's own methods.
 
-use std::{collections::HashMap, fmt::Debug};
+use std::fmt::Debug;
 
-use super::{Check, Counterexample, Coverage, Mistake};
+use super::{Check, Counterexample, Coverage, Mistake, children};
 use crate::Puzzle;
 use crate::collections::hash;
+use crate::edges::stored_form;
 
 /// Equal states with different hashes are found by comparing all pairs among this many.
 const PAIRWISE: usize = 2000;
 
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     /// Checks that equal states behave alike, and the claims of
+    /// [`list_children`](Puzzle::list_children), [`canonical`](Puzzle::canonical),
     /// [`validate`](Puzzle::validate), [`is_unsolvable`](Puzzle::is_unsolvable),
     /// [`undo`](Puzzle::undo), [`index`](Puzzle::index),
     /// [`needs_cycle_check`](Puzzle::needs_cycle_check) and
@@ -19,7 +21,9 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     /// # Errors
     /// The first counterexample found.
     pub fn rules(&self) -> Result<Coverage, Counterexample> {
+        self.listed_children()?;
         self.equal_states()?;
+        self.symmetry()?;
         self.verdicts()?;
         self.undoing()?;
         self.indices()?;
@@ -28,24 +32,39 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
         Ok(self.coverage())
     }
 
-    fn equal_states(&self) -> Result<(), Counterexample> {
+    fn listed_children(&self) -> Result<(), Counterexample> {
         let puzzle = self.puzzle;
-        for (id, node) in self.nodes().take(PAIRWISE) {
-            let mut earlier = self.nodes[..id as usize].iter().map(|n| &n.state);
-            if let Some(twin) = earlier.find(|&s| *s == node.state && hash(s) != hash(&node.state))
-            {
+        for (id, state) in self.states() {
+            let Some(listed) = puzzle.list_children(state) else {
+                continue;
+            };
+            let way = |mv| (mv, puzzle.apply(state, mv), puzzle.cost(state, mv));
+            let plain: Vec<_> = puzzle.moves(state).into_iter().map(way).collect();
+            let listed = Vec::from_iter(listed);
+            if listed != plain {
+                let what = format_args!(
+                    "`list_children` gives {listed:?}, but `moves`, `apply` and `cost` give \
+                     {plain:?}. Successors must come in the same order on every call"
+                );
+                return self.fail(Mistake::Children, id, what);
+            }
+        }
+        Ok(())
+    }
+
+    fn equal_states(&self) -> Result<(), Counterexample> {
+        for (id, state) in self.states().take(PAIRWISE) {
+            let mut earlier = (0..id).map(|id| self.seen.state(id));
+            if let Some(twin) = earlier.find(|&twin| twin == state && hash(twin) != hash(state)) {
                 let what = format_args!("the hash differs from that of the equal state {twin:?}");
                 return self.fail(Mistake::EqualStatesDiffer, id, what);
             }
         }
-        for node in &self.nodes {
-            for &(mv, _, target) in &node.moves {
-                let Some(id) = target else { continue };
-                let (first, twin) = (
-                    &self.nodes[id as usize].state,
-                    puzzle.apply(&node.state, mv),
-                );
-                if let Some((mistake, part)) = self.difference(first, &twin) {
+        for (_, state) in self.states() {
+            for (_, twin, _) in children(self.puzzle, state) {
+                if let Some(id) = self.find(&twin)
+                    && let Some((mistake, part)) = self.difference(self.seen.state(id), &twin)
+                {
                     let what = format_args!("{part} from the equal state {twin:?}");
                     return self.fail(mistake, id, what);
                 }
@@ -56,16 +75,19 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
 
     fn difference(&self, a: &P::State, b: &P::State) -> Option<(Mistake, &'static str)> {
         let puzzle = self.puzzle;
-        let moves = || puzzle.moves(a).into_iter();
-        let part = if puzzle.is_goal(a) != puzzle.is_goal(b) {
+        let (ours, theirs) = (children(puzzle, a), children(puzzle, b));
+        let pairs = || ours.iter().zip(&theirs);
+        let part = if hash(a) != hash(b) {
+            "the hash differs"
+        } else if puzzle.is_goal(a) != puzzle.is_goal(b) {
             "`is_goal` differs"
-        } else if !moves().eq(puzzle.moves(b)) {
+        } else if ours.len() != theirs.len() || pairs().any(|(a, b)| a.0 != b.0) {
             "the moves differ"
-        } else if moves().any(|mv| puzzle.cost(a, mv) != puzzle.cost(b, mv)) {
+        } else if pairs().any(|(a, b)| a.2 != b.2) {
             "the costs differ"
-        } else if moves().any(|mv| puzzle.apply(a, mv) != puzzle.apply(b, mv)) {
+        } else if pairs().any(|(a, b)| a.1 != b.1) {
             "the successors differ"
-        } else if puzzle.index_count().is_some() && puzzle.index(a) != puzzle.index(b) {
+        } else if puzzle.index_count().is_some() && self.index(a) != self.index(b) {
             return Some((Mistake::Index, "the index differs"));
         } else {
             return None;
@@ -74,8 +96,8 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     }
 
     fn verdicts(&self) -> Result<(), Counterexample> {
-        for (id, node) in self.nodes() {
-            if let Err(reason) = self.puzzle.validate(&node.state) {
+        for (id, state) in self.states() {
+            if let Err(reason) = self.puzzle.validate(state) {
                 return self.fail(
                     Mistake::Refusal,
                     id,
@@ -83,7 +105,7 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
                 );
             }
             if let Some(cost) = self.distances.get(id)
-                && self.puzzle.is_unsolvable(&node.state)
+                && self.puzzle.is_unsolvable(state)
             {
                 let what = format_args!("`is_unsolvable` is true, but a solution costs {cost}");
                 return self.fail(Mistake::Unsolvable, id, what);
@@ -94,16 +116,15 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
 
     fn undoing(&self) -> Result<(), Counterexample> {
         let puzzle = self.puzzle;
-        for (id, node) in self.nodes() {
-            for &(mv, ..) in &node.moves {
-                let Some(undo) = puzzle.undo(&node.state, mv) else {
+        for (id, state) in self.states() {
+            for (mv, child, _) in children(puzzle, state) {
+                let Some(undo) = puzzle.undo(state, mv) else {
                     continue;
                 };
                 // Skipping a move that is not legal anyway does no harm.
-                let child = puzzle.apply(&node.state, mv);
                 if puzzle.moves(&child).into_iter().any(|legal| legal == undo) {
                     let back = puzzle.apply(&child, undo);
-                    if back != node.state {
+                    if back != *state {
                         let what =
                             format_args!("{undo:?} is said to undo {mv:?}, but leads to {back:?}");
                         return self.fail(Mistake::Undo, id, what);
@@ -114,18 +135,28 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
         Ok(())
     }
 
+    /// Only states that are stored need an index, so symmetric ones may share it.
+    fn index(&self, state: &P::State) -> usize {
+        self.puzzle.index(&stored_form(self.puzzle, state))
+    }
+
     fn indices(&self) -> Result<(), Counterexample> {
         let Some(count) = self.puzzle.index_count() else {
             return Ok(());
         };
-        let mut owners = HashMap::new();
-        for (id, node) in self.nodes() {
-            let index = self.puzzle.index(&node.state);
-            if index >= count {
-                let what = format_args!("the index is {index}, but `index_count` is {count}");
-                return self.fail(Mistake::Index, id, what);
-            }
-            if let Some(other) = owners.insert(index, &node.state) {
+        let mut owners: Vec<_> = self
+            .states()
+            .map(|(id, state)| (self.index(state), id))
+            .collect();
+        if let Some(&(index, id)) = owners.iter().find(|owner| owner.0 >= count) {
+            let what = format_args!("the index is {index}, but `index_count` is {count}");
+            return self.fail(Mistake::Index, id, what);
+        }
+        owners.sort_unstable();
+        let form = |id| stored_form(self.puzzle, self.seen.state(id));
+        for (&(earlier, other), &(index, id)) in owners.iter().zip(&owners[1..]) {
+            if earlier == index && form(other) != form(id) {
+                let other = self.seen.state(other);
                 let what = format_args!("the index is {index}, as it is for {other:?}");
                 return self.fail(Mistake::Index, id, what);
             }

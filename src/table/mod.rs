@@ -9,6 +9,7 @@ use std::fmt;
 
 use explore::Explored;
 pub(crate) use graph::Graph;
+pub(crate) use routes::Routes;
 pub(crate) use sweep::Distances;
 
 use crate::budget::Budget;
@@ -280,7 +281,8 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     pub fn best_moves(&self, state: &P::State) -> Vec<P::Move> {
         let mut moves = Vec::new();
         if let Some(distance) = self.distance(state) {
-            self.each_best_move(state, distance, |step| moves.push(step.mv));
+            self.routes()
+                .each_best_move(state, distance, |step| moves.push(step.mv));
         }
         moves
     }
@@ -293,7 +295,8 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     /// of the fewest moves overflows. A state beyond the radius gives [`Limit::Cost`].
     pub fn solution(&self, state: &P::State) -> Result<Solution<P::Move>, SearchError> {
         let (puzzle, no_work) = (self.puzzle(), Stats::default());
-        if let Some(moves) = self.first_route(state) {
+        if let Some(steps) = self.routes().first(state, 0) {
+            let moves: Vec<_> = steps.iter().map(|step| step.mv).collect();
             let starts = std::slice::from_ref(state);
             let route = Route::by_moves(Task { puzzle, starts }, 0, &moves)?;
             return route.into_solution(self.contents.metric.guarantee(), no_work);
@@ -327,7 +330,8 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
         };
         count_paths(id..id + 1, |id, next| {
             let distance = distances.get(id).unwrap_or(0);
-            self.each_best_move(states.state(id), distance, |step| next.push(step.id));
+            self.routes()
+                .each_best_move(states.state(id), distance, |step| next.push(step.id));
         })
     }
 
@@ -342,6 +346,15 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
             .distances
             .at(distance)
             .map(|id| self.contents.states.state(id))
+    }
+
+    fn routes(&self) -> Routes<'_, P, impl Fn(&P::State) -> Option<Id>> {
+        Routes {
+            puzzle: self.puzzle(),
+            metric: self.contents.metric,
+            distances: &self.contents.distances,
+            find: |state: &P::State| self.find(state),
+        }
     }
 
     #[inline]

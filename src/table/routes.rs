@@ -1,21 +1,32 @@
-//! Following a table's best moves.
+//! Following the best moves that known distances imply.
 
 use std::collections::BTreeSet;
 
-use super::DistanceTable;
+use super::Distances;
 use crate::collections::Id;
 use crate::edges::each_child;
-use crate::{Cost, Puzzle};
+use crate::{Cost, Metric, Puzzle};
+
+/// Most solutions are no longer, so their steps take one allocation.
+const USUAL_MOVES: usize = 32;
 
 /// A move that begins an optimal solution, and where it leads.
-pub(super) struct Step<P: Puzzle> {
+pub(crate) struct Step<P: Puzzle> {
     pub mv: P::Move,
-    state: P::State,
+    pub state: P::State,
     pub id: Id,
-    distance: Cost,
+    pub distance: Cost,
 }
 
-impl<P: Puzzle> DistanceTable<'_, P> {
+/// A puzzle with the distances of the states that `find` has a number for.
+pub(crate) struct Routes<'r, P, F> {
+    pub puzzle: &'r P,
+    pub metric: Metric,
+    pub distances: &'r Distances,
+    pub find: F,
+}
+
+impl<P: Puzzle, F: Fn(&P::State) -> Option<Id>> Routes<'_, P, F> {
     /// The first of the best moves of a state at this `distance` that `accept` takes. A goal has none.
     #[inline]
     fn best_move(
@@ -24,13 +35,13 @@ impl<P: Puzzle> DistanceTable<'_, P> {
         distance: Cost,
         mut accept: impl FnMut(&Step<P>) -> bool,
     ) -> Option<Step<P>> {
-        if self.puzzle().is_goal(state) {
+        if self.puzzle.is_goal(state) {
             return None;
         }
-        let accepted = each_child(self.puzzle(), state, self.metric(), |mv, state, length| {
-            let step = self.find(&state).and_then(|id| {
+        let accepted = each_child(self.puzzle, state, self.metric, |mv, state, length| {
+            let step = (self.find)(&state).and_then(|id| {
                 let distance = distance.checked_sub(length)?;
-                (self.contents.distances.get(id)? == distance).then_some(Step {
+                (self.distances.get(id)? == distance).then_some(Step {
                     mv,
                     state,
                     id,
@@ -54,17 +65,19 @@ impl<P: Puzzle> DistanceTable<'_, P> {
         });
     }
 
-    /// The first way to a goal in move order. Only moves that cost nothing can lead in a circle or
-    /// into a dead end, so only their ends are remembered.
-    pub(super) fn first_route(&self, start: &P::State) -> Option<Vec<P::Move>> {
-        let id = self.find(start)?;
-        let start = (start, id, self.contents.distances.get(id)?);
-        let (mut route, mut visited) = (Vec::<Step<P>>::with_capacity(32), BTreeSet::new());
+    /// The first way to a goal in move order, or its steps up to the first state that is nearer to
+    /// one than `until`. Only moves that cost nothing can lead in a circle or into a dead end, so
+    /// only their ends are remembered.
+    pub(crate) fn first(&self, start: &P::State, until: Cost) -> Option<Vec<Step<P>>> {
+        let id = (self.find)(start)?;
+        let start = (start, id, self.distances.get(id)?);
+        let (mut route, mut visited) = (Vec::<Step<P>>::new(), BTreeSet::new());
+        route.reserve(if until == 0 { USUAL_MOVES } else { 1 });
         loop {
             let (state, id, distance) =
                 route.last().map_or(start, |s| (&s.state, s.id, s.distance));
-            if self.puzzle().is_goal(state) {
-                return Some(route.iter().map(|step| step.mv).collect());
+            if distance < until || self.puzzle.is_goal(state) {
+                return Some(route);
             }
             let is_new = |step: &Step<P>| step.id != id && !visited.contains(&step.id);
             if let Some(step) = self.best_move(state, distance, is_new) {

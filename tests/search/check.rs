@@ -1,6 +1,11 @@
 //! One planted mistake of each kind. Those that concern tiles are in the tests of tiles.
 
-use fewest::{Cost, Counterexample, Coverage, Heuristic, Mistake, Puzzle, Reversible};
+use std::cell::Cell;
+
+use fewest::{
+    Cost, Counterexample, Coverage, Heuristic, Limit, Mistake, Puzzle, Reversible, Search,
+    SearchError,
+};
 
 use crate::graph::{Graph, Grid};
 
@@ -23,6 +28,14 @@ enum Flaw {
     Refusal,
     FreeCycle,
     UnrecognisedDeadEnd,
+    OtherSolutionKept,
+    MissingChild,
+    MispricedChild,
+    MissingParent,
+    MispricedParent,
+    FormMovesOn,
+    FormIsNoGoal,
+    FormIsNearer,
 }
 
 /// A dial of twelve places, turned by 1, 5 or 11, with goals at 0 and 6.
@@ -114,6 +127,8 @@ impl Puzzle for Dial {
         let kept = turns.filter(move |&turn| {
             if is_strict {
                 turn > least + 4
+            } else if self.0 == Flaw::OtherSolutionKept {
+                least == 0 || turn <= least
             } else {
                 turn >= least
             }
@@ -125,6 +140,29 @@ impl Puzzle for Dial {
         let is_strict =
             self.0 == Flaw::Overpruning || self.0 == Flaw::LateOverpruning && expanded > 1 << 30;
         100 * u32::from(is_strict)
+    }
+
+    fn canonical(&self, place: &Place) -> Option<Place> {
+        let at = match (self.0, place.at) {
+            (Flaw::FormMovesOn, at) => at + 6,
+            (Flaw::FormIsNoGoal, 6) => 7,
+            (Flaw::FormIsNearer, 3) => 1,
+            _ => return None,
+        };
+        Some(self.place(at, 0))
+    }
+
+    fn list_children(
+        &self,
+        place: &Place,
+    ) -> Option<impl IntoIterator<Item = (usize, Place, Cost)>> {
+        let costs: &[Cost] = match self.0 {
+            Flaw::MissingChild => &[1, 1],
+            Flaw::MispricedChild => &[1, 1, 2],
+            _ => return None,
+        };
+        let turns = self.moves(place).into_iter().zip(costs);
+        Some(turns.map(|(turn, &cost)| (turn, self.apply(place, turn), cost)))
     }
 
     fn index_count(&self) -> Option<usize> {
@@ -164,6 +202,17 @@ impl Reversible for Dial {
             .iter()
             .map(|&turn| (self.place(place.at + 12 - turn, 0), turn))
     }
+
+    fn list_parents(&self, place: &Place) -> Option<impl IntoIterator<Item = (Place, Cost)>> {
+        let costs: &[Cost] = match self.0 {
+            Flaw::None => &[1, 1, 1],
+            Flaw::MissingParent => &[1, 1],
+            Flaw::MispricedParent => &[1, 1, 2],
+            _ => return None,
+        };
+        let ways = self.predecessors(place).into_iter().zip(costs);
+        Some(ways.map(|((previous, _), &cost)| (previous, cost)))
+    }
 }
 
 fn check(flaw: Flaw) -> Result<Coverage, Counterexample> {
@@ -195,6 +244,14 @@ fn each_flaw_of_a_puzzle_is_found() {
         (Flaw::Refusal, Mistake::Refusal),
         (Flaw::FreeCycle, Mistake::CycleCheck),
         (Flaw::UnrecognisedDeadEnd, Mistake::CycleCheck),
+        (Flaw::OtherSolutionKept, Mistake::Pruning),
+        (Flaw::MissingChild, Mistake::Children),
+        (Flaw::MispricedChild, Mistake::Children),
+        (Flaw::MissingParent, Mistake::Predecessors),
+        (Flaw::MispricedParent, Mistake::Predecessors),
+        (Flaw::FormMovesOn, Mistake::Symmetry),
+        (Flaw::FormIsNoGoal, Mistake::Symmetry),
+        (Flaw::FormIsNearer, Mistake::Symmetry),
     ] {
         assert_eq!(
             check(flaw).map_err(|found| found.mistake()),
@@ -257,4 +314,79 @@ fn drift_is_found_and_a_partial_look_says_so() {
         (seen.states(), seen.solvable_states(), seen.is_complete()),
         (100, 0, false)
     );
+}
+
+/// It walks left from 9 to 0. After two steps `pruned_moves` also offers a step right.
+struct Corridor;
+
+impl Puzzle for Corridor {
+    type State = u8;
+    type Move = i8;
+
+    fn moves(&self, &at: &u8) -> impl IntoIterator<Item = i8> {
+        (at > 0).then_some(-1)
+    }
+
+    fn apply(&self, at: &u8, step: i8) -> u8 {
+        at.wrapping_add_signed(step)
+    }
+
+    fn is_goal(&self, _: &u8) -> bool {
+        false
+    }
+
+    fn pruned_moves(&self, at: &u8, steps: u32) -> impl IntoIterator<Item = (i8, u32)> {
+        let moves = self.moves(at).into_iter().chain((steps == 2).then_some(1));
+        moves.map(move |step| (step, steps + 1))
+    }
+}
+
+#[test]
+fn an_illegal_pruned_move_is_found_with_no_goal_in_sight() {
+    assert_eq!(
+        fewest::check(&Corridor, &9, 5)
+            .rules()
+            .unwrap_err()
+            .to_string(),
+        "In the state 7, `pruned_moves` has 1 with the history 2, illegal or out of order. \
+         The moves [-1, -1] lead there from the start."
+    );
+}
+
+#[test]
+fn exploring_calls_successors_once_a_state() {
+    let calls = Cell::new(0);
+    let successors = |&n: &u32| {
+        calls.set(calls.get() + 1);
+        (1..50).map(move |step| (n + step) % 1000)
+    };
+    let puzzle = fewest::from_unit_fn(successors, |&n| n == 7);
+    let check = fewest::check(&puzzle, &0, usize::MAX);
+    assert_eq!(calls.get(), 1000);
+    assert_eq!(check.admissible(&|_: &u32| 0).unwrap().states(), 1000);
+}
+
+#[test]
+fn the_estimate_of_a_form_is_checked_though_the_start_does_not_reach_it() {
+    let puzzle = fewest::from_unit_fn(|&n: &i8| [n - n.signum()], |&n| n == 0);
+    let puzzle = puzzle.with_canonical(|n| n.abs());
+    let check = fewest::check(&puzzle, &-3, 10);
+    check.rules().unwrap();
+    let found = check.admissible(&|&n: &i8| Cost::from(n > 0) * 2);
+    assert_eq!(found.unwrap_err().mistake(), Mistake::Overestimate);
+}
+
+#[test]
+fn exploring_keeps_to_limits_but_not_to_that_on_cost() {
+    let search = Search::new(&Grid::ENDLESS);
+    for (search, expected) in [
+        (search.clone().max_memory(1 << 20), Limit::Memory),
+        (search.max_expanded(1000), Limit::Expanded),
+    ] {
+        let error = search.check(&(0, 0), usize::MAX).unwrap_err();
+        assert!(matches!(error, SearchError::Stopped { limit, .. } if limit == expected));
+    }
+    let graph = Graph::new(&[(0, 1, 3), (1, 2, 3)], &[2]);
+    let check = Search::new(&graph).max_cost(1).check(&0, 10).unwrap();
+    assert_eq!(check.rules().unwrap().solvable_states(), 3);
 }

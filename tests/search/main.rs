@@ -3,6 +3,7 @@
 mod beam;
 mod cases;
 mod check;
+mod check_random;
 #[path = "../../benches/puzzles/cube.rs"]
 mod cube;
 mod graph;
