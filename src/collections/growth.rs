@@ -38,6 +38,25 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         Poll::Ready(Ok(()))
     }
 
+    /// Enters all the states that were [appended](Self::append), in a table of the final size.
+    #[cfg(feature = "serde")]
+    pub(crate) fn enter_all(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        self.replace_finder(
+            Kind::Hashed,
+            3 * self.nodes.len() + FIRST_SLOTS,
+            &mut budget.memory,
+        )?;
+        while self.entered.is_some() {
+            budget.upkeep()?;
+            self.grow_a_little(puzzle, &mut budget.memory)?;
+        }
+        Ok(())
+    }
+
     /// Grows without a pause. Hashes may be waiting, so the dense index does not take over.
     pub(super) fn grow_at_once(
         &mut self,

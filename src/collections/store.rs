@@ -67,6 +67,20 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         }
     }
 
+    /// Adds a state that is known to be new. Nothing is found until [`enter_all`](Self::enter_all).
+    #[cfg(feature = "serde")]
+    #[inline]
+    pub(crate) fn append(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        state: S,
+        label: L,
+        memory: &mut Memory,
+    ) -> Result<(), Limit> {
+        memory.charge(puzzle.heap_bytes(&state))?;
+        self.nodes.push(Node { state, label }, memory)
+    }
+
     /// The number of states, which is also the number that the next one gets.
     #[inline(always)]
     #[expect(clippy::cast_possible_truncation, reason = "no finder holds that many")]

@@ -1,14 +1,21 @@
 //! [`DistanceTable`]: a whole puzzle, solved once.
 
 mod explore;
+#[cfg(feature = "serde")]
+mod file;
+#[cfg(feature = "serde")]
+mod fingerprint;
 mod graph;
+mod heuristic;
+mod origin;
 mod routes;
 mod sweep;
 
-use std::fmt;
+use std::{fmt, sync::OnceLock};
 
 use explore::Explored;
 pub(crate) use graph::Graph;
+use origin::Origin;
 pub(crate) use routes::Routes;
 pub(crate) use sweep::Distances;
 
@@ -55,6 +62,7 @@ pub enum Distance {
 ///
 /// # As a heuristic
 ///
+/// A table is a [`Heuristic`](crate::Heuristic) for its own puzzle. It can guide a larger one too.
 /// Forget part of a large puzzle's state, so that every move of it is still a move of the small
 /// puzzle that is left. Distances in the small one then never overestimate those in the large one.
 /// Here the five smallest of ten pancakes lose their sizes, which leaves 30,240 states of 3,628,800:
@@ -89,7 +97,7 @@ pub enum Distance {
 /// ```
 pub struct DistanceTable<'a, P: Puzzle> {
     puzzle: Held<'a, P>,
-    contents: Contents<P::State>,
+    contents: Contents<P>,
 }
 
 enum Held<'a, P> {
@@ -98,13 +106,14 @@ enum Held<'a, P> {
     Owned(P, fn(&P) -> P),
 }
 
-#[derive(Clone)]
-struct Contents<S> {
+struct Contents<P: Puzzle> {
     metric: Metric,
-    states: Store<S, ()>,
+    states: Store<P::State, ()>,
     distances: Distances,
     /// What holds for the states that it does not have.
     outside: Distance,
+    origin: Origin<P>,
+    has_free_move: OnceLock<bool>,
     stats: Stats,
 }
 
@@ -117,7 +126,7 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     where
         P: Reversible,
     {
-        Self::new(search, metric, Distance::NoWay, |budget| {
+        Self::new(search, metric, Distance::NoWay, Origin::goals(), |budget| {
             explore::from_goals(search.puzzle, metric, search.limits.cost, budget)
         })
     }
@@ -145,9 +154,13 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
         P: Reversible,
     {
         let radius = radius.min(Cost::MAX - 1);
-        Self::new(search, metric, Distance::Beyond(radius), |budget| {
-            explore::from_goals(search.puzzle, metric, Some(radius), budget)
-        })
+        Self::new(
+            search,
+            metric,
+            Distance::Beyond(radius),
+            Origin::goals(),
+            |budget| explore::from_goals(search.puzzle, metric, Some(radius), budget),
+        )
     }
 
     /// Explores every state that `start` can reach, past the goals too. This needs only the three
@@ -175,15 +188,20 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     ) -> Result<Self, SearchError> {
         let starts = Vec::from_iter(starts);
         (starts.iter()).try_for_each(|start| validate_start(search.puzzle, start))?;
-        Self::new(search, metric, Distance::Unexplored, |budget| {
-            explore::from_starts(search.puzzle, &starts, metric, budget)
-        })
+        Self::new(
+            search,
+            metric,
+            Distance::Unexplored,
+            Origin::Starts(starts.clone()),
+            |budget| explore::from_starts(search.puzzle, &starts, metric, budget),
+        )
     }
 
     fn new(
         search: &Search<'a, P>,
         metric: Metric,
         outside: Distance,
+        origin: Origin<P>,
         explore: impl FnOnce(&mut Budget) -> Result<Explored<P>, Limit>,
     ) -> Result<Self, SearchError> {
         let budget = &mut Budget::new(&search.limits);
@@ -204,6 +222,8 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
                 states: explored.states,
                 distances: explored.distances,
                 outside,
+                origin,
+                has_free_move: OnceLock::new(),
                 stats: budget.stats(),
             },
         })
@@ -237,7 +257,7 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
         self.contents.metric
     }
 
-    /// The work that building the table took.
+    /// The work that building or loading the table took.
     #[must_use]
     pub fn stats(&self) -> Stats {
         self.contents.stats
@@ -372,7 +392,13 @@ impl<P: Puzzle> Clone for DistanceTable<'_, P> {
                 Held::Borrowed(puzzle) => Held::Borrowed(puzzle),
                 Held::Owned(puzzle, clone) => Held::Owned(clone(puzzle), *clone),
             },
-            contents: self.contents.clone(),
+            contents: Contents {
+                states: self.contents.states.clone(),
+                distances: self.contents.distances.clone(),
+                origin: self.contents.origin.clone(),
+                has_free_move: self.contents.has_free_move.clone(),
+                ..self.contents
+            },
         }
     }
 }

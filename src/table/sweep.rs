@@ -101,6 +101,27 @@ impl Sweep {
 }
 
 impl Distances {
+    /// So many `states` with no distance, until it is [restored](Self::restore).
+    #[cfg(feature = "serde")]
+    pub(super) fn unknown(states: Id, memory: &mut Memory) -> Result<Self, Limit> {
+        let mut distances = Self::default();
+        (0..states).try_for_each(|_| distances.of.push(NO_WAY, memory))?;
+        Ok(distances)
+    }
+
+    /// Gives the next nearest state its distance.
+    #[cfg(feature = "serde")]
+    #[inline]
+    pub(super) fn restore(
+        &mut self,
+        id: Id,
+        distance: Cost,
+        memory: &mut Memory,
+    ) -> Result<(), Limit> {
+        self.of[id as usize] = distance;
+        self.settle(id, distance, memory)
+    }
+
     #[inline]
     fn settle(&mut self, id: Id, distance: Cost, memory: &mut Memory) -> Result<(), Limit> {
         if self.levels.last().is_none_or(|level| level.0 < distance) {

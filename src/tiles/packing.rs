@@ -39,6 +39,7 @@ macro_rules! word_packing {
     ($(#[$doc:meta])* $name:ident($word:ty), $cells:literal cells of $bits:literal bits) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub struct $name($word);
 
         impl $name {
@@ -114,6 +115,7 @@ word_packing! {
 
 /// A board of any size, at a byte a cell on the heap.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Packed256 {
     tiles: Box<[u8]>,
     blank: u8,

@@ -128,7 +128,7 @@ impl Puzzle for Dial {
             if is_strict {
                 turn > least + 4
             } else if self.0 == Flaw::OtherSolutionKept {
-                least == 0 || turn <= least
+                [least, turn] != [5, 5]
             } else {
                 turn >= least
             }

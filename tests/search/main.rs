@@ -17,3 +17,4 @@ mod rush_hour;
 mod scale;
 mod solvers;
 mod table;
+mod table_random;

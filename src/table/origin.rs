@@ -1,0 +1,55 @@
+//! Where a table was explored from, kept so that its rules can be gone through again.
+
+use std::convert::Infallible;
+
+use crate::edges::{Backward, Edges, Forward};
+use crate::{Cost, Metric, Puzzle, Reversible};
+
+type Visit<'v, P> = &'v mut dyn FnMut(<P as Puzzle>::State, Cost);
+
+pub(super) enum Origin<P: Puzzle> {
+    /// Two methods of [`Reversible`], which a table's own methods cannot ask for.
+    Goals {
+        goals: fn(&P, usize) -> Vec<P::State>,
+        parents: fn(&P, &P::State, Visit<P>),
+    },
+    Starts(Vec<P::State>),
+}
+
+impl<P: Puzzle> Origin<P> {
+    pub(super) fn goals() -> Self
+    where
+        P: Reversible,
+    {
+        Self::Goals {
+            goals: |puzzle, most| puzzle.goals().into_iter().take(most).collect(),
+            parents: |puzzle, state, visit| each(Backward(Metric::Cost), puzzle, state, visit),
+        }
+    }
+
+    /// Calls `visit` with each state that exploring meets from `state`, and the cost of the move.
+    #[inline]
+    pub(super) fn each_neighbour(&self, puzzle: &P, state: &P::State, visit: Visit<P>) {
+        match self {
+            Self::Goals { parents, .. } => parents(puzzle, state, visit),
+            Self::Starts(_) => each(Forward(Metric::Cost), puzzle, state, visit),
+        }
+    }
+}
+
+#[inline]
+fn each<P: Puzzle>(edges: impl Edges<P>, puzzle: &P, state: &P::State, visit: Visit<P>) {
+    let Ok(()) = edges.each(puzzle, state, |neighbour, _, cost| {
+        visit(neighbour, cost);
+        Ok::<_, Infallible>(())
+    });
+}
+
+impl<P: Puzzle> Clone for Origin<P> {
+    fn clone(&self) -> Self {
+        match *self {
+            Self::Goals { goals, parents } => Self::Goals { goals, parents },
+            Self::Starts(ref starts) => Self::Starts(starts.clone()),
+        }
+    }
+}
