@@ -29,6 +29,12 @@ const _: () = {
     shared::<(tiles::Board, tiles::Goal, tiles::Size, tiles::Reader<&[u8]>)>();
     shared::<(tiles::Solver, tiles::PatternDb, tiles::PatternDbBuilder)>();
 
+    shared::<fewest::Stepper<Box<SlidingPuzzle>, fewest::algorithms::Solve<&Manhattan>>>();
+    shared::<(
+        fewest::BestPaths<SlidingPuzzle>,
+        fewest::Distances<SlidingPuzzle>,
+    )>();
+
     error::<SearchError>();
     error::<fewest::ReplayError<Direction>>();
     error::<fewest::Counterexample>();

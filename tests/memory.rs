@@ -34,9 +34,11 @@ unsafe impl GlobalAlloc for Watched {
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        if !admit(layout.size(), size) {
+        // Some allocators copy, and so hold both blocks for a moment.
+        if !admit(0, size) {
             return std::ptr::null_mut();
         }
+        admit(layout.size(), 0);
         // SAFETY: as above.
         unsafe { System.realloc(block, layout, size) }
     }
@@ -73,6 +75,15 @@ impl Puzzle for Words {
     fn heap_bytes(&self, word: &String) -> usize {
         word.capacity()
     }
+}
+
+/// Ten thousand moves a state, each to another block of a thousand bytes.
+fn blocks() -> impl Puzzle<State = Vec<u64>> {
+    let next = |block: &Vec<u64>| {
+        let first = block[0].wrapping_mul(10_007);
+        (1..=10_000).map(move |by| vec![first.wrapping_add(by); 125])
+    };
+    fewest::from_unit_fn(next, |_| false).with_heap_bytes(|block| 8 * block.capacity())
 }
 
 fn peak_of<T>(work: impl FnOnce() -> T) -> (T, usize) {
@@ -126,6 +137,22 @@ fn memory_limits_hold_and_a_refusal_is_an_error() {
             );
         }
     }
+    for limit in [5 << 20, 20 << 20, 60 << 20] {
+        let (blocks, start) = (blocks(), vec![0; 125]);
+        let search = Search::new(&blocks).max_memory(limit);
+        let (errors, peak) = peak_of(|| {
+            let table = DistanceTable::from_start(&search, &start, Metric::Moves).err();
+            [
+                search.bfs(&start).err(),
+                search.dijkstra(&start).err(),
+                table,
+            ]
+        });
+        assert!(
+            errors.iter().all(Option::is_some) && peak <= limit + limit / 20,
+            "{peak} of {limit}"
+        );
+    }
     for limit in [1_000_000, 3_000_000, 10_000_000] {
         let (built, peak) = peak_of(|| PatternDb::builder(&goal).max_memory(limit).build());
         assert!(
@@ -136,6 +163,14 @@ fn memory_limits_hold_and_a_refusal_is_an_error() {
 
     LARGEST.store(1 << 20, Relaxed);
     (0..6).for_each(|which| exhaust(which, usize::MAX));
+    let error = Search::new(&puzzle).bfs(&start).unwrap_err();
+    assert!(matches!(
+        error,
+        SearchError::Stopped {
+            system_refused: true,
+            ..
+        }
+    ));
     let refused = PatternDb::builder(&goal).build();
     LARGEST.store(usize::MAX, Relaxed);
     assert!(refused.unwrap_err().to_string().contains("memory"));

@@ -6,7 +6,11 @@ mod check;
 mod check_random;
 #[path = "../../benches/puzzles/cube.rs"]
 mod cube;
+mod faults;
 mod graph;
+#[path = "../../benches/puzzles/heavy_tiles.rs"]
+mod heavy_tiles;
+mod large;
 mod limits;
 #[path = "../../examples/pancakes/puzzle.rs"]
 mod pancakes;

@@ -1,6 +1,6 @@
 //! Every way to get an optimal solution, behind one call.
 
-use fewest::{Cost, DistanceTable, Metric, Reversible, Search, SearchError, Solution};
+use fewest::{Cost, DistanceTable, Metric, Reversible, Search, SearchError, Solution, Weight};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Solver {
@@ -12,6 +12,11 @@ pub(crate) enum Solver {
     #[cfg(feature = "parallel")]
     ParallelIdaStar,
     FirstOfAll,
+    Solve,
+    /// With no heuristics, since those of the tests are not consistent.
+    BidirectionalAStar,
+    LastOfAnytime,
+    FirstBestPath,
     FromGoals(Metric),
     FromStart(Metric),
 }
@@ -25,6 +30,10 @@ pub(crate) const SOLVERS: &[Solver] = &[
     #[cfg(feature = "parallel")]
     Solver::ParallelIdaStar,
     Solver::FirstOfAll,
+    Solver::Solve,
+    Solver::BidirectionalAStar,
+    Solver::LastOfAnytime,
+    Solver::FirstBestPath,
     Solver::FromGoals(Metric::Moves),
     Solver::FromGoals(Metric::Cost),
     Solver::FromStart(Metric::Moves),
@@ -50,6 +59,18 @@ impl Solver {
             #[cfg(feature = "parallel")]
             Self::ParallelIdaStar => search.parallel_idastar(start, heuristic),
             Self::FirstOfAll => search.optimal_solutions(start, heuristic).next().unwrap(),
+            Self::Solve => search.solve(start, heuristic),
+            Self::BidirectionalAStar => {
+                search.bidirectional_astar(start, &|_: &P::State| 0, &|_: &P::State| 0)
+            }
+            Self::LastOfAnytime => {
+                let weight = Weight::from_thousandths(2500).unwrap();
+                search.anytime(start, heuristic, weight).last().unwrap()
+            }
+            Self::FirstBestPath => {
+                let best = search.best_paths([start.clone()], heuristic)?;
+                Ok(best.solutions().next().unwrap().1)
+            }
             Self::FromGoals(metric) => DistanceTable::from_goals(search, metric)?.solution(start),
             Self::FromStart(metric) => {
                 DistanceTable::from_start(search, start, metric)?.solution(start)
@@ -70,6 +91,14 @@ impl Solver {
     }
 
     pub(crate) fn keeps_move_order(self) -> bool {
-        !matches!(self, Self::Bidirectional | Self::Dijkstra | Self::AStar)
+        !matches!(
+            self,
+            Self::Bidirectional
+                | Self::Dijkstra
+                | Self::AStar
+                | Self::Solve
+                | Self::BidirectionalAStar
+                | Self::LastOfAnytime
+        )
     }
 }
