@@ -57,6 +57,9 @@ impl<'a, H: ?Sized> ByRef<'a, H> {
     }
 }
 
+/// Each part prepares so many memos at a time, which is enough to overlap their cache misses.
+const PREPARED_TOGETHER: usize = 32;
+
 /// Implements [`Heuristic`] for a combination of parts, given how two estimates are joined.
 macro_rules! combination {
     ($name:ident, $join:path) => {
@@ -78,6 +81,18 @@ macro_rules! combination {
                 child: &P::State,
             ) {
                 self.0.update(puzzle, memos, parent, mv, child);
+            }
+
+            /// A part that is above a cutoff takes the whole above it.
+            #[inline(always)]
+            fn prepare(&self, puzzle: &P, memos: &mut dyn Iterator<Item = (&mut T::Memos, Cost)>) {
+                loop {
+                    let mut batch: [_; PREPARED_TOGETHER] = std::array::from_fn(|_| memos.next());
+                    self.0.prepare(puzzle, &mut batch);
+                    if batch[PREPARED_TOGETHER - 1].is_none() {
+                        break;
+                    }
+                }
             }
 
             #[inline(always)]
@@ -115,6 +130,11 @@ impl<P: Puzzle, H: Heuristic<P> + ?Sized> Heuristic<P> for ByRef<'_, H> {
     }
 
     #[inline(always)]
+    fn prepare(&self, puzzle: &P, memos: &mut dyn Iterator<Item = (&mut H::Memo, Cost)>) {
+        self.0.prepare(puzzle, memos);
+    }
+
+    #[inline(always)]
     fn estimate(&self, puzzle: &P, state: &P::State, memo: &H::Memo) -> Cost {
         self.0.estimate(puzzle, state, memo)
     }
@@ -133,6 +153,8 @@ pub trait Parts<P: Puzzle> {
     type Memos: Copy;
 
     fn memos(&self, puzzle: &P, state: &P::State) -> Self::Memos;
+
+    fn prepare(&self, puzzle: &P, batch: &mut [Option<(&mut Self::Memos, Cost)>]);
 
     fn update(
         &self,
@@ -177,6 +199,17 @@ impl<P: Puzzle, H: Heuristic<P>, const N: usize> Parts<P> for [H; N] {
     }
 
     #[inline(always)]
+    fn prepare(&self, puzzle: &P, batch: &mut [Option<(&mut Self::Memos, Cost)>]) {
+        for (nth, part) in self.iter().enumerate() {
+            let memos = batch.iter_mut().flatten();
+            part.prepare(
+                puzzle,
+                &mut memos.map(|(memos, cutoff)| (&mut memos[nth], *cutoff)),
+            );
+        }
+    }
+
+    #[inline(always)]
     fn estimate(
         &self,
         puzzle: &P,
@@ -217,6 +250,15 @@ macro_rules! tuples {
                 child: &P::State,
             ) {
                 $(self.$nth.update(puzzle, &mut memos.$nth, parent, mv, child);)+
+            }
+
+            #[inline(always)]
+            fn prepare(&self, puzzle: &P, batch: &mut [Option<(&mut Self::Memos, Cost)>]) {
+                $(
+                    let memos = batch.iter_mut().flatten();
+                    let mut memos = memos.map(|(memos, cutoff)| (&mut memos.$nth, *cutoff));
+                    self.$nth.prepare(puzzle, &mut memos);
+                )+
             }
 
             #[inline(always)]

@@ -4,12 +4,11 @@
 //! parent that ties with a state's first. The states from which those links lead on to a goal are
 //! then walked again from the real starts, which gives their moves.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::fmt;
 
 use super::astar::AStarRun;
-use super::engine::{self, Stop, finish};
+use super::count_paths;
+use super::engine::{self, Stop, Task, finish};
 use super::route::Route;
 use crate::budget::Budget;
 use crate::collections::{Arena, Id, NO_ID, Store};
@@ -18,7 +17,7 @@ use crate::{
     Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution, Stats,
 };
 
-impl<P: Puzzle> Search<'_, P> {
+impl<'a, P: Puzzle> Search<'a, P> {
     /// Every solution of least cost from the best of `starts`, provided that `heuristic` never
     /// overestimates: to count them, to list them, or for the states on any of them.
     ///
@@ -32,7 +31,7 @@ impl<P: Puzzle> Search<'_, P> {
     /// let best = Search::new(&grid).best_paths([(0, 0)], &|_: &(u8, u8)| 0)?;
     ///
     /// assert_eq!((best.cost(), best.count(), best.states().len()), (5, Some(10), 12));
-    /// let (_start, first) = best.solutions().next().unwrap();
+    /// let (_start, first) = best.solutions().next().unwrap()?;
     /// assert_eq!(first.moves(), [0, 0, 0, 1, 1]);
     /// # Ok::<(), fewest::SearchError>(())
     /// ```
@@ -43,7 +42,7 @@ impl<P: Puzzle> Search<'_, P> {
         &self,
         starts: impl IntoIterator<Item = P::State>,
         heuristic: &H,
-    ) -> Result<BestPaths<P>, SearchError> {
+    ) -> Result<BestPaths<'a, P>, SearchError> {
         let (puzzle, mut starts) = (self.puzzle, Vec::from_iter(starts));
         engine::validate_heuristic(puzzle, heuristic)?;
         engine::screen(puzzle, &mut starts)?;
@@ -54,7 +53,8 @@ impl<P: Puzzle> Search<'_, P> {
 }
 
 /// All the solutions of least cost. [`Search::best_paths`] finds them.
-pub struct BestPaths<P: Puzzle> {
+pub struct BestPaths<'a, P: Puzzle> {
+    puzzle: &'a P,
     /// Each with the end of its moves in `moves`. Only goals have none.
     states: Store<P::State, usize>,
     moves: Arena<(P::Move, Id)>,
@@ -64,12 +64,12 @@ pub struct BestPaths<P: Puzzle> {
     stats: Stats,
 }
 
-fn search<P: Puzzle, H: Heuristic<P> + ?Sized>(
-    puzzle: &P,
+fn search<'a, P: Puzzle, H: Heuristic<P> + ?Sized>(
+    puzzle: &'a P,
     starts: &[P::State],
     heuristic: &H,
     budget: &mut Budget,
-) -> Result<BestPaths<P>, Stop> {
+) -> Result<BestPaths<'a, P>, Stop> {
     let mut astar = AStarRun::<_, _, _, true>::new(puzzle, heuristic, ByCost);
     astar.plant(puzzle, starts, budget)?;
     let (mut goals, mut least) = (Vec::new(), None);
@@ -116,6 +116,7 @@ fn search<P: Puzzle, H: Heuristic<P> + ?Sized>(
         id += 1;
     }
     Ok(BestPaths {
+        puzzle,
         states,
         moves,
         starts,
@@ -150,7 +151,7 @@ fn mark_ancestors<P: Puzzle, H: Heuristic<P> + ?Sized>(
     Ok(is_marked)
 }
 
-impl<P: Puzzle> BestPaths<P> {
+impl<P: Puzzle> BestPaths<'_, P> {
     /// The cost of each.
     #[must_use]
     pub fn cost(&self) -> Cost {
@@ -173,8 +174,10 @@ impl<P: Puzzle> BestPaths<P> {
     }
 
     /// Each that repeats no state, with its start: lazily, in the order of the starts and then in move
-    /// order.
-    pub fn solutions(&self) -> impl Iterator<Item = (&P::State, Solution<P::Move>)> {
+    /// order. An item is an error only if the puzzle [breaks a rule](SearchError::BrokenRule).
+    pub fn solutions(
+        &self,
+    ) -> impl Iterator<Item = Result<(&P::State, Solution<P::Move>), SearchError>> {
         let mut starts = 0..self.starts;
         // The states of a path, each with the places of the moves that are still to be tried.
         let mut path: Vec<(Id, std::ops::Range<usize>)> = Vec::new();
@@ -196,13 +199,10 @@ impl<P: Puzzle> BestPaths<P> {
                     let moves = path
                         .iter()
                         .map(|(_, places)| self.moves[places.start - 1].0);
-                    let found =
-                        Solution::new(moves.collect(), self.cost, Guarantee::LeastCost, self.stats);
-                    return Some((
-                        self.states
-                            .state(path.first().map_or(next, |first| first.0)),
-                        found,
-                    ));
+                    let start = self
+                        .states
+                        .state(path.first().map_or(next, |first| first.0));
+                    return Some(self.solution(start, &Vec::from_iter(moves)));
                 }
                 if !std::mem::replace(&mut is_on_path[next as usize], true) {
                     path.push((next, self.places(next)));
@@ -217,6 +217,19 @@ impl<P: Puzzle> BestPaths<P> {
         self.stats
     }
 
+    fn solution<'s>(
+        &self,
+        start: &'s P::State,
+        moves: &[P::Move],
+    ) -> Result<(&'s P::State, Solution<P::Move>), SearchError> {
+        let (puzzle, starts) = (self.puzzle, std::slice::from_ref(start));
+        let route = Route::by_moves(Task { puzzle, starts }, 0, moves)?;
+        Ok((
+            start,
+            route.into_solution(Guarantee::LeastCost, self.stats)?,
+        ))
+    }
+
     fn places(&self, id: Id) -> std::ops::Range<usize> {
         let first = id
             .checked_sub(1)
@@ -225,39 +238,7 @@ impl<P: Puzzle> BestPaths<P> {
     }
 }
 
-/// The number of paths from the `starts` to states with no `successors`, which that closure appends.
-/// `None` if there is a cycle, or on overflow.
-pub(crate) fn count_paths(
-    starts: std::ops::Range<Id>,
-    successors: impl Fn(Id, &mut Vec<Id>),
-) -> Option<u128> {
-    // Each state is counted after those that it leads to. One that has been entered and not yet
-    // counted is on the path.
-    let mut counts = HashMap::<Id, Option<u128>, foldhash::fast::FixedState>::default();
-    let sum = |ids: &[Id], counts: &HashMap<_, Option<u128>, _>| {
-        (ids.iter()).try_fold(0_u128, |sum, id| sum.checked_add(counts[id]?))
-    };
-    let starts = Vec::from_iter(starts);
-    let (mut stack, mut next) = (
-        Vec::from_iter(starts.iter().map(|&id| (id, false))),
-        Vec::new(),
-    );
-    while let Some((id, is_entered)) = stack.pop() {
-        next.clear();
-        if is_entered {
-            successors(id, &mut next);
-            counts.insert(id, Some(sum(&next, &counts)?.max(1)));
-        } else if let Entry::Vacant(entry) = counts.entry(id) {
-            entry.insert(None);
-            successors(id, &mut next);
-            stack.push((id, true));
-            stack.extend(next.iter().map(|&id| (id, false)));
-        }
-    }
-    sum(&starts, &counts)
-}
-
-impl<P: Puzzle> fmt::Debug for BestPaths<P> {
+impl<P: Puzzle> fmt::Debug for BestPaths<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("BestPaths")
             .field("cost", &self.cost)

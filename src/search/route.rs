@@ -63,7 +63,8 @@ impl<P: Puzzle> Route<P> {
         for &mv in moves {
             let (child, cost) = play(puzzle, &here, mv).ok_or_else(|| {
                 broken(
-                    "a move that the search took is not legal. `pruned_moves` must keep to `moves`",
+                    "a move that the search took is not legal. `pruned_moves` must keep to `moves`, \
+                     and equal states must have the same moves",
                 )
             })?;
             route.push(mv, cost);

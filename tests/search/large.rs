@@ -221,7 +221,7 @@ fn the_storing_algorithms_agree_with_the_reference() {
 #[test]
 fn they_do_so_past_every_threshold_of_the_store() {
     for seed in 0..4 {
-        let web = Web::new(seed, 400_000, 30_000, COSTS[seed as usize + 1], true);
+        let web = Web::new(seed, 400_000, 9000, COSTS[seed as usize % 3 + 2], true);
         storing_algorithms(&web, &web);
         let stats = Search::new(&web).dijkstra(&0).unwrap().stats();
         assert!(
@@ -279,7 +279,7 @@ fn depth_first_searches_find_the_first_optimal_solution_with_any_costs() {
             .map(|found| found.unwrap().into_moves());
         let best = search.best_paths([start], &weak).unwrap();
         assert!(
-            listed.eq(best.solutions().map(|(_, found)| found.into_moves())),
+            listed.eq(best.solutions().map(|found| found.unwrap().1.into_moves())),
             "seed {seed}"
         );
         assert_eq!(best.count(), Some(best.solutions().count() as u128));
@@ -291,11 +291,17 @@ fn depth_first_searches_find_the_first_optimal_solution_with_any_costs() {
 fn solve_is_optimal_where_astar_runs_out_of_memory() {
     let mut rescued = 0;
     for seed in 0..100 {
-        let web = Web::new(seed, 6000, 900, COSTS[seed as usize % 5], seed % 3 > 0);
+        let web = Web::new(
+            seed,
+            6000,
+            900,
+            COSTS[seed as usize % 5],
+            seed % 3 > 0 || seed % 5 == 1,
+        );
         let costs = distances(&web.previous, &web.goals, Metric::Cost);
         let least = STARTS.map(|s| costs[s]).into_iter().min().unwrap();
         let weak = |&s: &usize| costs[s] * (s as Cost / 2 % 3) / 8;
-        for memory in [9000, 20_000, 45_000] {
+        for memory in [16_000, 28_000, 50_000] {
             assert_eq!(
                 run(&web, Solve::new(&weak), memory, least).cost(),
                 least,

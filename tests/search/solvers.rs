@@ -69,7 +69,7 @@ impl Solver {
             }
             Self::FirstBestPath => {
                 let best = search.best_paths([start.clone()], heuristic)?;
-                Ok(best.solutions().next().unwrap().1)
+                Ok(best.solutions().next().unwrap()?.1)
             }
             Self::FromGoals(metric) => DistanceTable::from_goals(search, metric)?.solution(start),
             Self::FromStart(metric) => {
