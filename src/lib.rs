@@ -47,7 +47,8 @@
 //!
 //! - `parallel` (default): `Search::parallel_idastar`, and threads for pattern tables and batches
 //!   of boards, on `rayon`.
-//! - `serde`: `Serialize` and `Deserialize` for boards, directions, solutions and statistics.
+//! - `serde`: `Serialize` and `Deserialize` for boards, tile states, directions, solutions and
+//!   statistics, and saving a [`DistanceTable`].
 
 #![expect(
     clippy::inline_always,

@@ -30,8 +30,8 @@ const MAX_MOVES_SHOWN: usize = 50;
 /// mistake, also when the space is larger than what was seen. To judge estimates, though, a goal
 /// must be among the states seen, so in a large puzzle start at or near one.
 ///
-/// Beside the states themselves, exploring takes about 50 bytes a state and 8 for each move between
-/// two states seen, or 16 if costs differ.
+/// A million states of Rubik's cube, of 20 bytes each, take 113 MiB at the peak. That includes 8 bytes
+/// for each move between two states seen, which become 16 if costs differ.
 ///
 /// ```
 /// use fewest::tiles::{Manhattan, Packed16, SlidingPuzzle};
@@ -62,8 +62,8 @@ where
 impl<'a, P: Puzzle<State: Debug, Move: Debug>> Search<'a, P> {
     /// [`check`] under the search's limits, except that on cost.
     ///
-    /// The limits hold for exploring. The methods of [`Check`] then run to their end, and take up to
-    /// about 60 bytes a state for a while, with a heuristic's memo on top.
+    /// The limits hold for exploring, which takes the most memory in most puzzles. The methods of
+    /// [`Check`] then run to their end, with working memory in proportion to the states.
     ///
     /// ```
     /// use fewest::{Search, SearchError};
