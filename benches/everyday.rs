@@ -45,8 +45,8 @@ fn astar(criterion: &mut Criterion, name: &str, map: &Terrain, unit: Cost, trips
 
 fn grids(criterion: &mut Criterion) {
     let hills = &Terrain::new(500, |random| 1 + random % 9);
-    let trips =
-        |reach| Vec::from_iter((0..400).map(|n| [(n, 399 - n), (n + n % reach, 399 - n + reach)]));
+    let trip = |n, reach| [(n, 399 - n), (n + n % reach, 399 - n + reach)];
+    let trips = |reach| (0..400).map(|n| trip(n, reach)).collect::<Vec<_>>();
     astar(criterion, "tiny trips", hills, 1, &trips(3));
     astar(criterion, "short trips", hills, 1, &trips(20));
 

@@ -37,7 +37,7 @@ fn heavy_tiles() {
     let puzzle = HeavyTiles::new();
     let start = puzzle.0.state(&EASY.parse().unwrap()).unwrap();
     let (search, manhattan) = (Search::new(&puzzle), |state: &Packed16| {
-        puzzle.manhattan(state)
+        puzzle.manhattan(*state)
     });
     report("heavy tiles, A*", || {
         stats(search.astar(&start, &manhattan))

@@ -13,9 +13,9 @@ impl HeavyTiles {
         Self(SlidingPuzzle::new(&goal).unwrap(), weights)
     }
 
-    pub(crate) fn manhattan(&self, state: &Packed16) -> Cost {
+    pub(crate) fn manhattan(&self, state: Packed16) -> Cost {
         let apart = |a: usize, b: usize| (a / 4).abs_diff(b / 4) + (a % 4).abs_diff(b % 4);
-        let tiles = self.0.tiles(state).map(usize::from).enumerate();
+        let tiles = self.0.tiles(&state).map(usize::from).enumerate();
         tiles
             .map(|(cell, tile)| self.1[tile] * apart(cell, tile) as Cost)
             .sum()

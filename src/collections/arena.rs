@@ -155,7 +155,7 @@ impl<T> Arena<T> {
 
     /// Drops the items and gives their memory back.
     pub(crate) fn clear(&mut self, memory: &mut Memory) {
-        let Self { last, mut full, .. } = mem::replace(self, Self::new());
+        let Self { last, mut full, .. } = mem::take(self);
         for chunk in full.drain(..).chain([last]) {
             memory.free(chunk);
         }

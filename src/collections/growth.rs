@@ -142,7 +142,7 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         let slots = self.finder.len();
         let wanted = match slots {
             0 => return FIRST_SLOTS.min(memory.left() / 16),
-            ..CACHED_WORDS => 4 * slots,
+            1..CACHED_WORDS => 4 * slots,
             _ => slots.saturating_mul(2),
         };
         let fitting = slots as u128 * memory.limit() as u128 / memory.held().max(1) as u128;

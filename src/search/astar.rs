@@ -172,7 +172,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>, M: Measure, const TIES: bool>
     fn extend_batch(&mut self, puzzle: &P, budget: &mut Budget) -> Result<(), Limit> {
         match self.open.queue.tied() {
             Some(next) if budget.counts.expanded / WIDE > budget.bound => {
-                self.tree.store.prefetch(next)
+                self.tree.store.prefetch(next);
             }
             _ => (self.tree).flush(puzzle, &mut self.open, budget)?,
         }

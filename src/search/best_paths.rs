@@ -169,6 +169,7 @@ impl<P: Puzzle> BestPaths<'_, P> {
 
     /// The states on any of them, starts and goals included, each once. Those on a cycle that costs
     /// nothing are among them.
+    #[must_use]
     pub fn states(&self) -> impl ExactSizeIterator<Item = &P::State> {
         (0..self.states.len()).map(|id| self.states.state(id))
     }
@@ -186,14 +187,14 @@ impl<P: Puzzle> BestPaths<'_, P> {
             loop {
                 let next = match path.last_mut() {
                     None => starts.next()?,
-                    Some((id, places)) => match places.next() {
-                        Some(place) => self.moves[place].1,
-                        None => {
+                    Some((id, places)) => {
+                        let Some(place) = places.next() else {
                             is_on_path[*id as usize] = false;
                             path.pop();
                             continue;
-                        }
-                    },
+                        };
+                        self.moves[place].1
+                    }
                 };
                 if self.places(next).is_empty() {
                     let moves = path
@@ -202,7 +203,7 @@ impl<P: Puzzle> BestPaths<'_, P> {
                     let start = self
                         .states
                         .state(path.first().map_or(next, |first| first.0));
-                    return Some(self.solution(start, &Vec::from_iter(moves)));
+                    return Some(self.solution(start, &moves.collect::<Vec<_>>()));
                 }
                 if !std::mem::replace(&mut is_on_path[next as usize], true) {
                     path.push((next, self.places(next)));

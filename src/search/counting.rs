@@ -16,11 +16,8 @@ pub(crate) fn count_paths(
     let sum = |ids: &[Id], counts: &HashMap<_, Option<u128>, _>| {
         (ids.iter()).try_fold(0_u128, |sum, id| sum.checked_add(counts[id]?))
     };
-    let starts = Vec::from_iter(starts);
-    let (mut stack, mut next) = (
-        Vec::from_iter(starts.iter().map(|&id| (id, false))),
-        Vec::new(),
-    );
+    let (starts, mut next): (Vec<_>, _) = (starts.collect(), Vec::new());
+    let mut stack: Vec<_> = starts.iter().map(|&id| (id, false)).collect();
     while let Some((id, is_entered)) = stack.pop() {
         next.clear();
         if is_entered {

@@ -138,8 +138,9 @@ pub(crate) fn screen<P: Puzzle>(puzzle: &P, starts: &mut Vec<P::State>) -> Resul
     (starts.iter()).try_for_each(|start| validate_start(puzzle, start))?;
     starts.retain(|start| !puzzle.is_unsolvable(start));
     if starts.is_empty() {
-        let stats = Stats::default();
-        return Err(SearchError::Unsolvable { stats });
+        return Err(SearchError::Unsolvable {
+            stats: Stats::default(),
+        });
     }
     Ok(())
 }

@@ -48,7 +48,7 @@ impl<Memo: Copy> Label<Memo> {
 
     /// The label of a child by this `edge`, but for its memo. `None` if its cost overflows.
     #[inline(always)]
-    pub(crate) fn extended<M>(self, edge: Edge<M>, ceiling: &mut Ceiling) -> Option<Self> {
+    pub(crate) fn extended<M: Copy>(self, edge: Edge<M>, ceiling: &mut Ceiling) -> Option<Self> {
         let cost = self
             .cost
             .checked_add(edge.length)

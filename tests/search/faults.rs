@@ -135,7 +135,7 @@ impl Hash for Counted {
 fn no_window_of_bits_clusters() {
     for shift in 0..=116 {
         let next =
-            |state: &Counted| [1, 2].map(|by| Counted(((state.0 >> shift) + by) % 4096 << shift));
+            |state: &Counted| [1, 2].map(|by| Counted((((state.0 >> shift) + by) % 4096) << shift));
         COMPARISONS.store(0, Relaxed);
         let error = Search::new(&from_unit_fn(next, |_| false))
             .bfs(&Counted(0))
@@ -203,7 +203,7 @@ fn closures_are_called_once_an_expansion_and_once_a_move() {
 }
 
 #[test]
-fn a_tiny_search_takes_little_memory_and_growth_takes_many_steps() {
+fn a_tiny_search_takes_little_memory() {
     let tiny = Grid {
         corner: (3, 2),
         ..Grid::ENDLESS
@@ -216,8 +216,11 @@ fn a_tiny_search_takes_little_memory_and_growth_takes_many_steps() {
             .peak_bytes()
             < 12_000
     );
+}
 
-    // Entering a state in a new table hashes it, so a step that hashes few stalls for none.
+/// Entering a state in a new table hashes it, so a step that hashes few does not stall.
+#[test]
+fn a_table_grows_over_many_steps() {
     static HASHES: AtomicU64 = AtomicU64::new(0);
     #[derive(Clone, PartialEq, Eq)]
     struct Hashed(u64);
@@ -293,7 +296,7 @@ fn idastar_takes_few_iterations_where_costs_take_many_values() {
         .state(&"0 1 9 7 11 13 5 3 14 12 4 2 8 6 10 15".parse().unwrap())
         .unwrap();
     let (search, manhattan) = (Search::new(&puzzle), |state: &Packed16| {
-        puzzle.manhattan(state)
+        puzzle.manhattan(*state)
     });
     let [astar, idastar] = [
         search.astar(&start, &manhattan),

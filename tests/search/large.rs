@@ -26,8 +26,8 @@ struct Web {
 
 impl Web {
     /// Each move leads at most `reach` states on, or with cycles back too. The last states are goals.
-    fn new(seed: u64, size: usize, reach: usize, costs: [Cost; 2], is_acyclic: bool) -> Self {
-        let mut random = Pcg32::seed_from_u64(seed);
+    fn new(seed: usize, size: usize, reach: usize, costs: [Cost; 2], is_acyclic: bool) -> Self {
+        let mut random = Pcg32::seed_from_u64(seed as u64);
         let (mut next, mut previous) = (vec![vec![]; size], vec![vec![]; size]);
         for from in (0..size - 2).step_by(2) {
             for is_back in [false, false, !is_acyclic] {
@@ -213,7 +213,7 @@ const COSTS: [[Cost; 2]; 5] = [[1, 1], [0, 3], [1, 9], [900, 1500], [1 << 20, 1 
 #[test]
 fn the_storing_algorithms_agree_with_the_reference() {
     for seed in 0..60 {
-        let web = Web::new(seed, 600, 40, COSTS[seed as usize % 5], false);
+        let web = Web::new(seed, 600, 40, COSTS[seed % 5], false);
         storing_algorithms(&web, &web);
     }
 }
@@ -221,7 +221,7 @@ fn the_storing_algorithms_agree_with_the_reference() {
 #[test]
 fn they_do_so_past_every_threshold_of_the_store() {
     for seed in 0..4 {
-        let web = Web::new(seed, 400_000, 9000, COSTS[seed as usize % 3 + 2], true);
+        let web = Web::new(seed, 400_000, 9000, COSTS[seed % 3 + 2], true);
         storing_algorithms(&web, &web);
         let stats = Search::new(&web).dijkstra(&0).unwrap().stats();
         assert!(
@@ -234,7 +234,7 @@ fn they_do_so_past_every_threshold_of_the_store() {
 #[test]
 fn they_do_so_from_closures_with_symmetry() {
     for seed in (1..40).step_by(2) {
-        let web = Web::new(seed, 600, 40, COSTS[seed as usize % 5], false);
+        let web = Web::new(seed, 600, 40, COSTS[seed % 5], false);
         let puzzle = fewest::from_fn(|&s: &usize| web.next[s].clone(), |s| web.is_goal(s))
             .with_predecessors(web.goals, |&s| web.previous[s].clone())
             .with_canonical(|s| s & !1)
@@ -259,7 +259,7 @@ fn first_optimal(web: &Web, costs: &[Cost]) -> (usize, Vec<usize>) {
 fn depth_first_searches_find_the_first_optimal_solution_with_any_costs() {
     let mut most_work = 0;
     for seed in 0..48 {
-        let range = [[1, 1], [1, 4], [900, 1500], [1 << 30, 1 << 31]][seed as usize % 4];
+        let range = [[1, 1], [1, 4], [900, 1500], [1 << 30, 1 << 31]][seed % 4];
         let web = Web::new(seed / 4, 900, 80, range, seed % 3 > 0);
         let costs = distances(&web.previous, &web.goals, Metric::Cost);
         let (start, moves) = first_optimal(&web, &costs);
@@ -295,7 +295,7 @@ fn solve_is_optimal_where_astar_runs_out_of_memory() {
             seed,
             6000,
             900,
-            COSTS[seed as usize % 5],
+            COSTS[seed % 5],
             seed % 3 > 0 || seed % 5 == 1,
         );
         let costs = distances(&web.previous, &web.goals, Metric::Cost);
@@ -319,7 +319,7 @@ fn solve_is_optimal_where_astar_runs_out_of_memory() {
 #[test]
 fn distances_and_best_paths_agree_with_the_reference() {
     for seed in (0..60).step_by(2) {
-        let mut web = Web::new(seed, 600, 40, COSTS[seed as usize % 5], false);
+        let mut web = Web::new(seed, 600, 40, COSTS[seed % 5], false);
         for metric in [Metric::Moves, Metric::Cost] {
             let expected = distances(&web.next, &STARTS, metric);
             let mut walk = Search::new(&web).distances(STARTS, metric);

@@ -72,13 +72,15 @@ impl<G, S> BidirectionalAStar<G, S> {
 const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
+type SideTree<P, G, S> = Tree<P, Memos<P, G, S>>;
+
 pub(crate) struct BidirectionalRun<P: Puzzle, G, S>
 where
     G: Deref<Target: Heuristic<P>>,
     S: Deref<Target: Heuristic<P>>,
 {
     heuristics: Both<G, S>,
-    trees: [Tree<P, Memos<P, G, S>>; 2],
+    trees: [SideTree<P, G, S>; 2],
     open: [Open; 2],
     /// The side that expands.
     side: usize,
@@ -155,7 +157,7 @@ where
         &'s mut self,
         puzzle: &'s P,
         side: usize,
-    ) -> (&'s mut Tree<P, Memos<P, G, S>>, Side<'s, P, G, S>) {
+    ) -> (&'s mut SideTree<P, G, S>, Side<'s, P, G, S>) {
         let visitor = Side {
             puzzle,
             heuristics: &self.heuristics,

@@ -68,10 +68,11 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Frontier<P, H> {
         // The walk began at a stored state, which may be only symmetric to the real one.
         let mut stored = self.astar.tree.path_to_root(root);
         let mut here = stored[0].clone();
-        let walked = Vec::from_iter(goal.moves.iter().map(|&mv| {
+        let play = |&mv| {
             here = puzzle.apply(&here, mv);
             stored_form(puzzle, &here).into_owned()
-        }));
+        };
+        let walked: Vec<_> = goal.moves.iter().map(play).collect();
         stored.reverse();
         let route = Route::through(task, stored.into_iter().chain(&walked), Metric::Cost)?;
         Poll::Ready(Ok((route, Guarantee::LeastCost)))

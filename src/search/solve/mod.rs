@@ -67,6 +67,10 @@ pub(crate) struct SolveRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
     proved: Cost,
 }
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "there is only one, and A* is the usual phase"
+)]
 enum Phase<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
     AStar(AStarRun<P, H>),
     Frontier(Box<Frontier<P, H>>, Bounds),

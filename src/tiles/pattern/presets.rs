@@ -182,7 +182,7 @@ mod tests {
     use crate::tiles::DEFAULT_MEMORY;
     use crate::tiles::pattern::strongest_within;
 
-    fn default_file(size: &str, goal: Goal, saved: &[&str]) -> String {
+    fn default_file(size: &str, goal: &Goal, saved: &[&str]) -> String {
         let is_saved = |groups: &Groups| saved.contains(&groups.file_name().as_str());
         let presets = Groups::presets(&goal.board(size.parse().unwrap()), is_saved);
         strongest_within(presets.unwrap(), DEFAULT_MEMORY)
@@ -206,14 +206,14 @@ mod tests {
             ),
             (Goal::BlankFirst, "5x4-blank0-39e-19c60-e6000.v1.tables"),
         ] {
-            assert_eq!(default_file(&file[..3], goal, &[]), file);
+            assert_eq!(default_file(&file[..3], &goal, &[]), file);
         }
     }
 
     #[test]
     fn the_bands_of_the_first_release_are_used_if_only_they_are_saved() {
         let old = "6x4-blank0-c31c-3c3080-c30c20-42.v1.tables";
-        assert_eq!(default_file("6x4", Goal::BlankFirst, &[old]), old);
+        assert_eq!(default_file("6x4", &Goal::BlankFirst, &[old]), old);
     }
 
     #[test]
