@@ -18,7 +18,7 @@ use std::io::{self, Write};
 use std::{ops::ControlFlow, process::ExitCode, sync::Arc};
 
 use clap::Parser;
-use fewest::tiles::{Board, Goal, Solver};
+use fewest::tiles::{Board, Goal, PatternDbError, Solver};
 use fewest::{Guarantee, SearchError};
 
 use console::Console;
@@ -53,9 +53,13 @@ impl Run {
         (self.options.solver(&self.goal))
             .on_progress(move |now| progress.progress(now))
             .on_table_error(move |error| {
-                notices.complain(&format!(
-                    "{error}; going on with tables that are built anew"
-                ));
+                let outcome = match error {
+                    PatternDbError::Io {
+                        while_saving: true, ..
+                    } => "they will be built again next time",
+                    _ => "going on with tables that are built anew",
+                };
+                notices.complain(&format!("{error}; {outcome}"));
             })
     }
 
