@@ -48,13 +48,31 @@ pub enum HeuristicKind {
     PatternDb,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Method {
     pub algorithm: Algorithm,
     pub heuristic: HeuristicKind,
+    /// The code for IDA* alone, or for any algorithm. The latter is most of what a solver compiles
+    /// to, so only a program that chooses an algorithm names it, and pays for compiling it.
+    run: fn(Request, &AnyPuzzle, Limits) -> Answer,
+}
+
+impl Default for Method {
+    fn default() -> Self {
+        Self {
+            algorithm: Algorithm::Auto,
+            heuristic: HeuristicKind::Auto,
+            run: run::<false>,
+        }
+    }
 }
 
 impl Method {
+    #[inline]
+    pub(super) fn set_algorithm(&mut self, algorithm: Algorithm) {
+        (self.algorithm, self.run) = (algorithm, run::<true>);
+    }
+
     pub(super) fn is_idastar(self) -> bool {
         matches!(self.algorithm, Algorithm::Auto | Algorithm::IdaStar)
     }
@@ -86,35 +104,49 @@ pub(super) struct Request<'a> {
     pub bounds: &'a mut Bounds,
 }
 
-impl Request<'_> {
-    pub(super) fn run(self, puzzle: &AnyPuzzle, limits: Limits) -> Answer {
-        match puzzle {
-            AnyPuzzle::Packed16(puzzle) => self.with_tables(&Search::with_limits(puzzle, limits)),
-            AnyPuzzle::Packed25(puzzle) => self.with_tables(&Search::with_limits(puzzle, limits)),
-            AnyPuzzle::Packed256(puzzle) => {
-                self.without_tables(&Search::with_limits(puzzle, limits))
-            }
+/// Runs a request for `ANY` algorithm, or else for IDA*.
+fn run<const ANY: bool>(request: Request, puzzle: &AnyPuzzle, limits: Limits) -> Answer {
+    match puzzle {
+        AnyPuzzle::Packed16(puzzle) => {
+            request.with_tables::<_, ANY>(&Search::with_limits(puzzle, limits))
+        }
+        AnyPuzzle::Packed25(puzzle) => {
+            request.with_tables::<_, ANY>(&Search::with_limits(puzzle, limits))
+        }
+        AnyPuzzle::Packed256(puzzle) => {
+            request.without_tables::<_, ANY>(&Search::with_limits(puzzle, limits))
         }
     }
+}
 
-    fn with_tables<S: Packing>(self, search: &Search<SlidingPuzzle<S>>) -> Answer {
+impl Request<'_> {
+    pub(super) fn run(self, puzzle: &AnyPuzzle, limits: Limits) -> Answer {
+        (self.method.run)(self, puzzle, limits)
+    }
+
+    fn with_tables<S: Packing, const ANY: bool>(self, search: &Search<SlidingPuzzle<S>>) -> Answer {
         let method = self.method;
         match &self.tables.patterns {
             Some(db) if method.schedules_tables() || method.requires_patterns() => {
-                self.with_heuristic(search, &**db, LinearConflict::towards)
+                self.with_heuristic::<_, _, ANY>(search, &**db, LinearConflict::towards)
             }
-            _ => self.without_tables(search),
+            _ => self.without_tables::<_, ANY>(search),
         }
     }
 
-    fn without_tables<S: Packing>(self, search: &Search<SlidingPuzzle<S>>) -> Answer {
+    fn without_tables<S: Packing, const ANY: bool>(
+        self,
+        search: &Search<SlidingPuzzle<S>>,
+    ) -> Answer {
         match self.method.heuristic {
-            HeuristicKind::Manhattan => self.with_heuristic(search, &Manhattan, Manhattan::towards),
-            _ => self.with_heuristic(search, &LinearConflict, LinearConflict::towards),
+            HeuristicKind::Manhattan => {
+                self.with_heuristic::<_, _, ANY>(search, &Manhattan, Manhattan::towards)
+            }
+            _ => self.with_heuristic::<_, _, ANY>(search, &LinearConflict, LinearConflict::towards),
         }
     }
 
-    fn with_heuristic<S: Packing, B>(
+    fn with_heuristic<S: Packing, B, const ANY: bool>(
         self,
         search: &Search<SlidingPuzzle<S>>,
         heuristic: &(impl Heuristic<SlidingPuzzle<S>> + Sync),
@@ -124,6 +156,9 @@ impl Request<'_> {
         Towards<B>: Heuristic<SlidingPuzzle<S>>,
     {
         let start = &search.puzzle.state(self.board).map_err(|e| invalid(&e))?;
+        if !ANY {
+            return search.resume_idastar(start, heuristic, self.threads, self.bounds);
+        }
         match self.method.algorithm {
             Algorithm::Bfs => search.bfs(start),
             Algorithm::BidirectionalBfs => search.bidirectional_bfs(start),

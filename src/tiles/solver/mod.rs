@@ -82,8 +82,9 @@ impl Solver {
     }
 
     /// Uses this algorithm. Tables that the solver has built already are kept.
+    #[inline]
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
-        self.method.algorithm = algorithm;
+        self.method.set_algorithm(algorithm);
         self
     }
 
