@@ -4,7 +4,8 @@ use crate::{Cost, Puzzle};
 
 /// A lower bound on the cost from a state to the nearest goal, which guides A\* and IDA\*.
 ///
-/// Answers are optimal as long as it never overestimates; it need not be consistent.
+/// Answers are optimal as long as it never overestimates; only
+/// [`bidirectional_astar`](crate::Search::bidirectional_astar) needs it to be consistent too.
 /// [`Cost::MAX`] means that no goal can be reached, and prunes the state.
 ///
 /// Any `Fn(&State) -> Cost` is a heuristic. Write out the type of a closure's argument, as in

@@ -1,7 +1,17 @@
 //! Provably shortest solutions to puzzles.
 //!
-//! Describe a puzzle in three methods of [`Puzzle`], and [`Search`] solves it by breadth-first
-//! search, bidirectional search, A\* or IDA\*.
+//! Describe a puzzle in two closures, and [`Search`] solves it by breadth-first search, A\*, IDA\*
+//! or one of their relatives.
+//!
+//! ```
+//! // From 1 to 100, by adding one or doubling.
+//! let puzzle = fewest::from_unit_fn(|&n: &u32| [n + 1, n * 2], |&n| n == 100);
+//! let found = fewest::Search::new(&puzzle).bfs(&1)?;
+//! assert!(found.states(&puzzle, &1).eq([1, 2, 3, 6, 12, 24, 25, 50, 100]));
+//! # Ok::<(), fewest::SearchError>(())
+//! ```
+//!
+//! Or implement three methods of [`Puzzle`], for moves of your own type:
 //!
 //! ```
 //! use fewest::{Puzzle, Search};
@@ -30,18 +40,29 @@
 //! let jumps_left = |&(x, y): &(i8, i8)| u64::from((14 - x - y).unsigned_abs()).div_ceil(3);
 //!
 //! assert_eq!(Search::new(&Knight).bfs(&(0, 0))?.cost(), 6);
-//! assert_eq!(Search::new(&Knight).astar(&(0, 0), &jumps_left)?.cost(), 6);
+//! assert_eq!(Search::new(&Knight).solve(&(0, 0), &jumps_left)?.cost(), 6);
 //! # Ok::<(), fewest::SearchError>(())
 //! ```
 //!
 //! | To | Use |
 //! |---|---|
-//! | find one best solution, within limits | [`Search`] |
-//! | list every best solution | [`Search::optimal_solutions`] |
-//! | give hints, or make levels of a chosen difficulty | [`DistanceTable`] |
-//! | test your puzzle and your [`Heuristic`] | [`check`] |
-//! | verify a player's moves | [`replay`] |
+//! | describe a puzzle | [`from_fn`], [`from_unit_fn`] or [`Puzzle`] |
+//! | find one best solution, within limits | [`Search::solve`], or another solver of [`Search`] |
+//! | search from both ends | [`Reversible`] and [`Search::bidirectional_astar`] |
+//! | get a good solution in the time that you have | [`Search::anytime`] or [`Search::beam`] |
+//! | search from several starts | [`Search::run`] with one of the [`algorithms`] |
+//! | search a little in each frame of a game | [`Stepper`] |
+//! | count or list every best solution | [`Search::best_paths`], or [`Search::optimal_solutions`] if A\* does not fit in memory |
+//! | get the distances from a start | [`Search::distances`] |
+//! | store symmetric states once | [`Puzzle::canonical`] or [`FromFn::with_canonical`] |
+//! | give hints, or make levels of a chosen difficulty | [`DistanceTable`], whole or [`within`](DistanceTable::within) a radius |
+//! | speed up a large puzzle | [`pattern`], [`rank`] and [`pruning`] |
+//! | test your puzzle and your [`Heuristic`] | [`check()`] |
+//! | verify a player's moves | [`replay()`] |
 //! | solve the 8-, 15- or 24-puzzle | [`tiles`] |
+//!
+//! The [`manual`] has [recipes](manual::recipes), and guides to
+//! [writing a puzzle](manual::puzzles) and [choosing a solver](manual::solvers).
 //!
 //! # Features
 //!
@@ -59,18 +80,6 @@
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/puzzles.md")]
-struct PuzzlesPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/tiles.md")]
-struct TilesPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/tables-and-pruning.md")]
-struct TablesAndPruningPage;
-
 mod budget;
 mod check;
 mod closures;
@@ -79,6 +88,8 @@ mod edges;
 mod error;
 mod file;
 mod heuristic;
+#[cfg(any(doc, doctest))]
+pub mod manual;
 mod metric;
 pub mod pattern;
 pub mod pruning;

@@ -2,14 +2,15 @@
 
 use std::hash::Hash;
 
-/// The price of a move or a solution. Whole numbers keep "optimal" exact, so scale fractions up.
+/// The cost of a move or a solution. Whole numbers keep "optimal" exact, so scale fractions up.
 pub type Cost = u64;
 
 /// The rules of a one-player puzzle.
 ///
 /// [`moves`](Self::moves), [`apply`](Self::apply) and [`is_goal`](Self::is_goal) are enough for
-/// every solver that goes forwards. The other methods price moves or buy speed, and [`Check`](crate::Check) tests the
-/// claims that they make. States that are equal must have the same moves, costs and goal status.
+/// every solver that goes forwards; the others need [`Reversible`] too. The optional methods give
+/// moves a cost or make searches faster, and [`Check`](crate::Check) tests the claims that they make.
+/// States that are equal must have the same moves, costs and goal status.
 ///
 /// ```
 /// use fewest::{Puzzle, Search};
@@ -40,7 +41,7 @@ pub type Cost = u64;
 /// ```
 #[expect(unused_variables, reason = "the names document the defaulted methods")]
 pub trait Puzzle {
-    /// A position. Solvers clone, hash and compare many, so a small one pays.
+    /// A position. Solvers clone, hash and compare many, so keep it small.
     type State: Clone + Eq + Hash;
     /// A step from one position to the next.
     type Move: Copy + Eq;
@@ -55,7 +56,7 @@ pub trait Puzzle {
     /// Whether the puzzle is solved. A solution ends at the first such state.
     fn is_goal(&self, state: &Self::State) -> bool;
 
-    /// The price of playing `mv` in `state`: 1 by default. Zero is allowed.
+    /// The cost of playing `mv` in `state`: 1 by default. Zero is allowed.
     #[inline]
     fn cost(&self, state: &Self::State, mv: Self::Move) -> Cost {
         1
@@ -87,8 +88,8 @@ pub trait Puzzle {
     ///
     /// A history is the state of an automaton over the moves so far, with which a puzzle can drop
     /// sequences that only repeat the effect of others. The moves must stay in move order, and from
-    /// every start the first optimal solution in that order must survive. Other solvers ignore
-    /// this, and so does [listing all solutions](crate::Search::optimal_solutions).
+    /// every start the first optimal solution in that order must survive. Solvers that store
+    /// states ignore this, and so does [listing all solutions](crate::Search::optimal_solutions).
     #[inline]
     fn pruned_moves(
         &self,
@@ -101,14 +102,14 @@ pub trait Puzzle {
     /// The history of `start`, for [`pruned_moves`](Self::pruned_moves).
     ///
     /// IDA\* asks before each iteration, with the number of nodes that the last one `expanded`, so
-    /// that a costly automaton can wait for a search that repays it.
+    /// that a puzzle can put off building a large automaton until the search has proved to be long.
     fn start_pruning(&self, start: &Self::State, expanded: u64) -> u32 {
         0
     }
 
     /// Whether IDA\* has to watch for a state that is already on its path.
     ///
-    /// `false` saves a hash a node. It is safe if no cycle is free of cost and
+    /// `false` saves a hash a node. It is safe if no cycle costs 0 and
     /// [`is_unsolvable`](Self::is_unsolvable) recognises every unsolvable start; otherwise IDA\*
     /// may run until a limit stops it.
     #[inline]
@@ -123,7 +124,7 @@ pub trait Puzzle {
 
     /// A number below [`index_count`](Self::index_count) that no other state has.
     ///
-    /// It replaces hashing once a search has seen enough of the space to repay an array over all
+    /// It replaces hashing once a search has stored enough states to be worth an array over all
     /// indices: one bit each for BFS, and four bytes for the rest. Two states that share an index
     /// can make BFS miss a solution, so test it with [`Check`](crate::Check).
     #[inline]
@@ -162,7 +163,8 @@ pub trait Puzzle {
 }
 
 /// A puzzle that can be played backwards from its goals, as
-/// [`bidirectional_bfs`](crate::Search::bidirectional_bfs) and
+/// [`bidirectional_bfs`](crate::Search::bidirectional_bfs),
+/// [`bidirectional_astar`](crate::Search::bidirectional_astar) and
 /// [`DistanceTable::from_goals`](crate::DistanceTable::from_goals) do. Its moves may be one-way.
 pub trait Reversible: Puzzle {
     /// Exactly the states that [`is_goal`](Puzzle::is_goal) accepts.
@@ -176,7 +178,7 @@ pub trait Reversible: Puzzle {
     ) -> impl IntoIterator<Item = (Self::State, Self::Move)>;
 
     /// Each of the [`predecessors`](Self::predecessors) with the cost of its move, for a puzzle that
-    /// can tell that more quickly than the move. Solvers then call this in its place.
+    /// knows the cost without working out the move. Solvers then call this in its place.
     #[inline]
     #[expect(unused_variables, reason = "the name documents the defaulted method")]
     fn list_parents(

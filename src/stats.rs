@@ -45,7 +45,8 @@ impl Stats {
     }
 
     /// How often the search set out from the start: once for each bound in IDA\*, once in all for
-    /// the other solvers, and never if the start was refused.
+    /// the other solvers, and never if the start was refused. [`solve`](crate::Search::solve) counts
+    /// one for A\*, and one for each bound after it.
     #[must_use]
     pub fn iterations(&self) -> u64 {
         self.iterations
@@ -85,8 +86,9 @@ impl Progress {
         self.elapsed
     }
 
-    /// How far the search has got: the depth of BFS, the bound of IDA\*, the highest cost from the
-    /// start that A\* has expanded, or the distance that a table has reached.
+    /// How far the search has got: the depth of BFS or of a beam, the bound of IDA\*, the highest
+    /// cost from the start that A\* has expanded, the lower bound of bidirectional A\*, or the
+    /// distance that a table has reached.
     #[must_use]
     pub fn bound(&self) -> Cost {
         self.bound

@@ -41,15 +41,25 @@ use crate::{Cost, Progress, Puzzle, SearchError, Solution};
 ///
 /// | Solver | Finds | Needs | Memory |
 /// |---|---|---|---|
+/// | [`solve`](Self::solve) | least cost | a [`Heuristic`] | up to the limit |
 /// | [`bfs`](Self::bfs) | fewest moves | | every state seen |
-/// | [`bidirectional_bfs`](Self::bidirectional_bfs) | fewest moves | [`Reversible`] | about the square root of that |
+/// | [`bidirectional_bfs`](Self::bidirectional_bfs) | fewest moves | [`Reversible`] | two searches of half the depth |
 /// | [`dijkstra`](Self::dijkstra) | least cost | | every state seen |
 /// | [`astar`](Self::astar) | least cost | a [`Heuristic`] | every state seen |
-/// | [`idastar`](Self::idastar) | least cost | a [`Heuristic`] | one path |
-/// | [`weighted_astar`](Self::weighted_astar) | within a factor | a [`Heuristic`] | far fewer states than A\* |
+/// | [`bidirectional_astar`](Self::bidirectional_astar) | least cost | [`Reversible`], two consistent heuristics | every state seen |
+/// | [`idastar`](Self::idastar), `parallel_idastar` | least cost | a [`Heuristic`] | one path a thread |
+/// | [`weighted_astar`](Self::weighted_astar) | within a factor | a [`Heuristic`] | usually far less than A\* |
+/// | [`anytime`](Self::anytime) | ever better solutions | a [`Heuristic`] | every state seen |
+/// | [`beam`](Self::beam) | some solution | a score | width times depth |
+/// | [`best_paths`](Self::best_paths) | all of least cost | a [`Heuristic`] | every state seen |
+/// | [`optimal_solutions`](Self::optimal_solutions) | all of least cost | a [`Heuristic`] | one path |
+/// | [`distances`](Self::distances) | each state's distance | | every state seen |
 ///
-/// There are no limits until you set them, and they apply to each call afresh. The same input gives
-/// the same solution on every run.
+/// If in doubt, call `solve`; the [manual](crate::manual::solvers) compares them. [`run`](Self::run)
+/// takes several starts, and a [`Stepper`] can pause.
+///
+/// There are no limits until you set them, except that `solve` keeps to 2 GiB. They apply to each
+/// call afresh. The same input gives the same solution on every run, unless a limit cuts it short.
 ///
 /// ```
 /// use std::time::Duration;
@@ -65,6 +75,9 @@ use crate::{Cost, Progress, Puzzle, SearchError, Solution};
 /// assert_eq!(search.idastar(&start, &LinearConflict)?.cost(), 22);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// [`Heuristic`]: crate::Heuristic
+/// [`Reversible`]: crate::Reversible
 #[must_use = "a search does nothing until one of its solvers is called"]
 pub struct Search<'a, P> {
     pub(crate) puzzle: &'a P,
@@ -86,19 +99,23 @@ impl<'a, P: Puzzle> Search<'a, P> {
         }
     }
 
-    /// Gives up rather than [expand](Stats::expanded) more than `nodes`.
+    /// Gives up rather than [expand](crate::Stats::expanded) more than `nodes`.
     pub fn max_expanded(mut self, nodes: u64) -> Self {
         self.limits.expanded = nodes;
         self
     }
 
     /// Looks only for solutions that cost at most `cost`. The BFS solvers count moves instead.
+    ///
+    /// Building a table fails if a distance is past this limit. For a table to a radius, use
+    /// [`DistanceTable::within`](crate::DistanceTable::within).
     pub fn max_cost(mut self, cost: Cost) -> Self {
         self.limits.cost = Some(cost);
         self
     }
 
-    /// Gives up after `time`.
+    /// Gives up after `time`. `wasm32-unknown-unknown` has no clock, so there the search stops at once
+    /// with [`Limit::NoClock`](crate::Limit::NoClock).
     pub fn timeout(mut self, time: Duration) -> Self {
         self.limits.time = Some(time);
         self
