@@ -82,7 +82,7 @@ struct Readme;
 
 mod budget;
 mod check;
-mod closures;
+pub mod closures;
 mod collections;
 mod edges;
 mod error;

@@ -118,6 +118,7 @@ pub trait Puzzle {
     }
 
     /// How many values [`index`](Self::index) takes, if the puzzle has a dense index.
+    #[inline]
     fn index_count(&self) -> Option<usize> {
         None
     }
@@ -137,7 +138,8 @@ pub trait Puzzle {
     ///
     /// Solvers and tables then store one state for each class, and still return moves that are legal
     /// from the real start. Symmetric states must be goals alike, and have moves of the same costs
-    /// to states that are symmetric in turn. IDA\* stores no states, and ignores this.
+    /// to states that are symmetric in turn; for a backward search, so must their predecessors be.
+    /// IDA\* stores no states, and ignores this.
     #[inline]
     fn canonical(&self, state: &Self::State) -> Option<Self::State> {
         None

@@ -1,11 +1,12 @@
-//! A puzzle from closures.
+//! A puzzle from closures, and the types that it takes to name one in a struct.
 
 mod parts;
 
 use std::{fmt, hash::Hash};
 
 use crate::{Cost, Puzzle, Reversible};
-use parts::{Absent, Backwards, Hook, Neighbours, Undirected, Unit};
+pub use parts::{Absent, Undirected, Unit};
+use parts::{Backwards, Hook, Neighbours};
 
 /// A puzzle from two closures: the `successors` of a state, each with the cost of the move there, and
 /// whether a state `is_goal`.
@@ -19,8 +20,8 @@ use parts::{Absent, Backwards, Hook, Neighbours, Undirected, Unit};
 /// let puzzle = from_fn(|&n: &u32| [(n + 1, 2), (n * 2, 7)], |&n| n == 100);
 /// let found = Search::new(&puzzle).dijkstra(&1)?;
 ///
-/// assert_eq!(found.cost(), 33);
-/// assert!(found.states(&puzzle, &1).eq([1, 2, 3, 6, 12, 24, 25, 50, 100]));
+/// assert_eq!(found.cost(), 40);
+/// assert!(found.states(&puzzle, &1).eq([1, 2, 3, 4, 5, 6, 12, 24, 25, 50, 100]));
 /// # Ok::<(), fewest::SearchError>(())
 /// ```
 pub fn from_fn<S, F, I, G>(successors: F, is_goal: G) -> FromFn<S, F, G>
@@ -59,7 +60,9 @@ where
 /// The [`Puzzle`] that [`from_fn`] makes. Its methods add what a puzzle's hooks would.
 ///
 /// To keep one in a struct, box its closures: the type is then
-/// `FromFn<S, Box<dyn Fn(&S) -> Vec<(S, Cost)>>, Box<dyn Fn(&S) -> bool>>`.
+/// `FromFn<S, Box<dyn Fn(&S) -> Vec<(S, Cost)>>, Box<dyn Fn(&S) -> bool>>`. From
+/// [`from_unit_fn`], the first closure is in a [`Unit`]. The last three parameters are for
+/// predecessors (a closure or [`Undirected`]), the canonical form and the dense index.
 #[derive(Clone)]
 #[must_use = "a puzzle does nothing until it is searched"]
 pub struct FromFn<S, F, G, B = Absent, C = Absent, X = Absent> {

@@ -1,5 +1,5 @@
 //! The forms that the parts of a [`FromFn`](super::FromFn) take. They are types, so that a part which
-//! is absent costs nothing. Users cannot name them.
+//! is absent costs nothing.
 
 use crate::Cost;
 

@@ -22,7 +22,7 @@ impl<P: Puzzle> Search<'_, P> {
     ///
     /// ```
     /// let puzzle = fewest::from_fn(|&n: &u32| [(n + 1, 2), (n * 2, 7)], |&n| n == 100);
-    /// assert_eq!(fewest::Search::new(&puzzle).dijkstra(&1)?.cost(), 38);
+    /// assert_eq!(fewest::Search::new(&puzzle).dijkstra(&1)?.cost(), 40);
     /// # Ok::<(), fewest::SearchError>(())
     /// ```
     ///

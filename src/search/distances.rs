@@ -15,7 +15,8 @@ impl<'a, P: Puzzle> Search<'a, P> {
     /// first. Goals play no part. A state is expanded only when the next one is asked for, so the
     /// puzzle may be endless.
     ///
-    /// The list ends with an error if a limit cuts it short. Under [`max_cost`](Self::max_cost), all
+    /// The list ends with an error if a limit cuts it short, which `flatten` would hide.
+    /// Under [`max_cost`](Self::max_cost), all
     /// the states within that distance come first. With a [canonical form](Puzzle::canonical), each
     /// class comes once, with the distance of its nearest state.
     ///

@@ -9,6 +9,10 @@ use crate::{Cost, Guarantee, Heuristic, Limit, Puzzle, SearchError, Solution, St
 
 /// An algorithm for [`Search::run`](crate::Search::run) or a [`Stepper`](crate::Stepper): one of
 /// those in [this module](crate::algorithms). It cannot be implemented outside this crate.
+#[diagnostic::on_unimplemented(
+    note = "an algorithm takes a pointer to its heuristic, as in `AStar::new(&heuristic)`, and the \
+            bidirectional ones need a `Reversible` puzzle"
+)]
 #[expect(private_bounds, reason = "that seals it")]
 pub trait Algorithm<P: Puzzle>: Engine<P> {}
 

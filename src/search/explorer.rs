@@ -133,7 +133,7 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
         let is_quick = self.store.is_quick(|| self.store.len() - parent);
         // A visit at once needs a copy of the parent, which must not allocate.
         if !std::mem::needs_drop::<P::State>() && is_quick && !self.has_batch() {
-            let visited = if self.store.is_hashed() {
+            let visited = if Self::is_hashed(puzzle, &self.store) {
                 self.visit_at_once::<V, true>(puzzle, edges, [parent, back], visitor, budget)
             } else {
                 self.visit_at_once::<V, false>(puzzle, edges, [parent, back], visitor, budget)
@@ -222,6 +222,12 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
         )
     }
 
+    /// For a puzzle with no dense index the compiler sees the answer, and drops the code for one.
+    #[inline(always)]
+    fn is_hashed(puzzle: &P, store: &Store<P::State, L>) -> bool {
+        store.is_hashed() || puzzle.index_count().is_none()
+    }
+
     /// A neighbour in the form in which it is stored.
     #[inline(always)]
     fn stored<V: Visitor<P, L>>(
@@ -247,7 +253,7 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
         }
         let (store, waiting) = (&mut self.store, &mut self.waiting);
         budget.counts.generated += waiting.len() as u64;
-        if store.is_hashed() {
+        if Self::is_hashed(puzzle, store) {
             Self::visit_all::<true>(puzzle, store, waiting, visitor, budget)?;
         } else {
             Self::visit_all::<false>(puzzle, store, waiting, visitor, budget)?;

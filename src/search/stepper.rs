@@ -55,7 +55,8 @@ type State<R> = <<R as Deref>::Target as Puzzle>::State;
 type Move<R> = <<R as Deref>::Target as Puzzle>::Move;
 
 impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
-    /// A search from the best of `starts`, with no limits. Those can be set until the first step.
+    /// A search from the best of `starts`, with no limits. Those can be set until the first step,
+    /// after which setting one panics.
     pub fn new(puzzle: R, algorithm: A, starts: impl IntoIterator<Item = State<R>>) -> Self {
         Self {
             puzzle,
@@ -70,25 +71,25 @@ impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
 
     /// As [`Search::max_expanded`](crate::Search::max_expanded), for all steps together.
     pub fn max_expanded(mut self, nodes: u64) -> Self {
-        self.limits.expanded = nodes;
+        self.limits().expanded = nodes;
         self
     }
 
     /// As [`Search::max_cost`](crate::Search::max_cost).
     pub fn max_cost(mut self, cost: Cost) -> Self {
-        self.limits.cost = Some(cost);
+        self.limits().cost = Some(cost);
         self
     }
 
     /// As [`Search::timeout`](crate::Search::timeout). The time between steps does not count.
     pub fn timeout(mut self, time: Duration) -> Self {
-        self.limits.time = Some(time);
+        self.limits().time = Some(time);
         self
     }
 
     /// As [`Search::max_memory`](crate::Search::max_memory).
     pub fn max_memory(mut self, bytes: usize) -> Self {
-        self.limits.memory = bytes;
+        self.limits().memory = bytes;
         self
     }
 
@@ -97,7 +98,7 @@ impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
         mut self,
         callback: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Self {
-        self.limits.progress = Some(Arc::new(callback));
+        self.limits().progress = Some(Arc::new(callback));
         self
     }
 
@@ -182,6 +183,14 @@ impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
     #[must_use]
     pub fn puzzle(&self) -> &R::Target {
         &self.puzzle
+    }
+
+    fn limits(&mut self) -> &mut Limits<'static> {
+        assert!(
+            self.algorithm.is_some(),
+            "a stepper's limits must be set before its first step"
+        );
+        &mut self.limits
     }
 
     fn task(&self) -> Task<'_, R::Target> {

@@ -23,7 +23,7 @@ impl<P: Puzzle> Search<'_, P> {
     ///
     /// It is [A\*](Self::astar) while memory lasts, and then goes on depth-first with what it has
     /// stored. It keeps to [`max_memory`](Self::max_memory), or else to 2 GiB, and stops at that
-    /// limit only if one path does not fit. Depth-first search is slow where many paths meet.
+    /// limit only if one path and a few kB do not fit. Depth-first search is slow where many paths meet.
     ///
     /// ```
     /// use fewest::Search;
