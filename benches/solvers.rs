@@ -144,7 +144,7 @@ fn little_memory_on_hanoi() {
         .unwrap()
         .stats()
         .peak_bytes();
-    for percent in [200, 75, 50, 25] {
+    for percent in [200, 50, 25, 10, 5] {
         let search = Search::new(&puzzle).max_expanded(20_000_000);
         let search = search.max_memory((needed * percent / 100).try_into().unwrap());
         report(

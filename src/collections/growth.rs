@@ -1,8 +1,8 @@
 //! How a store grows: it frees its finder and enters all states in a new one, a few at a time. So a
 //! search can pause in between, and the two tables never take memory together.
 //!
-//! In the cache, collisions cost more than size does. So a small hash table is filled to a quarter and
-//! grows fourfold, and a large one is filled to a half and doubles. A puzzle's dense index takes over
+//! In the cache, collisions cost more than size does. So a small hash table is kept sparse and grows
+//! fast, and a large one is filled to a half and doubles. A puzzle's dense index takes over
 //! once its array is no longer much larger than the hash table, so a short search never clears it.
 
 use std::task::{Poll, ready};
@@ -14,13 +14,24 @@ use super::{Id, NO_ID, hash};
 use crate::budget::{Budget, Memory};
 use crate::{Limit, Puzzle};
 
-/// The first hash table, which holds a search of 64 states in 1 kB.
-const FIRST_SLOTS: usize = 1 << 8;
+/// The first hash table, which holds a search of 64 states in 2 kB.
+const FIRST_SLOTS: usize = 1 << 9;
+/// A table below this size, 128 kB, costs next to nothing to clear.
+const TINY_SLOTS: usize = 1 << 15;
 /// The dense index may take this many times the memory of the hash table that it replaces.
 const DENSE_FACTOR: usize = 4;
 /// One unit of upkeep clears so many words, or enters so many states.
 const WORDS_PER_UNIT: usize = 1 << 8;
 const STATES_PER_UNIT: usize = 16;
+
+/// A hash table of this size is full at one state in 2ⁿ slots, and then grows by that factor.
+fn sparseness(slots: usize) -> u32 {
+    match slots {
+        ..TINY_SLOTS => 3,
+        TINY_SLOTS..CACHED_WORDS => 2,
+        _ => 1,
+    }
+}
 
 impl<S: Clone + Eq + Hash, L> Store<S, L> {
     /// Grows if that is due. Nothing may be added until it is ready.
@@ -106,8 +117,7 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
             let slots = Id::try_from(self.finder.len()).unwrap_or(NO_ID);
             self.entered = None;
             self.room = match self.finder.kind {
-                Kind::Hashed if self.finder.len() < CACHED_WORDS => slots / 4,
-                Kind::Hashed => slots / 2,
+                Kind::Hashed => slots >> sparseness(self.finder.len()),
                 Kind::Numbers | Kind::Marks => NO_ID,
             };
         }
@@ -140,11 +150,10 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
     /// that it has room for, just reaches the limit.
     fn next_slots(&self, memory: &Memory) -> usize {
         let slots = self.finder.len();
-        let wanted = match slots {
-            0 => return FIRST_SLOTS.min(memory.left() / 16),
-            1..CACHED_WORDS => 4 * slots,
-            _ => slots.saturating_mul(2),
-        };
+        if slots == 0 {
+            return FIRST_SLOTS.min(memory.left() / 16);
+        }
+        let wanted = slots.saturating_mul(1 << sparseness(slots));
         let fitting = slots as u128 * memory.limit() as u128 / memory.held().max(1) as u128;
         let fitting = u32::try_from(fitting).unwrap_or(u32::MAX);
         wanted.min(fitting as usize)

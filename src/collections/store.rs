@@ -138,32 +138,32 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         self.room == 0
     }
 
-    /// What a state is looked up by. The memory that this needs first is prefetched.
+    /// What a state is looked up by.
     #[inline(always)]
-    pub(crate) fn key<const HASHED: bool>(
-        &self,
-        puzzle: &impl Puzzle<State = S>,
-        state: &S,
-    ) -> u32 {
-        let key = if HASHED {
+    pub(crate) fn key<const HASHED: bool>(puzzle: &impl Puzzle<State = S>, state: &S) -> u32 {
+        if HASHED {
             hash(state)
         } else {
             index(puzzle, state)
-        };
+        }
+    }
+
+    /// Prefetches the memory that a look-up needs first.
+    #[inline(always)]
+    pub(crate) fn prefetch_key<const HASHED: bool>(&self, key: u32) {
         let finder = &self.finder;
         finder.prefetch(if HASHED {
             finder.home(key)
         } else {
             finder.place(key)
         });
-        key
     }
 
     /// Prefetches what [`find`](Self::find) or [`add`](Self::add) will need first.
     #[inline]
-    pub(crate) fn prefetch_look_up(&self, puzzle: &impl Puzzle<State = S>, state: &S) {
+    pub(crate) fn prefetch_look_up(&self, state: &S) {
         if self.is_hashed() {
-            self.key::<true>(puzzle, state);
+            self.prefetch_key::<true>(hash(state));
         }
     }
 
@@ -225,8 +225,7 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
     fn add_slowly(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
-        state: S,
-        label: L,
+        Node { state, label }: Node<S, L>,
         memory: &mut Memory,
     ) -> Result<Seen, Limit> {
         self.nodes.reserve(memory)?;
@@ -266,7 +265,7 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
             None
         } {
             Some(id) => Ok(self.keep(puzzle, id, Node { state, label }, memory)),
-            None => self.add_slowly(puzzle, state, label, memory),
+            None => self.add_slowly(puzzle, Node { state, label }, memory),
         }
     }
 
@@ -293,7 +292,7 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
                 self.nodes.push_if(true, Node { state, label });
                 Ok(Seen { id, is_new: true })
             }
-            _ => self.add_slowly(puzzle, state, label, memory),
+            _ => self.add_slowly(puzzle, Node { state, label }, memory),
         }
     }
 

@@ -266,7 +266,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
             ready!(self.kept.make_room(puzzle, budget))?;
             ready!(budget.pause());
             budget.upkeep()?;
-            self.prefetch(puzzle);
+            self.prefetch();
             self.considered += 1;
 
             let child = &self.children.list[place];
@@ -323,7 +323,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
 
     /// The best children lie scattered, and each leads to a slot, a parent and that one's state.
     #[inline]
-    fn prefetch(&self, puzzle: &P) {
+    fn prefetch(&self) {
         let Children { list, ranking, .. } = &self.children;
         let Some(&(_, place)) = ranking.get(self.considered + 3 * PREFETCH_AHEAD) else {
             return;
@@ -332,7 +332,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
             let ahead = |steps: usize| &list[ranking[self.considered + steps * PREFETCH_AHEAD].1];
             prefetch(list, place);
             prefetch(&self.layer, ahead(2).parent as usize);
-            self.kept.prefetch_look_up(puzzle, &ahead(2).state);
+            self.kept.prefetch_look_up(&ahead(2).state);
             self.kept.prefetch(self.parent_of(ahead(1)));
         }
     }

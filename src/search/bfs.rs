@@ -92,16 +92,8 @@ impl<P: Puzzle> Run<P> for BfsRun<P> {
                 deepen(&mut self.depth, !self.layer.is_empty(), budget)?;
             }
             ready!(seen.ready(puzzle, budget))?;
-            let id = self.layer.start;
-            let parent = *seen.store.label(id);
-            seen.expand(
-                puzzle,
-                Forward(ByMoves),
-                [id, parent],
-                &mut keep_new,
-                budget,
-            )?;
-            self.layer.start += 1;
+            let layer = (&mut self.layer, |&parent: &Id| parent);
+            seen.expand_some(puzzle, Forward(ByMoves), layer, &mut keep_new, budget)?;
             if self.layer.is_empty() {
                 seen.flush(puzzle, &mut keep_new, budget)?;
             }

@@ -133,13 +133,12 @@ impl<P: Reversible> BidirectionalBfsRun<P> {
         let seen = &mut self.seen;
         while !self.layer.is_empty() && keep_new.meeting.is_none() {
             ready!(seen.ready(puzzle, budget))?;
-            let ids = [self.layer.start, *seen.store.label(self.layer.start)];
+            let layer = (&mut self.layer, |&parent: &Id| parent);
             if self.side == FORWARD {
-                seen.expand(puzzle, Forward(ByMoves), ids, &mut keep_new, budget)?;
+                seen.expand_some(puzzle, Forward(ByMoves), layer, &mut keep_new, budget)?;
             } else {
-                seen.expand(puzzle, Backward(ByMoves), ids, &mut keep_new, budget)?;
+                seen.expand_some(puzzle, Backward(ByMoves), layer, &mut keep_new, budget)?;
             }
-            self.layer.start += 1;
         }
         seen.flush(puzzle, &mut keep_new, budget)?;
         self.meeting = (keep_new.meeting).map(|ends| [ends[self.side], ends[1 - self.side]]);

@@ -116,6 +116,7 @@ pub(crate) fn conclude<P: Puzzle>(
 }
 
 /// Takes steps until there is a result. With a budget that never pauses, that is one step.
+#[inline(always)]
 pub(crate) fn finish<T>(mut step: impl FnMut() -> Poll<T>) -> T {
     loop {
         if let Poll::Ready(result) = step() {

@@ -3,6 +3,7 @@
 //! While the store is a small hash table, each child is looked up as it is made. Once look-ups miss the
 //! cache, the children of several states wait in a *batch*, so that their misses overlap.
 
+use std::ops::Range;
 use std::task::{Poll, ready};
 
 use crate::budget::{Budget, Memory};
@@ -129,30 +130,69 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         budget.expand()?;
-        // States are numbered as they come, so the frontier is about those since the parent.
-        let is_quick = self.store.is_quick(|| self.store.len() - parent);
+        self.expand_counted(puzzle, edges, parent..parent + 1, |_| back, visitor, budget)
+    }
+
+    /// [`expand`](Self::expand) for the first few states of a `layer`, which lose their place in it.
+    /// A label gives the state `back`.
+    #[inline(always)]
+    pub(crate) fn expand_some<V: Visitor<P, L>>(
+        &mut self,
+        puzzle: &P,
+        edges: impl Edges<P>,
+        (layer, back): (&mut Range<Id>, impl Fn(&L) -> Id),
+        visitor: &mut V,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let wanted = self
+            .batch_size()
+            .saturating_sub(self.parents.1)
+            .clamp(1, layer.len());
+        let first = layer.start;
+        layer.nth(budget.expand_up_to(wanted)? - 1);
+        self.expand_counted(puzzle, edges, first..layer.start, back, visitor, budget)
+    }
+
+    #[inline(always)]
+    fn batch_size(&self) -> usize {
+        BATCH.min((self.store.len() / STORED_PER_PARENT) as usize)
+    }
+
+    #[inline(always)]
+    fn expand_counted<V: Visitor<P, L>>(
+        &mut self,
+        puzzle: &P,
+        edges: impl Edges<P>,
+        parents: Range<Id>,
+        back: impl Fn(&L) -> Id,
+        visitor: &mut V,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        // States are numbered as they come, so the frontier is about those since the parents.
+        let is_quick = self.store.is_quick(|| self.store.len() - parents.start);
         // A visit at once needs a copy of the parent, which must not allocate.
         if !std::mem::needs_drop::<P::State>() && is_quick && !self.has_batch() {
-            let visited = if Self::is_hashed(puzzle, &self.store) {
-                self.visit_at_once::<V, true>(puzzle, edges, [parent, back], visitor, budget)
-            } else {
-                self.visit_at_once::<V, false>(puzzle, edges, [parent, back], visitor, budget)
-            };
-            return visited.inspect_err(|_| self.parents = ([parent; BATCH], 1));
+            let is_hashed = Self::is_hashed(puzzle, &self.store);
+            for parent in parents {
+                let ids = [parent, back(self.store.label(parent))];
+                let visited = if is_hashed {
+                    self.visit_at_once::<V, true>(puzzle, edges, ids, visitor, budget)
+                } else {
+                    self.visit_at_once::<V, false>(puzzle, edges, ids, visitor, budget)
+                };
+                visited.inspect_err(|_| self.parents = ([parent; BATCH], 1))?;
+            }
+            budget.hold(self.store.len() as usize);
+            return Ok(());
         }
-        self.parents.0[self.parents.1 % BATCH] = parent;
-        self.parents.1 += 1;
-        let (state, back) = (self.store.state(parent), self.store.get(back));
-        Self::gather::<V>(
-            puzzle,
-            edges,
-            parent,
-            state,
-            back,
-            &mut self.waiting,
-            &mut budget.memory,
-        )?;
-        if self.parents.1 >= BATCH.min((self.store.len() / STORED_PER_PARENT) as usize) {
+        for parent in parents {
+            self.parents.0[self.parents.1 % BATCH] = parent;
+            self.parents.1 += 1;
+            let (store, memory) = (&self.store, &mut budget.memory);
+            let (from, back) = (store.state(parent), store.get(back(store.label(parent))));
+            Self::gather::<V>(puzzle, edges, parent, from, back, &mut self.waiting, memory)?;
+        }
+        if self.parents.1 >= self.batch_size() {
             self.flush(puzzle, visitor, budget)?;
         }
         Ok(())
@@ -168,7 +208,7 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         let (from, parent_label) = (&self.store.state(parent).clone(), *self.store.label(parent));
-        let (store, spent) = (&mut self.store, &mut *budget);
+        let store = &mut self.store;
         edges.each(
             puzzle,
             from,
@@ -177,21 +217,19 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
                 if edges.may_go_back(puzzle, from, mv) && store.get(back) == Some(&state) {
                     return Ok(());
                 }
-                spent.counts.generated += 1;
+                budget.counts.generated += 1;
                 let (state, edge) = Self::stored::<V>(puzzle, state, Edge { parent, mv, length });
-                let Some(label) = visitor.label(edge, || parent_label, spent) else {
+                let Some(label) = visitor.label(edge, || parent_label, budget) else {
                     return Ok(());
                 };
                 let seen = if HASHED {
-                    store.add_by_hash(puzzle, state, label, &mut spent.memory)?
+                    store.add_by_hash(puzzle, state, label, &mut budget.memory)?
                 } else {
-                    store.add_by_index(puzzle, state, label, &mut spent.memory)?
+                    store.add_by_index(puzzle, state, label, &mut budget.memory)?
                 };
-                visitor.visit(puzzle, store, Child { edge, seen, label }, spent)
+                visitor.visit(puzzle, store, Child { edge, seen, label }, budget)
             },
-        )?;
-        budget.hold(self.store.len() as usize);
-        Ok(())
+        )
     }
 
     /// Its own function, so that the compiler knows that neither puzzle nor state changes.
@@ -272,12 +310,11 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         for child in &mut *waiting {
-            child.key = store.key::<HASHED>(puzzle, &child.state);
+            child.key = Store::<_, L>::key::<HASHED>(puzzle, &child.state);
         }
         if store.is_large() {
-            for child in &*waiting {
-                store.prefetch_match::<HASHED>(child.key);
-            }
+            (waiting.iter()).for_each(|child| store.prefetch_key::<HASHED>(child.key));
+            (waiting.iter()).for_each(|child| store.prefetch_match::<HASHED>(child.key));
         }
         for Waiting { state, key, edge } in waiting.drain(..) {
             budget.memory.refund(puzzle.heap_bytes(&state));

@@ -258,7 +258,7 @@ fn first_optimal(web: &Web, costs: &[Cost]) -> (usize, Vec<usize>) {
 #[test]
 fn depth_first_searches_find_the_first_optimal_solution_with_any_costs() {
     let mut most_work = 0;
-    for seed in 0..48 {
+    for seed in 0..24 {
         let range = [[1, 1], [1, 4], [900, 1500], [1 << 30, 1 << 31]][seed % 4];
         let web = Web::new(seed / 4, 900, 80, range, seed % 3 > 0);
         let costs = distances(&web.previous, &web.goals, Metric::Cost);

@@ -193,7 +193,7 @@ where
         );
         let improved = &mut self.open[self.side].improved;
         for &id in improved.iter().filter(|_| other.is_large()) {
-            other.prefetch_look_up(puzzle, own.state(id));
+            other.prefetch_look_up(own.state(id));
         }
         for id in improved.drain(..) {
             if let Some(twin) = other.find(puzzle, own.state(id))
