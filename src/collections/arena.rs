@@ -11,8 +11,9 @@ use crate::budget::Memory;
 
 /// The first block, which spares a tiny search the steps up to it.
 const FIRST_BYTES: usize = 1 << 11;
-/// The most that a chunk takes. Copying half of this is the longest that growing takes.
-const CHUNK_BYTES: usize = 4 << 20;
+/// The most that a chunk takes: enough to lie mostly in huge pages, and little enough that copying
+/// half of it does not stall a step.
+const CHUNK_BYTES: usize = 8 << 20;
 /// The memory limit holds at least this many chunks, so that little of it lies idle.
 const CHUNKS_PER_LIMIT: usize = 32;
 

@@ -242,9 +242,10 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>, const TIES: bool> Visitor<P, Lab
         &mut self,
         puzzle: &P,
         store: &mut Store<P::State, Label<MemoOf<P, H>>>,
-        child: Child<P::Move, Label<MemoOf<P, H>>>,
+        child: Child<P, Label<MemoOf<P, H>>>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
+        let parent = child.edge.parent;
         let Relaxed {
             id,
             cost,
@@ -254,8 +255,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>, const TIES: bool> Visitor<P, Lab
         if is_better {
             self.push(puzzle, store, id, cost, budget)
         } else if TIES && cost == store.label(id).cost {
-            self.ties
-                .push((id, child.edge.parent, cost), &mut budget.memory)
+            self.ties.push((id, parent, cost), &mut budget.memory)
         } else {
             Ok(())
         }

@@ -169,7 +169,7 @@ impl<P: Puzzle> Visitor<P, Id> for KeepNew {
         &mut self,
         _: &P,
         _: &mut Store<P::State, Id>,
-        child: Child<P::Move, Id>,
+        child: Child<P, Id>,
         _: &mut Budget,
     ) -> Result<(), Limit> {
         if self.is_watched(child.seen.id) {

@@ -26,9 +26,10 @@ pub(crate) struct Edge<M> {
 }
 
 /// A neighbour that has been looked up.
-#[derive(Clone, Copy)]
-pub(crate) struct Child<M, L> {
-    pub edge: Edge<M>,
+pub(crate) struct Child<'c, P: Puzzle, L> {
+    pub edge: Edge<P::Move>,
+    /// The parent's state, where that is at hand.
+    pub from: Option<&'c P::State>,
     pub seen: Seen,
     /// What [`Visitor::label`] gave. It has been stored if the child is new.
     pub label: L,
@@ -50,7 +51,7 @@ pub(crate) trait Visitor<P: Puzzle, L> {
         &mut self,
         puzzle: &P,
         store: &mut Store<P::State, L>,
-        child: Child<P::Move, L>,
+        child: Child<P, L>,
         budget: &mut Budget,
     ) -> Result<(), Limit>;
 }
@@ -227,12 +228,22 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
                 } else {
                     store.add_by_index(puzzle, state, label, &mut budget.memory)?
                 };
-                visitor.visit(puzzle, store, Child { edge, seen, label }, budget)
+                visitor.visit(
+                    puzzle,
+                    store,
+                    Child {
+                        edge,
+                        from: Some(from),
+                        seen,
+                        label,
+                    },
+                    budget,
+                )
             },
         )
     }
 
-    /// Its own function, so that the compiler knows that neither puzzle nor state changes.
+    /// Appends the neighbours of `parent` to those that are `waiting`.
     #[inline]
     fn gather<V: Visitor<P, L>>(
         puzzle: &P,
@@ -243,6 +254,9 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
         waiting: &mut Vec<Waiting<P>>,
         memory: &mut Memory,
     ) -> Result<(), Limit> {
+        // The compiler cannot tell that a push leaves the stored state as it is, but a copy it can.
+        let copy = (!std::mem::needs_drop::<P::State>()).then(|| from.clone());
+        let from = copy.as_ref().unwrap_or(from);
         edges.each(
             puzzle,
             from,
@@ -321,7 +335,17 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
             if let Some(label) = visitor.label(edge, || *store.label(edge.parent), budget) {
                 let seen =
                     store.add_by_key::<HASHED>(puzzle, (key, state), label, &mut budget.memory)?;
-                visitor.visit(puzzle, store, Child { edge, seen, label }, budget)?;
+                visitor.visit(
+                    puzzle,
+                    store,
+                    Child {
+                        edge,
+                        from: None,
+                        seen,
+                        label,
+                    },
+                    budget,
+                )?;
             }
         }
         Ok(())

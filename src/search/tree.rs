@@ -109,7 +109,12 @@ pub(crate) fn relax<P: Puzzle, H: Heuristic<P> + ?Sized>(
     puzzle: &P,
     heuristic: &H,
     store: &mut Store<P::State, Label<H::Memo>>,
-    Child { edge, seen, label }: Child<P::Move, Label<H::Memo>>,
+    Child {
+        edge,
+        from,
+        seen,
+        label,
+    }: Child<P, Label<H::Memo>>,
 ) -> Relaxed {
     let (
         id,
@@ -128,7 +133,10 @@ pub(crate) fn relax<P: Puzzle, H: Heuristic<P> + ?Sized>(
         }
     } else if size_of::<H::Memo>() > 0 {
         match edge.mv {
-            Some(mv) => heuristic.update(puzzle, &mut memo, store.state(link), mv, store.state(id)),
+            Some(mv) => {
+                let from = from.unwrap_or_else(|| store.state(link));
+                heuristic.update(puzzle, &mut memo, from, mv, store.state(id));
+            }
             None => memo = heuristic.memo(puzzle, store.state(id)),
         }
         heuristic.prepare(puzzle, &mut std::iter::once((&mut memo, Cost::MAX)));

@@ -220,7 +220,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Visitor<P, Label<MemoOf<P, H>>> 
         &mut self,
         puzzle: &P,
         store: &mut Store<P::State, Label<MemoOf<P, H>>>,
-        child: Child<P::Move, Label<MemoOf<P, H>>>,
+        child: Child<P, Label<MemoOf<P, H>>>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         let relaxed = relax(puzzle, &*self.heuristic, store, child);

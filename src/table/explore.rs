@@ -84,7 +84,7 @@ impl<P: Puzzle> Visitor<P, ()> for Offer {
         &mut self,
         _: &P,
         _: &mut States<P>,
-        child: Child<P::Move, ()>,
+        child: Child<P, ()>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         let distance = self.distance + child.edge.length;
@@ -145,7 +145,7 @@ impl<P: Puzzle> Visitor<P, ()> for Record {
         &mut self,
         _: &P,
         _: &mut States<P>,
-        child: Child<P::Move, ()>,
+        child: Child<P, ()>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         if child.seen.is_new {

@@ -188,7 +188,7 @@ where
         &mut self,
         _: &P,
         store: &mut States<P, G, S>,
-        mut child: Child<P::Move, Label<Memos<P, G, S>>>,
+        mut child: Child<P, Label<Memos<P, G, S>>>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         let (puzzle, parent, length) = (self.puzzle, child.edge.parent, child.edge.length);
