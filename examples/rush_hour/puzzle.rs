@@ -54,9 +54,14 @@ impl Puzzle for RushHour {
     }
 
     fn apply(&self, places: &Places, slide: Slide) -> Places {
-        let mut next = *places;
-        next[usize::from(slide.vehicle)] = slide.to;
-        next
+        let moved = usize::from(slide.vehicle);
+        array::from_fn(|vehicle| {
+            if vehicle == moved {
+                slide.to
+            } else {
+                places[vehicle]
+            }
+        })
     }
 
     fn is_goal(&self, places: &Places) -> bool {

@@ -327,8 +327,12 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
             child.key = Store::<_, L>::key::<HASHED>(puzzle, &child.state);
         }
         if store.is_large() {
-            (waiting.iter()).for_each(|child| store.prefetch_key::<HASHED>(child.key));
-            (waiting.iter()).for_each(|child| store.prefetch_match::<HASHED>(child.key));
+            for child in &*waiting {
+                store.prefetch_key::<HASHED>(child.key);
+            }
+            for child in &*waiting {
+                store.prefetch_match::<HASHED>(child.key);
+            }
         }
         for Waiting { state, key, edge } in waiting.drain(..) {
             budget.memory.refund(puzzle.heap_bytes(&state));
