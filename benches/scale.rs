@@ -5,10 +5,11 @@ use std::{hint::black_box, time::Instant};
 
 use fewest::{DistanceTable, Metric, Puzzle, Reversible, Search, Stats};
 
-/// The numbers below a size, each with three moves that scatter widely, and no dense index.
+/// The numbers below a size, each with three moves that scatter widely.
 struct Ring {
     size: u64,
     goal: u64,
+    is_indexed: bool,
 }
 
 const STEPS: [u64; 3] = [1, 3571, 611_953];
@@ -28,6 +29,14 @@ impl Puzzle for Ring {
     fn is_goal(&self, state: &u64) -> bool {
         *state == self.goal
     }
+
+    fn index_count(&self) -> Option<usize> {
+        self.size.try_into().ok().filter(|_| self.is_indexed)
+    }
+
+    fn index(&self, &state: &u64) -> usize {
+        state.try_into().unwrap_or(usize::MAX)
+    }
 }
 
 impl Reversible for Ring {
@@ -41,7 +50,12 @@ impl Reversible for Ring {
 }
 
 fn visit_all(solver: &str, size: u64) -> Stats {
-    let (open, closed) = (Ring { size, goal: size }, Ring { size, goal: 0 });
+    let is_indexed = solver == "indexed";
+    let [open, closed] = [size, 0].map(|goal| Ring {
+        size,
+        goal,
+        is_indexed,
+    });
     match solver {
         "bfs" => Search::new(&open).bfs(&0).unwrap_err().stats(),
         "astar" => Search::new(&open)
@@ -78,7 +92,7 @@ fn miss(bytes: u64) -> f64 {
 
 fn main() {
     println!("solver       states  ns a state  bytes a state  ns a miss");
-    for solver in ["bfs", "astar", "table"] {
+    for solver in ["bfs", "astar", "table", "indexed"] {
         for size in [1_000_000_u32, 10_000_000] {
             let (seconds, stats) = best_of_three(|| visit_all(solver, size.into()));
             assert_eq!(stats.peak_stored(), u64::from(size));
