@@ -62,6 +62,27 @@ pub(crate) struct Forward<M>(pub M);
 #[derive(Clone, Copy)]
 pub(crate) struct Backward<M>(pub M);
 
+/// Whether a puzzle's states are made and hashed in one register.
+pub(crate) const fn is_narrow<P: Puzzle>() -> bool {
+    size_of::<P::State>() <= size_of::<u64>()
+}
+
+/// Loops over a puzzle's `moves`. `for` keeps a short loop in one function and in registers. A wide
+/// state tends to have a `flat_map` of moves, which only `try_for_each` turns into plain nested loops.
+#[inline(always)]
+fn try_each<P: Puzzle, T, E>(
+    moves: impl IntoIterator<Item = T>,
+    mut visit: impl FnMut(T) -> Result<(), E>,
+) -> Result<(), E> {
+    if !is_narrow::<P>() {
+        return moves.into_iter().try_for_each(visit);
+    }
+    for mv in moves {
+        visit(mv)?;
+    }
+    Ok(())
+}
+
 /// Calls `visit` with each move of `state`, in move order, with its child and its length, until
 /// `visit` fails.
 #[inline(always)]
@@ -71,13 +92,14 @@ pub(crate) fn each_child<P: Puzzle, E>(
     measure: impl Measure,
     mut visit: impl FnMut(P::Move, P::State, Cost) -> Result<(), E>,
 ) -> Result<(), E> {
-    // Unlike `for`, `try_for_each` turns a user's `filter` and `flat_map` into plain nested loops.
     match puzzle.list_children(state) {
-        Some(children) => children.into_iter().try_for_each(
+        Some(children) => try_each::<P, _, _>(
+            children,
             #[inline(always)]
             move |(mv, child, cost)| visit(mv, child, measure.metric().length(|| cost)),
         ),
-        None => puzzle.moves(state).into_iter().try_for_each(
+        None => try_each::<P, _, _>(
+            puzzle.moves(state),
             #[inline(always)]
             move |mv| {
                 let length = measure.metric().length(|| puzzle.cost(state, mv));
@@ -139,11 +161,13 @@ impl<P: Reversible, M: Measure> Edges<P> for Backward<M> {
         mut visit: impl FnMut(P::State, Option<P::Move>, Cost) -> Result<(), E>,
     ) -> Result<(), E> {
         match puzzle.list_parents(state) {
-            Some(parents) => parents.into_iter().try_for_each(
+            Some(parents) => try_each::<P, _, _>(
+                parents,
                 #[inline(always)]
                 move |(previous, cost)| visit(previous, None, self.0.metric().length(|| cost)),
             ),
-            None => puzzle.predecessors(state).into_iter().try_for_each(
+            None => try_each::<P, _, _>(
+                puzzle.predecessors(state),
                 #[inline(always)]
                 move |(previous, mv)| {
                     let length = self.0.metric().length(|| puzzle.cost(&previous, mv));

@@ -33,23 +33,26 @@ impl Ceiling {
     pub(crate) fn add(&mut self, a: Cost, b: Cost) -> Option<Cost> {
         match a.checked_add(b) {
             Some(sum) if sum <= self.highest => Some(sum),
-            _ => self.drop_path(),
+            _ => {
+                self.drop_path();
+                None
+            }
         }
     }
 
     /// The least that a solution through a node can cost, unless none is possible or allowed.
     #[inline]
     pub(crate) fn add_estimate(&mut self, cost: Cost, estimate: Cost) -> Option<Cost> {
-        if estimate == Cost::MAX {
-            return None;
+        match cost.checked_add(estimate) {
+            Some(sum) if sum < self.highest => Some(sum),
+            _ if estimate == Cost::MAX => None,
+            _ => self.add(cost, estimate),
         }
-        self.add(cost, estimate)
     }
 
     #[cold]
     #[inline]
-    pub(crate) fn drop_path(&mut self) -> Option<Cost> {
+    pub(crate) fn drop_path(&mut self) {
         self.has_dropped = true;
-        None
     }
 }

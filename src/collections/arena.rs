@@ -64,10 +64,14 @@ impl<T> Arena<T> {
         self.last.get(index.wrapping_sub(self.earlier))
     }
 
-    /// Whether an index is before the last chunk.
     #[inline(always)]
-    pub(crate) fn is_older(&self, index: usize) -> bool {
-        index < self.earlier
+    pub(crate) fn recent_mut(&mut self, index: usize) -> Option<&mut T> {
+        self.last.get_mut(index.wrapping_sub(self.earlier))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_one_chunk(&self) -> bool {
+        self.earlier == 0
     }
 
     /// [`get`](Self::get) for an index below the length, equally fast in every chunk.
@@ -79,7 +83,7 @@ impl<T> Arena<T> {
     #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> Option<&T> {
         match self.recent(index) {
-            None if self.is_older(index) => Some(Self::older(&self.full, self.shift, index)),
+            None if index < self.earlier => Some(Self::older(&self.full, self.shift, index)),
             item => item,
         }
     }

@@ -113,6 +113,12 @@ impl Finder {
         self.words.get(index).copied().unwrap_or(EMPTY)
     }
 
+    /// Whether this is a table of numbers, and has none at a dense index.
+    #[inline(always)]
+    pub(super) fn is_vacant(&self, index: usize) -> bool {
+        self.kind == Kind::Numbers && self.words.get(index) == Some(&EMPTY)
+    }
+
     #[inline(always)]
     fn tag(&self, hash: u32) -> u32 {
         hash.wrapping_mul(self.tag_unit)

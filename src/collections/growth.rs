@@ -41,6 +41,19 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         puzzle: &impl Puzzle<State = S>,
         budget: &mut Budget,
     ) -> Poll<Result<(), Limit>> {
+        if self.len() < self.room {
+            return Poll::Ready(Ok(()));
+        }
+        self.grow(puzzle, budget)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        budget: &mut Budget,
+    ) -> Poll<Result<(), Limit>> {
         while self.len() >= self.room {
             ready!(budget.pause());
             budget.upkeep()?;

@@ -10,7 +10,7 @@
 use std::task::{Poll, ready};
 use std::{cmp::Reverse, collections::BinaryHeap, mem};
 
-use super::{Arena, Id, NO_ID};
+use super::{Arena, Id, NO_ID, cold_path};
 use crate::budget::{Budget, Memory};
 use crate::{Cost, Limit};
 
@@ -33,16 +33,52 @@ struct Item {
     next: u32,
 }
 
+/// Where the lists begin.
+struct Lists {
+    /// The first item of each list. They are counted as memory from the first push on.
+    heads: Box<[[u32; WIDTH]; ROWS]>,
+    /// A bit for each row that has items, and in each row for each list that has.
+    rows: u64,
+    in_row: [u32; ROWS],
+}
+
+impl Lists {
+    /// The first list that has items, if any has.
+    #[inline(always)]
+    fn first(&self) -> (usize, usize) {
+        let row = self.rows.trailing_zeros() as usize;
+        (row, self.in_row[row].trailing_zeros() as usize % WIDTH)
+    }
+
+    /// Whether the window has items.
+    #[inline(always)]
+    fn has_window(&self) -> bool {
+        self.rows << (u64::BITS as usize - WIDTH) != 0
+    }
+
+    /// Makes `item` the head of a list, and returns the item that follows it.
+    #[inline(always)]
+    fn link(&mut self, item: u32, (row, list): (usize, usize)) -> u32 {
+        self.rows |= 1 << row;
+        self.in_row[row] |= 1 << list;
+        mem::replace(&mut self.heads[row][list], item)
+    }
+
+    /// Cuts the items before `next` from a list.
+    #[inline(always)]
+    fn cut(&mut self, (row, list): (usize, usize), next: u32) {
+        let lists = self.in_row[row] ^ u32::from(next == NO_ID) << list;
+        self.rows ^= u64::from(lists == 0) << row;
+        (self.in_row[row], self.heads[row][list]) = (lists, next);
+    }
+}
+
 pub(crate) struct Queue {
     /// The lowest priority of the window.
     base: Cost,
     /// What makes one digit of an estimate that is at most a priority of the window.
     tie_shift: u32,
-    /// The first item of each list. They are counted as memory from the first push on.
-    heads: Box<[[u32; WIDTH]; ROWS]>,
-    /// A bit for each row that has items, and in each row for each list that has.
-    rows: u64,
-    lists: [u32; ROWS],
+    lists: Lists,
     items: Arena<Item>,
     free: u32,
     /// The items that have yet to move down.
@@ -58,9 +94,11 @@ impl Queue {
         Self {
             base: 0,
             tie_shift: 0,
-            heads: Box::new([[NO_ID; WIDTH]; ROWS]),
-            rows: 0,
-            lists: [0; ROWS],
+            lists: Lists {
+                heads: Box::new([[NO_ID; WIDTH]; ROWS]),
+                rows: 0,
+                in_row: [0; ROWS],
+            },
             items: Arena::new(),
             free: NO_ID,
             moving: NO_ID,
@@ -88,27 +126,16 @@ impl Queue {
         #[expect(clippy::cast_possible_truncation, reason = "it is one digit")]
         let tie = (estimate >> self.tie_shift).min(WIDTH as Cost - 1) as u32;
         let row = priority.wrapping_sub(self.base);
-        if row >= WIDTH as Cost || self.free == NO_ID {
-            return self.push_elsewhere(priority, tie, id, memory);
+        if row < WIDTH as Cost
+            && let Some(item) = self.items.recent_mut(self.free as usize)
+        {
+            #[expect(clippy::cast_possible_truncation, reason = "it is one digit")]
+            let next = self.lists.link(self.free, (row as usize, tie as usize));
+            (self.free, item.id) = (mem::replace(&mut item.next, next), id);
+            return Ok(());
         }
-        #[expect(clippy::cast_possible_truncation, reason = "it is one digit")]
-        self.push_to_list((row as usize, tie as usize), 0, id);
-        Ok(())
-    }
-
-    /// Takes a free item.
-    #[inline(always)]
-    fn push_to_list(&mut self, list: (usize, usize), rank: u32, id: Id) {
-        let (item, next) = (self.free, self.link(self.free, list));
-        self.free = mem::replace(&mut self.items[item as usize], Item { rank, id, next }).next;
-    }
-
-    /// Makes `item` the head of a list, and returns the item that follows it.
-    #[inline(always)]
-    fn link(&mut self, item: u32, (row, list): (usize, usize)) -> u32 {
-        self.rows |= 1 << row;
-        self.lists[row] |= 1 << list;
-        mem::replace(&mut self.heads[row][list], item)
+        cold_path();
+        self.push_elsewhere(priority, tie, id, memory)
     }
 
     /// The row and the list for an item of this `rank`.
@@ -144,14 +171,15 @@ impl Queue {
         }
         #[expect(clippy::cast_possible_truncation, reason = "the base has the rest")]
         let rank = (priority as u32) << DIGIT | tie;
-        self.push_to_list(self.list_for(rank), rank, id);
+        let (item, next) = (self.free, self.lists.link(self.free, self.list_for(rank)));
+        self.free = mem::replace(&mut self.items[item as usize], Item { rank, id, next }).next;
         Ok(())
     }
 
     #[cold]
     fn add_free_items(&mut self, memory: &mut Memory) -> Result<(), Limit> {
         if self.items.len() == 0 {
-            memory.charge(size_of_val(&*self.heads))?;
+            memory.charge(size_of_val(&*self.lists.heads))?;
         }
         for _ in 0..WIDTH {
             let item = u32::try_from(self.items.len()).ok().filter(|&n| n < NO_ID);
@@ -190,36 +218,35 @@ impl Queue {
     /// Removes the first state, and gives it with its priority.
     #[inline(always)]
     pub(crate) fn pop(&mut self, budget: &mut Budget) -> Poll<Result<Option<(Cost, Id)>, Limit>> {
-        if self.rows.trailing_zeros() as usize >= WIDTH || self.moving != NO_ID {
+        if !self.lists.has_window() || self.moving != NO_ID || !self.heap.is_empty() {
+            cold_path();
             ready!(self.advance(budget))?;
+            if !self.lists.has_window() || self.is_heap_first() {
+                return Poll::Ready(Ok(self.pop_from_heap()));
+            }
         }
-        let row = self.rows.trailing_zeros() as usize;
-        let priority = self.base.wrapping_add(row as Cost);
-        if row >= WIDTH || (self.heap.peek()).is_some_and(|(first, _)| first.0.0 < priority) {
-            return Poll::Ready(Ok(self.pop_from_heap()));
-        }
-        let list = self.lists[row].trailing_zeros() as usize % WIDTH;
-        let first = self.heads[row][list];
+        let (row, list) = self.lists.first();
+        let (priority, first) = (self.base + row as Cost, self.lists.heads[row][list]);
         let item = &mut self.items[first as usize];
         debug_assert!(item.id != NO_ID, "a list that is marked has items");
         let (id, next) = (item.id, mem::replace(&mut item.next, self.free));
-        (self.free, self.heads[row][list], self.tied) = (first, next, next);
-        self.note_if_empty(row, list, next == NO_ID);
+        (self.free, self.tied) = (first, next);
+        self.lists.cut((row, list), next);
         self.len -= 1;
         Poll::Ready(Ok(Some((priority, id))))
     }
 
-    #[inline(always)]
-    fn note_if_empty(&mut self, row: usize, list: usize, is_empty: bool) {
-        self.lists[row] ^= u32::from(is_empty) << list;
-        self.rows ^= u64::from(self.lists[row] == 0) << row;
+    #[inline]
+    fn is_heap_first(&self) -> bool {
+        let lowest = self.base + self.lists.first().0 as Cost;
+        (self.heap.peek()).is_some_and(|&(Reverse((priority, _)), _)| priority < lowest)
     }
 
     #[inline(never)]
     fn pop_from_heap(&mut self) -> Option<(Cost, Id)> {
         self.tied = NO_ID;
         let (Reverse((priority, _)), id) = self.heap.pop()?;
-        if self.rows == 0 {
+        if self.lists.rows == 0 {
             self.set_base(priority & !(WIDTH as Cost - 1));
         }
         self.len -= 1;
@@ -240,23 +267,22 @@ impl Queue {
                     break;
                 };
                 let item = mem::replace(&mut self.moving, next);
-                self.items[item as usize].next = self.link(item, self.list_for(rank));
+                self.items[item as usize].next = self.lists.link(item, self.list_for(rank));
             }
             if self.moving != NO_ID {
                 budget.upkeep()?;
                 ready!(budget.pause());
                 continue;
             }
-            let row = self.rows.trailing_zeros();
-            if !(WIDTH..ROWS).contains(&(row as usize)) {
+            if self.lists.has_window() || self.lists.rows == 0 {
                 return Poll::Ready(Ok(()));
             }
-            let shift = DIGIT * (row + 1 - (1 << DIGIT));
-            let (row, list) = (row as usize, self.lists[row as usize].trailing_zeros());
+            let (row, list) = self.lists.first();
+            let shift = DIGIT as usize * (row + 1 - WIDTH);
             let digits = ((WIDTH as Cost) << shift).min(1 << KEPT) - 1;
-            self.set_base(self.base & !digits | Cost::from(list) << shift);
-            self.moving = mem::replace(&mut self.heads[row][list as usize], NO_ID);
-            self.note_if_empty(row, list as usize, true);
+            self.set_base(self.base & !digits | (list as Cost) << shift);
+            self.moving = self.lists.heads[row][list];
+            self.lists.cut((row, list), NO_ID);
         }
     }
 
@@ -272,7 +298,7 @@ impl Queue {
     /// Drops the items and gives their memory back.
     pub(crate) fn clear(&mut self, memory: &mut Memory) {
         let mut old = mem::replace(self, Self::new());
-        memory.refund(usize::from(old.items.len() > 0) * size_of_val(&*old.heads));
+        memory.refund(usize::from(old.items.len() > 0) * size_of_val(&*old.lists.heads));
         old.items.clear(memory);
         memory.free(old.heap.into_vec());
     }

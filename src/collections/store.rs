@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::finder::{Finder, Kind};
-use super::{Arena, Id, hash};
+use super::{Arena, Id, NO_ID, hash};
 use crate::budget::Memory;
 use crate::{Limit, Puzzle};
 
@@ -99,6 +99,20 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         self.nodes.get(id as usize).map(|node| &node.state)
     }
 
+    /// [`get`](Self::get), equally fast for old and new states.
+    #[inline(always)]
+    pub(crate) fn get_evenly(&self, id: Id) -> Option<&S> {
+        (self.nodes.get_evenly(id as usize))
+            .filter(|_| id != NO_ID)
+            .map(|node| &node.state)
+    }
+
+    #[inline(always)]
+    pub(crate) fn node(&self, id: Id) -> (&S, &L) {
+        let Node { state, label } = &self.nodes[id as usize];
+        (state, label)
+    }
+
     #[inline(always)]
     pub(crate) fn label(&self, id: Id) -> &L {
         &self.nodes[id as usize].label
@@ -126,7 +140,7 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
     #[inline(always)]
     pub(crate) fn is_quick(&self, frontier: impl FnOnce() -> Id) -> bool {
         match self.finder.kind {
-            Kind::Hashed => self.finder.len() <= QUICK_SLOTS,
+            Kind::Hashed => self.finder.len() <= QUICK_SLOTS && self.nodes.is_one_chunk(),
             Kind::Numbers => frontier() <= NARROW_FRONTIER,
             Kind::Marks => false,
         }
@@ -222,10 +236,11 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
     /// Where the faster ways end up if something is full, or the dense index is wrong.
     #[cold]
     #[inline(never)]
-    fn add_slowly(
+    pub(crate) fn add_slowly(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
-        Node { state, label }: Node<S, L>,
+        state: S,
+        label: L,
         memory: &mut Memory,
     ) -> Result<Seen, Limit> {
         self.nodes.reserve(memory)?;
@@ -265,57 +280,41 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
             None
         } {
             Some(id) => Ok(self.keep(puzzle, id, Node { state, label }, memory)),
-            None => self.add_slowly(puzzle, Node { state, label }, memory),
+            None => self.add_slowly(puzzle, state, label, memory),
         }
     }
 
-    /// [`add`](Self::add) to a hashed store, for a state that owns no memory. The caller
-    /// [makes room](Self::make_room) now and then.
+    /// [`add`](Self::add) for a state that owns no memory, by the shortest way. `None` leaves it
+    /// to [`add_slowly`](Self::add_slowly), if something is full, or if the state may be in an
+    /// older chunk. The caller [makes room](Self::make_room) now and then.
     #[inline(always)]
-    pub(crate) fn add_by_hash(
+    pub(crate) fn add_quickly<const HASHED: bool>(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
-        state: S,
+        state: &S,
         label: L,
-        memory: &mut Memory,
-    ) -> Result<Seen, Limit> {
-        let hash = hash(&state);
-        // What may be in an older chunk is left to the slow way, which keeps this loop small.
-        let may_match = |id| match self.nodes.recent(id as usize) {
-            Some(node) => node.state == state,
-            None => self.nodes.is_older(id as usize),
+    ) -> Option<Seen> {
+        let key = Self::key::<HASHED>(puzzle, state);
+        let (nodes, finder) = (&mut self.nodes, &mut self.finder);
+        let is_match = |id| (nodes.recent(id as usize)).is_some_and(|node| node.state == *state);
+        let (found, is_sure) = if HASHED {
+            (finder.probe(key, is_match), nodes.is_one_chunk())
+        } else {
+            let id = finder.number(key as usize);
+            let found = is_match(id).then_some(id).ok_or(key as usize);
+            (found, finder.is_vacant(key as usize))
         };
-        match (self.finder.probe(hash, may_match), self.len()) {
-            (Ok(id), _) if !self.nodes.is_older(id as usize) => Ok(Seen { id, is_new: false }),
-            (Err(slot), id) if id < self.finder.capacity && self.nodes.has_room() => {
-                self.finder.enter(slot, hash, id);
-                self.nodes.push_if(true, Node { state, label });
-                Ok(Seen { id, is_new: true })
+        #[expect(clippy::cast_possible_truncation, reason = "no finder holds that many")]
+        match (found, nodes.len() as Id) {
+            (Ok(id), _) => Some(Seen { id, is_new: false }),
+            (Err(slot), id) if is_sure && id < finder.capacity && nodes.has_room() => {
+                let state = state.clone();
+                nodes.push_if(true, Node { state, label });
+                finder.enter(slot, if HASHED { key } else { 0 }, id);
+                Some(Seen { id, is_new: true })
             }
-            _ => self.add_slowly(puzzle, Node { state, label }, memory),
+            _ => None,
         }
-    }
-
-    /// The same for a store that was dense when it last made room.
-    #[inline(always)]
-    pub(crate) fn add_by_index(
-        &mut self,
-        puzzle: &impl Puzzle<State = S>,
-        state: S,
-        label: L,
-        memory: &mut Memory,
-    ) -> Result<Seen, Limit> {
-        let index = index(puzzle, &state);
-        let id = self.finder.number(index as usize);
-        if self.finder.kind == Kind::Numbers
-            && self
-                .nodes
-                .recent(id as usize)
-                .is_some_and(|node| node.state == state)
-        {
-            return Ok(Seen { id, is_new: false });
-        }
-        self.add_by_key::<false>(puzzle, (index, state), label, memory)
     }
 
     /// The number of a state, which is entered as the next one if it is new. `None` if the finder is

@@ -10,7 +10,7 @@ use super::explorer::{Child, Edge, Visitor};
 use super::route::Route;
 use super::tree::{Label, Nearest, Relaxed, Tree, Zero, estimate, relax};
 use crate::budget::Budget;
-use crate::collections::{Arena, Id, NO_ID, Queue, Recall, Store};
+use crate::collections::{Arena, Id, NO_ID, Queue, Recall, Store, cold_path};
 use crate::edges::{ByCost, Forward, Measure};
 use crate::{Cost, Guarantee, Heuristic, Limit, Puzzle, Search, SearchError, Solution};
 
@@ -153,16 +153,20 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>, M: Measure, const TIES: bool>
     ) -> Poll<Result<Option<Id>, Limit>> {
         loop {
             if self.tree.has_batch() {
+                cold_path();
                 self.extend_batch(puzzle, budget)?;
             }
             ready!(self.tree.ready(puzzle, budget))?;
             let Some((priority, id)) = ready!(self.open.queue.pop(budget))? else {
                 return Poll::Ready(Ok(None));
             };
-            if self.tree.store.label_mut(id).close() {
+            let label = self.tree.store.label_mut(id);
+            if label.close() {
+                budget.bound = budget.bound.max(label.cost);
                 self.lower_bound = self.lower_bound.max(priority);
                 return Poll::Ready(Ok(Some(id)));
             }
+            cold_path();
         }
     }
 
@@ -182,12 +186,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>, M: Measure, const TIES: bool>
     /// Opens the children of a state to which it is the cheapest way so far.
     #[inline(always)]
     pub(crate) fn expand(&mut self, puzzle: &P, id: Id, budget: &mut Budget) -> Result<(), Limit> {
-        let label = *self.tree.store.label(id);
-        budget.bound = budget.bound.max(label.cost);
-        // A free move back may be a tie.
-        let back = if TIES { NO_ID } else { label.parent() };
-        let relax = &mut self.open;
-        (self.tree).expand(puzzle, Forward(self.measure), [id, back], relax, budget)
+        (self.tree).expand(puzzle, Forward(self.measure), id, &mut self.open, budget)
     }
 
     pub(crate) fn route_to(&self, task: Task<P>, id: Id) -> Result<Route<P>, SearchError> {
@@ -226,6 +225,12 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>, const TIES: bool> Visitor<P, Lab
     for Open<H, TIES>
 {
     const USES_MOVES: bool = size_of::<MemoOf<P, H>>() > 0;
+
+    #[inline(always)]
+    fn came_from(label: &Label<MemoOf<P, H>>) -> Id {
+        // A free move back may be a tie.
+        if TIES { NO_ID } else { label.parent() }
+    }
 
     #[inline(always)]
     fn label(

@@ -75,7 +75,7 @@ impl<P: Puzzle> Engine<P> for Bfs {
 impl<P: Puzzle> Run<P> for BfsRun<P> {
     fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
         let (puzzle, seen) = (task.puzzle, &mut self.seen);
-        let mut keep_new = KeepNew::new(0..0);
+        let mut keep_new = KeepNew(|_| {});
         loop {
             if self.layer.is_empty()
                 || seen.store.len() >= self.tested + MAX_UNTESTED.min(self.tested)
@@ -92,7 +92,7 @@ impl<P: Puzzle> Run<P> for BfsRun<P> {
                 deepen(&mut self.depth, !self.layer.is_empty(), budget)?;
             }
             ready!(seen.ready(puzzle, budget))?;
-            let layer = (&mut self.layer, |&parent: &Id| parent);
+            let layer = &mut self.layer;
             seen.expand_some(puzzle, Forward(ByMoves), layer, &mut keep_new, budget)?;
             if self.layer.is_empty() {
                 seen.flush(puzzle, &mut keep_new, budget)?;
@@ -137,28 +137,15 @@ pub(super) fn path_to_root<S: Clone + Eq + std::hash::Hash, L>(
     path
 }
 
-/// Stores each child that is new, with its parent, and notes the first that is a `watched` state.
-pub(super) struct KeepNew {
-    watched: Range<Id>,
-    /// The parent of that child, and the watched state.
-    pub meeting: Option<[Id; 2]>,
-}
+/// Stores each child that is new, with its parent. It tells a function each parent and child.
+pub(super) struct KeepNew<F>(pub F);
 
-impl KeepNew {
-    pub(super) fn new(watched: Range<Id>) -> Self {
-        Self {
-            watched,
-            meeting: None,
-        }
-    }
-
+impl<P: Puzzle, F: FnMut([Id; 2])> Visitor<P, Id> for KeepNew<F> {
     #[inline(always)]
-    fn is_watched(&self, id: Id) -> bool {
-        id.wrapping_sub(self.watched.start) < self.watched.end - self.watched.start
+    fn came_from(&parent: &Id) -> Id {
+        parent
     }
-}
 
-impl<P: Puzzle> Visitor<P, Id> for KeepNew {
     #[inline(always)]
     fn label(&mut self, edge: Edge<P::Move>, _: impl FnOnce() -> Id, _: &mut Budget) -> Option<Id> {
         Some(edge.parent)
@@ -172,10 +159,7 @@ impl<P: Puzzle> Visitor<P, Id> for KeepNew {
         child: Child<P, Id>,
         _: &mut Budget,
     ) -> Result<(), Limit> {
-        if self.is_watched(child.seen.id) {
-            self.meeting
-                .get_or_insert([child.edge.parent, child.seen.id]);
-        }
+        self.0([child.edge.parent, child.seen.id]);
         Ok(())
     }
 }

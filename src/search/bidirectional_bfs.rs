@@ -4,6 +4,7 @@
 //! met, every solution is longer than their depths together, so a meeting in the next layer is a
 //! shortest one. Both sides share a store, so one look-up finds duplicates and meetings alike.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::task::{Poll, ready};
 
@@ -129,11 +130,17 @@ impl<P: Reversible> BidirectionalBfsRun<P> {
     fn expand_layer(&mut self, puzzle: &P, budget: &mut Budget) -> Step<()> {
         // Only the other side's frontier can be met: its inner layers have been expanded, and would
         // have found this side then.
-        let mut keep_new = KeepNew::new(self.frontiers[1 - self.side].clone());
+        let (Range { start, end }, meeting) =
+            (self.frontiers[1 - self.side].clone(), &Cell::new(None));
+        let mut keep_new = KeepNew(move |[parent, child]: [Id; 2]| {
+            if child.wrapping_sub(start) < end - start {
+                meeting.set(meeting.get().or(Some([parent, child])));
+            }
+        });
         let seen = &mut self.seen;
-        while !self.layer.is_empty() && keep_new.meeting.is_none() {
+        while !self.layer.is_empty() && meeting.get().is_none() {
             ready!(seen.ready(puzzle, budget))?;
-            let layer = (&mut self.layer, |&parent: &Id| parent);
+            let layer = &mut self.layer;
             if self.side == FORWARD {
                 seen.expand_some(puzzle, Forward(ByMoves), layer, &mut keep_new, budget)?;
             } else {
@@ -141,7 +148,9 @@ impl<P: Reversible> BidirectionalBfsRun<P> {
             }
         }
         seen.flush(puzzle, &mut keep_new, budget)?;
-        self.meeting = (keep_new.meeting).map(|ends| [ends[self.side], ends[1 - self.side]]);
+        self.meeting = meeting
+            .get()
+            .map(|ends| [ends[self.side], ends[1 - self.side]]);
         Poll::Ready(Ok(()))
     }
 }

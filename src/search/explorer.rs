@@ -3,12 +3,13 @@
 //! While the store is a small hash table, each child is looked up as it is made. Once look-ups miss the
 //! cache, the children of several states wait in a *batch*, so that their misses overlap.
 
+use std::mem::needs_drop;
 use std::ops::Range;
 use std::task::{Poll, ready};
 
 use crate::budget::{Budget, Memory};
-use crate::collections::{Id, Recall, Seen, Store};
-use crate::edges::Edges;
+use crate::collections::{Id, NO_ID, Recall, Seen, Store, cold_path};
+use crate::edges::{Edges, is_narrow};
 use crate::{Cost, Limit, Puzzle};
 
 /// The most states whose children wait together. More would overlap no more misses.
@@ -38,6 +39,12 @@ pub(crate) struct Child<'c, P: Puzzle, L> {
 /// What an algorithm does with each child. `L` is the label that it keeps with each state.
 pub(crate) trait Visitor<P: Puzzle, L> {
     const USES_MOVES: bool = false;
+
+    /// The state from which the one with this label was reached, if the move back may be left out.
+    #[inline(always)]
+    fn came_from(_: &L) -> Id {
+        NO_ID
+    }
 
     /// The label of a child, should it be new, given that of its `parent`. `None` drops the child.
     fn label(
@@ -120,38 +127,50 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
     }
 
     /// Lists the neighbours of `parent`. They are visited now, or by a later call of this or of
-    /// [`flush`](Self::flush). The state `back`, from which `parent` was reached, may be left out.
+    /// [`flush`](Self::flush).
     #[inline(always)]
-    pub(crate) fn expand<V: Visitor<P, L>>(
+    pub(crate) fn expand(
         &mut self,
         puzzle: &P,
         edges: impl Edges<P>,
-        [parent, back]: [Id; 2],
-        visitor: &mut V,
+        parent: Id,
+        visitor: &mut impl Visitor<P, L>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         budget.expand()?;
-        self.expand_counted(puzzle, edges, parent..parent + 1, |_| back, visitor, budget)
+        if !self.is_direct(parent) {
+            cold_path();
+            return self.add_to_batch(puzzle, edges, parent..parent + 1, visitor, budget);
+        }
+        self.expand_directly(puzzle, edges, parent, visitor, budget)?;
+        budget.hold(self.store.len() as usize);
+        Ok(())
     }
 
     /// [`expand`](Self::expand) for the first few states of a `layer`, which lose their place in it.
-    /// A label gives the state `back`.
     #[inline(always)]
-    pub(crate) fn expand_some<V: Visitor<P, L>>(
+    pub(crate) fn expand_some(
         &mut self,
         puzzle: &P,
         edges: impl Edges<P>,
-        (layer, back): (&mut Range<Id>, impl Fn(&L) -> Id),
-        visitor: &mut V,
+        layer: &mut Range<Id>,
+        visitor: &mut impl Visitor<P, L>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let wanted = self
-            .batch_size()
-            .saturating_sub(self.parents.1)
-            .clamp(1, layer.len());
-        let first = layer.start;
-        layer.nth(budget.expand_up_to(wanted)? - 1);
-        self.expand_counted(puzzle, edges, first..layer.start, back, visitor, budget)
+        let (first, wanted) = (
+            layer.start,
+            self.batch_size().saturating_sub(self.parents.1),
+        );
+        layer.nth(budget.expand_up_to(wanted.clamp(1, layer.len()))? - 1);
+        if !self.is_direct(first) {
+            cold_path();
+            return self.add_to_batch(puzzle, edges, first..layer.start, visitor, budget);
+        }
+        for parent in first..layer.start {
+            self.expand_directly(puzzle, edges, parent, visitor, budget)?;
+        }
+        budget.hold(self.store.len() as usize);
+        Ok(())
     }
 
     #[inline(always)]
@@ -159,57 +178,64 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
         BATCH.min((self.store.len() / STORED_PER_PARENT) as usize)
     }
 
+    /// Whether the children of `parent` are looked up one by one, with no batch.
     #[inline(always)]
-    fn expand_counted<V: Visitor<P, L>>(
-        &mut self,
-        puzzle: &P,
-        edges: impl Edges<P>,
-        parents: Range<Id>,
-        back: impl Fn(&L) -> Id,
-        visitor: &mut V,
-        budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        // States are numbered as they come, so the frontier is about those since the parents.
-        let is_quick = self.store.is_quick(|| self.store.len() - parents.start);
-        // A visit at once needs a copy of the parent, which must not allocate.
-        if !std::mem::needs_drop::<P::State>() && is_quick && !self.has_batch() {
-            let is_hashed = Self::is_hashed(puzzle, &self.store);
-            for parent in parents {
-                let ids = [parent, back(self.store.label(parent))];
-                let visited = if is_hashed {
-                    self.visit_at_once::<V, true>(puzzle, edges, ids, visitor, budget)
-                } else {
-                    self.visit_at_once::<V, false>(puzzle, edges, ids, visitor, budget)
-                };
-                visited.inspect_err(|_| self.parents = ([parent; BATCH], 1))?;
-            }
-            budget.hold(self.store.len() as usize);
-            return Ok(());
-        }
-        for parent in parents {
-            self.parents.0[self.parents.1 % BATCH] = parent;
-            self.parents.1 += 1;
-            let (store, memory) = (&self.store, &mut budget.memory);
-            let (from, back) = (store.state(parent), store.get(back(store.label(parent))));
-            Self::gather::<V>(puzzle, edges, parent, from, back, &mut self.waiting, memory)?;
-        }
-        if self.parents.1 >= self.batch_size() {
-            self.flush(puzzle, visitor, budget)?;
-        }
-        Ok(())
+    fn is_direct(&self, parent: Id) -> bool {
+        // That copies states, which must not allocate. States are numbered as they come, so the
+        // frontier is about those since the parent.
+        !needs_drop::<P::State>()
+            && self.store.is_quick(|| self.store.len() - parent)
+            && !self.has_batch()
     }
 
     #[inline(always)]
-    fn visit_at_once<V: Visitor<P, L>, const HASHED: bool>(
+    fn expand_directly<V: Visitor<P, L>>(
         &mut self,
         puzzle: &P,
         edges: impl Edges<P>,
-        [parent, back]: [Id; 2],
+        parent: Id,
         visitor: &mut V,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let (from, parent_label) = (&self.store.state(parent).clone(), *self.store.label(parent));
-        let store = &mut self.store;
+        let visited = if Self::is_hashed(puzzle, &self.store) {
+            self.visit_children::<V, true>(puzzle, edges, parent, visitor, budget)
+        } else {
+            self.visit_children::<V, false>(puzzle, edges, parent, visitor, budget)
+        };
+        visited.inspect_err(|_| self.parents = ([parent; BATCH], 1))
+    }
+
+    #[inline(always)]
+    fn visit_children<V: Visitor<P, L>, const HASHED: bool>(
+        &mut self,
+        puzzle: &P,
+        edges: impl Edges<P>,
+        parent: Id,
+        visitor: &mut V,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let (store, waiting) = (&mut self.store, &mut self.waiting);
+        let (from, &parent_label) = store.node(parent);
+        let from = &from.clone();
+        let source = (from, parent_label);
+        // A wide state is written in parts, and reading it whole at once would wait for those.
+        if !is_narrow::<P>() {
+            Self::gather::<V>(puzzle, edges, store, parent, waiting, &mut budget.memory)?;
+            budget.counts.generated += waiting.len() as u64;
+            for child in &*waiting {
+                let child = (
+                    Edge {
+                        parent,
+                        ..child.edge
+                    },
+                    &child.state,
+                );
+                Self::visit_quickly::<HASHED>(puzzle, store, source, child, visitor, budget)?;
+            }
+            waiting.clear();
+            return Ok(());
+        }
+        let back = V::came_from(&parent_label);
         edges.each(
             puzzle,
             from,
@@ -220,42 +246,122 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
                 }
                 budget.counts.generated += 1;
                 let (state, edge) = Self::stored::<V>(puzzle, state, Edge { parent, mv, length });
-                let Some(label) = visitor.label(edge, || parent_label, budget) else {
-                    return Ok(());
-                };
-                let seen = if HASHED {
-                    store.add_by_hash(puzzle, state, label, &mut budget.memory)?
-                } else {
-                    store.add_by_index(puzzle, state, label, &mut budget.memory)?
-                };
-                visitor.visit(
+                Self::visit_quickly::<HASHED>(
                     puzzle,
                     store,
-                    Child {
-                        edge,
-                        from: Some(from),
-                        seen,
-                        label,
-                    },
+                    source,
+                    (edge, &state),
+                    visitor,
                     budget,
                 )
             },
         )
     }
 
+    #[inline(always)]
+    fn visit_quickly<const HASHED: bool>(
+        puzzle: &P,
+        store: &mut Store<P::State, L>,
+        (from, parent_label): (&P::State, L),
+        (edge, state): (Edge<P::Move>, &P::State),
+        visitor: &mut impl Visitor<P, L>,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let Some(label) = visitor.label(edge, || parent_label, budget) else {
+            return Ok(());
+        };
+        let Some(seen) = store.add_quickly::<HASHED>(puzzle, state, label) else {
+            return Self::visit_slowly(
+                puzzle,
+                store,
+                (edge, state.clone(), label),
+                visitor,
+                budget,
+            );
+        };
+        let from = Some(from);
+        visitor.visit(
+            puzzle,
+            store,
+            Child {
+                edge,
+                from,
+                seen,
+                label,
+            },
+            budget,
+        )
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn visit_slowly(
+        puzzle: &P,
+        store: &mut Store<P::State, L>,
+        (edge, state, label): (Edge<P::Move>, P::State, L),
+        visitor: &mut impl Visitor<P, L>,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let (from, seen) = (
+            None,
+            store.add_slowly(puzzle, state, label, &mut budget.memory)?,
+        );
+        visitor.visit(
+            puzzle,
+            store,
+            Child {
+                edge,
+                from,
+                seen,
+                label,
+            },
+            budget,
+        )
+    }
+
+    /// Lets the children of some `parents` wait, and visits all once the batch is full.
+    #[inline(never)]
+    fn add_to_batch<V: Visitor<P, L>>(
+        &mut self,
+        puzzle: &P,
+        edges: impl Edges<P>,
+        parents: Range<Id>,
+        visitor: &mut V,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        for parent in parents {
+            self.parents.0[self.parents.1 % BATCH] = parent;
+            self.parents.1 += 1;
+            let memory = &mut budget.memory;
+            Self::gather::<V>(
+                puzzle,
+                edges,
+                &self.store,
+                parent,
+                &mut self.waiting,
+                memory,
+            )?;
+        }
+        if self.parents.1 >= self.batch_size() {
+            self.flush(puzzle, visitor, budget)?;
+        }
+        Ok(())
+    }
+
     /// Appends the neighbours of `parent` to those that are `waiting`.
-    #[inline]
+    #[inline(always)]
     fn gather<V: Visitor<P, L>>(
         puzzle: &P,
         edges: impl Edges<P>,
+        store: &Store<P::State, L>,
         parent: Id,
-        from: &P::State,
-        back: Option<&P::State>,
         waiting: &mut Vec<Waiting<P>>,
         memory: &mut Memory,
     ) -> Result<(), Limit> {
+        let (from, label) = store.node(parent);
+        let back = store.get_evenly(V::came_from(label));
         // The compiler cannot tell that a push leaves the stored state as it is, but a copy it can.
-        let copy = (!std::mem::needs_drop::<P::State>()).then(|| from.clone());
+        let copy = (!needs_drop::<P::State>()).then(|| from.clone());
         let from = copy.as_ref().unwrap_or(from);
         edges.each(
             puzzle,
@@ -263,12 +369,18 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
             #[inline(always)]
             move |state, mv, length| {
                 // Pushing in any case is faster than a branch that cannot be predicted.
-                let is_kept = !(edges.may_go_back(puzzle, from, mv) && back == Some(&state));
+                let is_back = edges.may_go_back(puzzle, from, mv) && back == Some(&state);
                 let (state, edge) = Self::stored::<V>(puzzle, state, Edge { parent, mv, length });
-                memory.charge(puzzle.heap_bytes(&state) * usize::from(is_kept))?;
-                let (key, len) = (0, waiting.len() + usize::from(is_kept));
-                memory.push(waiting, Waiting { state, key, edge })?;
-                waiting.truncate(len);
+                memory.charge(puzzle.heap_bytes(&state) * usize::from(!is_back))?;
+                memory.push(
+                    waiting,
+                    Waiting {
+                        state,
+                        key: 0,
+                        edge,
+                    },
+                )?;
+                waiting.truncate(waiting.len() - usize::from(is_back));
                 Ok(())
             },
         )
@@ -288,7 +400,11 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
         edge: Edge<P::Move>,
     ) -> (P::State, Edge<P::Move>) {
         let form = puzzle.canonical(&state);
-        let mv = edge.mv.filter(|_| V::USES_MOVES && form.is_none());
+        let mv = if V::USES_MOVES && form.is_none() {
+            edge.mv
+        } else {
+            None
+        };
         (form.unwrap_or(state), Edge { mv, ..edge })
     }
 

@@ -49,10 +49,10 @@ impl<Memo: Copy> Label<Memo> {
     /// The label of a child by this `edge`, but for its memo. `None` if its cost overflows.
     #[inline(always)]
     pub(crate) fn extended<M: Copy>(self, edge: Edge<M>, ceiling: &mut Ceiling) -> Option<Self> {
-        let cost = self
-            .cost
-            .checked_add(edge.length)
-            .or_else(|| ceiling.drop_path())?;
+        let Some(cost) = self.cost.checked_add(edge.length) else {
+            ceiling.drop_path();
+            return None;
+        };
         Some(Self {
             cost,
             link: edge.parent,

@@ -135,10 +135,9 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
             }
         };
         self.is_greedy_turn = !self.is_greedy_turn;
-        let label = *self.tree.store.label(id);
-        budget.bound = budget.bound.max(label.cost);
+        budget.bound = budget.bound.max(self.tree.store.label(id).cost);
         let (edges, relax) = (Forward(ByCost), &mut self.open);
-        (self.tree).expand(puzzle, edges, [id, label.parent()], relax, budget)?;
+        (self.tree).expand(puzzle, edges, id, relax, budget)?;
         Poll::Ready(Ok(self.tree.flush(puzzle, relax, budget)?))
     }
 
@@ -204,6 +203,11 @@ impl<H> Open<H> {
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Visitor<P, Label<MemoOf<P, H>>> for Open<H> {
     const USES_MOVES: bool = size_of::<MemoOf<P, H>>() > 0;
+
+    #[inline(always)]
+    fn came_from(label: &Label<MemoOf<P, H>>) -> Id {
+        label.parent()
+    }
 
     #[inline(always)]
     fn label(

@@ -3,7 +3,7 @@
 use super::sweep::Sweep;
 use super::{Distances, Graph};
 use crate::budget::Budget;
-use crate::collections::{NO_ID, Recall, Store};
+use crate::collections::{Recall, Store};
 use crate::edges::{Backward, Edges, Forward, stored_form};
 use crate::search::{Child, Edge, Explorer, Visitor, finish};
 use crate::{Cost, Limit, Metric, Puzzle, Reversible};
@@ -36,7 +36,7 @@ pub(super) fn from_goals<P: Reversible>(
     while let Some((distance, id)) = offer.sweep.settle_next(budget)? {
         offer.distance = distance;
         finish(|| seen.ready(puzzle, budget))?;
-        seen.expand(puzzle, edges, [id, NO_ID], &mut offer, budget)?;
+        seen.expand(puzzle, edges, id, &mut offer, budget)?;
         if !offer.sweep.has_another_at(distance) {
             seen.flush(puzzle, &mut offer, budget)?;
         }
@@ -115,7 +115,7 @@ pub(super) fn from_starts<P: Puzzle>(
     let mut next = 0;
     while next < seen.store.len() {
         finish(|| seen.ready(puzzle, budget))?;
-        seen.expand(puzzle, Forward(metric), [next, NO_ID], &mut record, budget)?;
+        seen.expand(puzzle, Forward(metric), next, &mut record, budget)?;
         next += 1;
         if next == seen.store.len() {
             seen.flush(puzzle, &mut record, budget)?;

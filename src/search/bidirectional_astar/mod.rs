@@ -172,11 +172,10 @@ where
     fn expand(&mut self, puzzle: &P, id: Id, budget: &mut Budget) -> Result<(), Limit> {
         budget.bound = self.lower_bound();
         let (tree, side) = &mut self.side(puzzle, self.side);
-        let ids = [id, tree.store.label(id).parent()];
         if side.is_forward {
-            tree.expand(puzzle, Forward(ByCost), ids, side, budget)
+            tree.expand(puzzle, Forward(ByCost), id, side, budget)
         } else {
-            tree.expand(puzzle, Backward(ByCost), ids, side, budget)
+            tree.expand(puzzle, Backward(ByCost), id, side, budget)
         }
     }
 

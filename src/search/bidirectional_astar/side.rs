@@ -174,6 +174,11 @@ where
     const USES_MOVES: bool = size_of::<Memos<P, G, S>>() > 0;
 
     #[inline(always)]
+    fn came_from(label: &Label<Memos<P, G, S>>) -> Id {
+        label.parent()
+    }
+
+    #[inline(always)]
     fn label(
         &mut self,
         edge: Edge<P::Move>,
