@@ -49,7 +49,9 @@ use crate::{Cost, Puzzle};
 #[expect(unused_variables, reason = "the names document the defaulted methods")]
 #[diagnostic::on_unimplemented(
     note = "a heuristic is passed by reference, and a closure needs its types written out: \
-            `&|state: &YourState| -> fewest::Cost {{ … }}`"
+            `&|state: &YourState| -> fewest::Cost {{ … }}`",
+    note = "a `PatternTable` becomes one by `project`, and a part of a `Max` or a `Sum` is \
+            borrowed by `ByRef::new`"
 )]
 pub trait Heuristic<P: Puzzle> {
     /// What is remembered about a state. It is copied for each node, so keep it small.

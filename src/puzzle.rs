@@ -88,8 +88,8 @@ pub trait Puzzle {
     ///
     /// A history is the state of an automaton over the moves so far, with which a puzzle can drop
     /// sequences that only repeat the effect of others. The moves must stay in move order, and from
-    /// every start the first optimal solution in that order must survive. Solvers that store
-    /// states ignore this, and so does [listing all solutions](crate::Search::optimal_solutions).
+    /// every start the first optimal solution in that order must survive. Only IDA\* and the
+    /// depth-first phase of [`solve`](crate::Search::solve) use this.
     #[inline]
     fn pruned_moves(
         &self,

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use crate::Cost;
 
-/// The work that a search did. On one thread, the same search gives the same figures every time.
+/// The work that a search did. On one thread, the same search gives the same figures every time,
+/// unless a timeout or a progress callback makes it look at the clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stats {

@@ -153,6 +153,19 @@ fn memory_limits_hold_and_a_refusal_is_an_error() {
             "{peak} of {limit}"
         );
     }
+    #[cfg(feature = "parallel")]
+    {
+        // The second level of this tree is too wide to be handed out to threads.
+        let next = |&at: &u32| match at {
+            0 => (1..=50).map(|to| (to, 0)).collect(),
+            1..=50 => (0..5000).map(|to| (at * 10_000 + to, 0)).collect(),
+            _ => vec![(u32::MAX, 1)],
+        };
+        let tree = fewest::from_fn(next, |&at| at == u32::MAX);
+        let search = Search::new(&tree).max_memory(2 << 20);
+        let (found, peak) = peak_of(|| search.parallel_idastar(&0, &|_: &u32| 0));
+        assert!(found.unwrap().cost() == 1 && peak <= 2 << 20, "{peak}");
+    }
     for limit in [1_000_000, 3_000_000, 10_000_000] {
         let (built, peak) = peak_of(|| PatternDb::builder(&goal).max_memory(limit).build());
         assert!(

@@ -74,6 +74,11 @@ impl<'a> Watch<'a> {
         self.earlier + self.started.map_or(Duration::ZERO, |at| at.elapsed())
     }
 
+    /// Whether there is a timeout, and it has passed.
+    pub(crate) fn is_late(&self) -> bool {
+        (self.timeout).is_some_and(|timeout| self.elapsed() >= timeout)
+    }
+
     /// Checks the timeout, and tells the callback of a search.
     pub(crate) fn report(&self, stats: Stats, bound: Cost) -> Result<(), Limit> {
         self.tell(&self.progress(stats, bound))

@@ -10,12 +10,14 @@ mod symmetry;
 
 use std::convert::Infallible;
 use std::fmt::{self, Debug};
+use std::sync::Arc;
 
 pub use report::{Counterexample, Coverage, Mistake};
 
 use crate::budget::{Budget, Limits};
 use crate::collections::{Arena, Id, NO_ID, Store};
 use crate::edges::each_child;
+use crate::search::Learned;
 use crate::table::{Distances, Graph};
 use crate::{Cost, Limit, Metric, Puzzle, Search, SearchError};
 
@@ -60,7 +62,8 @@ where
 }
 
 impl<'a, P: Puzzle<State: Debug, Move: Debug>> Search<'a, P> {
-    /// [`check`] under the search's limits, except that on cost.
+    /// [`check`] under the search's limits, except that on cost. If the search has
+    /// [learned pruning](Self::learn_pruning), [`Check::rules`] tests that too.
     ///
     /// The limits hold for exploring, which takes the most memory in most puzzles. The methods of
     /// [`Check`] then run to their end, with working memory in proportion to the states.
@@ -85,6 +88,7 @@ impl<'a, P: Puzzle<State: Debug, Move: Debug>> Search<'a, P> {
         });
         let mut check = Check {
             puzzle: self.puzzle,
+            learned: self.learned.clone(),
             max_states: max_states.clamp(1, NO_ID as usize),
             seen: Store::hashed(),
             distances: Distances::default(),
@@ -100,6 +104,7 @@ impl<'a, P: Puzzle<State: Debug, Move: Debug>> Search<'a, P> {
 #[must_use = "nothing is checked until one of its methods is called"]
 pub struct Check<'a, P: Puzzle> {
     puzzle: &'a P,
+    learned: Option<Arc<Learned>>,
     max_states: usize,
     /// The states in breadth-first order, each with the one that first led to it. Their moves would
     /// take far more memory, so each check lists them again.

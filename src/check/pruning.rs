@@ -4,14 +4,23 @@
 use std::collections::{HashSet, VecDeque};
 use std::fmt::Debug;
 
-use super::{Check, Counterexample, Mistake};
+use super::{Check, Counterexample, Mistake, children};
 use crate::collections::Id;
+use crate::search::Learned;
 use crate::table::Routes;
 use crate::{Metric, Puzzle};
 
 /// A state, and the history with which it was reached.
 type Visit = (Id, u32);
 type Visits = HashSet<Visit, foldhash::fast::FixedState>;
+
+/// The automaton that is checked.
+#[derive(Clone, Copy)]
+enum Pruning<'l> {
+    /// The one that the puzzle chooses after so much work.
+    Own(u64),
+    Learned(&'l Learned),
+}
 
 /// Histories are followed from the start for one visit a state, but at least for this many, since a
 /// small puzzle may have far more histories than states.
@@ -25,10 +34,11 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
             let history = self.puzzle.start_pruning(self.seen.state(0), work);
             if tried.insert(history) && self.may_prune(work)? {
                 self.legal_from((0, history))?;
-                self.first_solutions_survive(work)?;
+                self.first_solutions_survive(Pruning::Own(work))?;
             }
         }
-        Ok(())
+        let learned = self.learned.as_deref().map(Pruning::Learned);
+        learned.map_or(Ok(()), |learned| self.first_solutions_survive(learned))
     }
 
     /// The moves that IDA* tries, with their histories, once they are known to be legal.
@@ -78,7 +88,7 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
         Ok(())
     }
 
-    fn first_solutions_survive(&self, work: u64) -> Result<(), Counterexample> {
+    fn first_solutions_survive(&self, pruning: Pruning) -> Result<(), Counterexample> {
         let mut survivors = Visits::default();
         for (id, state) in self.states() {
             // If the edge of what was seen is as near as a goal, an earlier solution may cross it.
@@ -88,7 +98,11 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
                 if survivors.len() > 2 * self.seen.len() as usize {
                     survivors.clear();
                 }
-                self.survives((id, self.puzzle.start_pruning(state, work)), &mut survivors)?;
+                let history = match pruning {
+                    Pruning::Own(work) => self.puzzle.start_pruning(state, work),
+                    Pruning::Learned(_) => 0,
+                };
+                self.survives(pruning, (id, history), &mut survivors)?;
             }
         }
         Ok(())
@@ -96,7 +110,12 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
 
     /// Follows the first optimal solution to its end, or to one of the known `survivors`. After a
     /// move that has a cost, the rest does not depend on the way there.
-    fn survives(&self, start: Visit, survivors: &mut Visits) -> Result<(), Counterexample> {
+    fn survives(
+        &self,
+        pruning: Pruning,
+        start: Visit,
+        survivors: &mut Visits,
+    ) -> Result<(), Counterexample> {
         let routes = Routes {
             puzzle: self.puzzle,
             metric: Metric::Cost,
@@ -110,11 +129,18 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
             let steps = routes.first(self.seen.state(visit.0), distance);
             for step in steps.into_iter().flatten() {
                 moves.push(step.mv);
-                let kept = self.kept_moves(visit)?;
+                let (name, kept) = match pruning {
+                    Pruning::Own(_) => ("`pruned_moves`", self.kept_moves(visit)?),
+                    Pruning::Learned(learned) => {
+                        let all = children(self.puzzle, self.seen.state(visit.0));
+                        let kept = learned.keep(visit.1, all.iter().map(|child| child.0));
+                        ("the learned pruning", kept.collect())
+                    }
+                };
                 let Some(&(_, history)) = kept.iter().find(|kept| kept.0 == step.mv) else {
                     let what = format_args!(
                         "the first optimal solution begins with {moves:?}, but from the history {} \
-                         `pruned_moves` drops the last of those",
+                         {name} drops the last of those",
                         start.1
                     );
                     return self.fail(Mistake::Pruning, start.0, what);

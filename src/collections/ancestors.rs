@@ -72,8 +72,8 @@ impl<P: Puzzle> Ancestors<P> {
     #[cold]
     fn grow(&mut self, memory: &mut Memory) -> Result<(), Limit> {
         let len = (self.heads.len() * 2).max(FIRST_CHAINS);
-        memory.free(mem::take(&mut self.heads));
-        self.heads = memory.filled(NO_ID, len)?;
+        let heads = memory.filled(NO_ID, len)?;
+        memory.free(mem::replace(&mut self.heads, heads));
         for (depth, entry) in (0..).zip(&mut self.path) {
             entry.next = mem::replace(&mut self.heads[home(entry.hash, len)], depth);
         }

@@ -131,6 +131,19 @@ impl<T> Arena<T> {
         Ok(())
     }
 
+    /// Pushes as many of some `items` as fit the last chunk, which is at least one, and gives the
+    /// last of those.
+    pub(crate) fn push_some(
+        &mut self,
+        items: impl Iterator<Item = T>,
+        memory: &mut Memory,
+    ) -> Result<&mut T, Limit> {
+        self.reserve(memory)?;
+        self.last
+            .extend(items.take(self.last.capacity() - self.last.len()));
+        self.last.last_mut().ok_or(Limit::Memory)
+    }
+
     /// Pushes after [`reserve`](Self::reserve) if `keep`, without a branch on that.
     #[inline(always)]
     pub(crate) fn push_if(&mut self, keep: bool, item: T) {

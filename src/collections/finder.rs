@@ -11,7 +11,7 @@ use crate::Limit;
 use crate::budget::Memory;
 
 /// A table of up to this size stays in the cache.
-pub(super) const CACHED_WORDS: usize = 1 << 17;
+const CACHED_WORDS: usize = 1 << 16;
 const EMPTY: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

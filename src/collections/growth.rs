@@ -8,7 +8,7 @@
 use std::task::{Poll, ready};
 use std::{hash::Hash, mem};
 
-use super::finder::{CACHED_WORDS, Finder, Kind};
+use super::finder::{Finder, Kind};
 use super::store::{Recall, Store, index};
 use super::{Id, NO_ID, hash};
 use crate::budget::{Budget, Memory};
@@ -18,6 +18,8 @@ use crate::{Limit, Puzzle};
 const FIRST_SLOTS: usize = 1 << 9;
 /// A table below this size, 128 kB, costs next to nothing to clear, and grows eightfold.
 const TINY_SLOTS: usize = 1 << 15;
+/// From this size on, 512 kB, a table's memory costs more than its collisions.
+const SMALL_SLOTS: usize = 1 << 17;
 /// The dense index may take this many times the memory of the hash table that it replaces.
 const DENSE_FACTOR: usize = 4;
 /// One unit of upkeep clears so many words, or enters so many states.
@@ -28,7 +30,7 @@ const STATES_PER_UNIT: usize = 16;
 fn sparseness(slots: usize) -> u32 {
     match slots {
         ..TINY_SLOTS => 3,
-        TINY_SLOTS..CACHED_WORDS => 2,
+        TINY_SLOTS..SMALL_SLOTS => 2,
         _ => 1,
     }
 }

@@ -21,6 +21,8 @@ const WIDTH: usize = 1 << DIGIT;
 const KEPT: u32 = u32::BITS - DIGIT;
 /// The window has a row of lists for each priority, and each higher digit has one row.
 const ROWS: usize = WIDTH + (KEPT.div_ceil(DIGIT) - 1) as usize;
+/// The list of free items is filled up with so many at a time.
+const FRESH_ITEMS: u32 = 32;
 /// One unit of upkeep moves so many items down.
 const ITEMS_PER_UNIT: usize = 8;
 
@@ -181,19 +183,17 @@ impl Queue {
         if self.items.len() == 0 {
             memory.charge(size_of_val(&*self.lists.heads))?;
         }
-        for _ in 0..WIDTH {
-            let item = u32::try_from(self.items.len()).ok().filter(|&n| n < NO_ID);
-            let (item, next) = (item.ok_or(Limit::Memory)?, self.free);
-            (self.items).push(
-                Item {
-                    rank: 0,
-                    id: NO_ID,
-                    next,
-                },
-                memory,
-            )?;
-            self.free = item;
-        }
+        let first = u32::try_from(self.items.len())
+            .ok()
+            .filter(|&n| n < NO_ID - FRESH_ITEMS);
+        self.free = first.ok_or(Limit::Memory)?;
+        let (rank, id) = (0, NO_ID);
+        let fresh =
+            (self.free + 1..self.free + 1 + FRESH_ITEMS).map(|next| Item { rank, id, next });
+        self.items
+            .push_some(fresh, memory)
+            .inspect_err(|_| self.free = NO_ID)?
+            .next = NO_ID;
         Ok(())
     }
 

@@ -7,11 +7,10 @@ use super::{Arena, Id, NO_ID, hash};
 use crate::budget::Memory;
 use crate::{Limit, Puzzle};
 
-/// The largest hash table, 1 MiB, in which single look-ups are faster than batches.
+/// Duplicates lie near the frontier, so up to this width the states that matter stay in the cache.
+const NARROW_FRONTIER: u64 = 1 << 13;
+/// A new state's slot is anywhere, so beyond this size, 1 MiB, even a narrow search misses the cache.
 const QUICK_SLOTS: usize = 1 << 18;
-/// Duplicates lie near the frontier, so up to this width the part of a dense table that matters stays
-/// in the cache.
-const NARROW_FRONTIER: Id = 1 << 13;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Seen {
@@ -138,9 +137,13 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
     /// Whether a look-up is so quick that gathering states for it would cost more than it saves,
     /// while so many states are on the `frontier`.
     #[inline(always)]
-    pub(crate) fn is_quick(&self, frontier: impl FnOnce() -> Id) -> bool {
+    pub(crate) fn is_quick(&self, frontier: impl FnOnce() -> u64) -> bool {
         match self.finder.kind {
-            Kind::Hashed => self.finder.len() <= QUICK_SLOTS && self.nodes.is_one_chunk(),
+            Kind::Hashed => {
+                self.nodes.is_one_chunk()
+                    && (!self.is_large()
+                        || self.finder.len() <= QUICK_SLOTS && frontier() <= NARROW_FRONTIER)
+            }
             Kind::Numbers => frontier() <= NARROW_FRONTIER,
             Kind::Marks => false,
         }

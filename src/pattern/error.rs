@@ -22,8 +22,8 @@ pub enum BuildError {
         /// What showed it.
         reason: String,
     },
-    /// A distance does not fit a [`Cost`].
-    #[error("a distance does not fit 64 bits")]
+    /// A distance does not fit a [`Cost`], whose two highest values a table keeps for itself.
+    #[error("a distance is too large for a table's 64 bits")]
     CostOverflow,
 }
 

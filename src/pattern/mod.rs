@@ -148,16 +148,23 @@ impl<R: Ranking> PatternTable<R> {
     /// The least cost from `state` to a goal, or `None` if there is no way.
     ///
     /// # Panics
-    /// May panic if `state` is no item of the ranking.
+    /// If `state` is no item of the ranking, it may panic or give a wrong answer.
     pub fn distance(&self, state: &R::Item) -> Option<Cost> {
         let distance = self.0.entries.view().get(self.0.ranking.rank(state));
         (distance != UNREACHED).then_some(distance)
     }
 
+    /// The ranking that numbers its entries.
+    #[must_use]
+    pub fn ranking(&self) -> &R {
+        &self.0.ranking
+    }
+
     /// A heuristic for a larger puzzle, whose states `projection` maps to those of this table. A
     /// table can be read through any number of projections, which share its entries.
     ///
-    /// The projection must give items of the ranking, or the search may panic.
+    /// The projection must give items of the ranking. Otherwise the search may panic, or go by a
+    /// wrong estimate. [`Check::admissible`](crate::Check::admissible) finds one that is too high.
     pub fn project<S, F: Fn(&S) -> R::Item>(&self, projection: F) -> Projected<R, F> {
         let table = self.clone();
         Projected { table, projection }

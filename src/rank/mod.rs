@@ -53,6 +53,25 @@ pub trait Ranking {
     fn unrank(&self, rank: usize) -> Self::Item;
 }
 
+impl<R: Ranking + ?Sized> Ranking for &R {
+    type Item = R::Item;
+
+    #[inline]
+    fn count(&self) -> usize {
+        R::count(self)
+    }
+
+    #[inline]
+    fn rank(&self, item: &R::Item) -> usize {
+        R::rank(self, item)
+    }
+
+    #[inline]
+    fn unrank(&self, rank: usize) -> R::Item {
+        R::unrank(self, rank)
+    }
+}
+
 /// Why a ranking cannot be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

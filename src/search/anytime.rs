@@ -63,13 +63,16 @@ impl<H> Anytime<H> {
 pub(crate) struct AnytimeRun<P: Puzzle, H: Deref<Target: Heuristic<P>>>(WeightedRun<P, H>);
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> AnytimeRun<P, H> {
-    /// Searches until there is a solution below `cost`, or the best is proved optimal.
-    fn improve(&mut self, puzzle: &P, cost: Option<Cost>, budget: &mut Budget) -> Step<()> {
-        let is_due = |run: &WeightedRun<P, H>, best| {
-            cost.is_none_or(|c| best < c) || best <= run.lower_bound()
-        };
-        while !self.0.best_cost().is_some_and(|best| is_due(&self.0, best)) {
-            ready!(self.0.take_turn(puzzle, budget))?;
+    /// Searches until there is a solution whose cost `is_enough`, or the best is proved optimal.
+    fn improve(
+        &mut self,
+        task: Task<P>,
+        is_enough: impl Fn(Cost) -> bool,
+        budget: &mut Budget,
+    ) -> Step<()> {
+        let run = &mut self.0;
+        while !(run.best_cost()).is_some_and(|cost| is_enough(cost) || cost <= run.lower_bound()) {
+            ready!(run.take_turn(task, budget))?;
         }
         Poll::Ready(Ok(()))
     }
@@ -77,10 +80,10 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> AnytimeRun<P, H> {
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AnytimeRun<P, H> {
     fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
-        let ending = ready!(self.improve(task.puzzle, Some(0), budget));
+        let ending = ready!(self.improve(task, |_| false, budget));
         Poll::Ready(match ending {
-            Err(stop) if self.0.best_cost().is_none() => Err(stop),
-            _ => self.0.best_so_far(task),
+            Err(Stop::Limit(_)) if self.0.best_cost().is_some() => self.0.best_so_far(),
+            ending => ending.and_then(|()| self.0.best_so_far()),
         })
     }
 
@@ -142,10 +145,11 @@ impl<P: Puzzle, H: Heuristic<P> + ?Sized> Iterator for Improvements<'_, P, H> {
             Phase::Improving(improving) => improving,
             Phase::Done(error) => return error.map(Err),
         };
-        let ((run, budget), to_beat) = (&mut *improving, self.reported.map(|(cost, _)| cost));
-        let error = finish(|| run.improve(puzzle, to_beat, budget)).err();
+        let (run, budget) = &mut *improving;
+        let is_better = |cost| self.reported.is_none_or(|(last, _)| cost < last);
+        let error = finish(|| run.improve(Task { puzzle, starts }, is_better, budget)).err();
         let error = error.map(|stop| stop.into_error(budget));
-        let best = engine::conclude(run.0.best_so_far(Task { puzzle, starts }), budget);
+        let best = engine::conclude(run.0.best_so_far(), budget);
         let best = best.map(|(_, solution)| solution);
         let news = best
             .as_ref()

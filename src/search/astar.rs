@@ -8,7 +8,7 @@ use std::task::{Poll, ready};
 use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use super::explorer::{Child, Edge, Visitor};
 use super::route::Route;
-use super::tree::{Label, Nearest, Relaxed, Tree, Zero, estimate, relax};
+use super::tree::{Label, Nearest, Tree, Zero, relax};
 use crate::budget::Budget;
 use crate::collections::{Arena, Id, NO_ID, Queue, Recall, Store, cold_path};
 use crate::edges::{ByCost, Forward, Measure};
@@ -140,7 +140,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>, M: Measure, const TIES: bool>
             let root = self
                 .tree
                 .plant(puzzle, &*self.open.heuristic, start, budget)?;
-            self.open.push(puzzle, &self.tree.store, root.id, 0, budget)
+            self.open.push(root.id, 0, root.estimate, budget)
         })
     }
 
@@ -201,18 +201,13 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>, M: Measure, const TIES: bool>
 impl<H, const TIES: bool> Open<H, TIES> {
     /// Queues a state, unless no solution through it is possible or allowed.
     #[inline(always)]
-    pub(crate) fn push<P: Puzzle>(
+    pub(crate) fn push(
         &mut self,
-        puzzle: &P,
-        store: &Store<P::State, Label<MemoOf<P, H>>>,
         id: Id,
         cost: Cost,
+        estimate: Cost,
         budget: &mut Budget,
-    ) -> Result<(), Limit>
-    where
-        H: Deref<Target: Heuristic<P>>,
-    {
-        let estimate = estimate(puzzle, &*self.heuristic, store, id);
+    ) -> Result<(), Limit> {
         self.nearest.offer(id, estimate);
         match budget.ceiling.add_estimate(cost, estimate) {
             Some(total) => self.queue.push(total, estimate, id, &mut budget.memory),
@@ -250,17 +245,12 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>, const TIES: bool> Visitor<P, Lab
         child: Child<P, Label<MemoOf<P, H>>>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let parent = child.edge.parent;
-        let Relaxed {
-            id,
-            cost,
-            is_better,
-            ..
-        } = relax(puzzle, &*self.heuristic, store, child);
-        if is_better {
-            self.push(puzzle, store, id, cost, budget)
+        let (id, cost) = (child.seen.id, child.label.cost);
+        if let Some(improved) = relax(puzzle, &*self.heuristic, store, &child) {
+            self.push(id, cost, improved.estimate, budget)
         } else if TIES && cost == store.label(id).cost {
-            self.ties.push((id, parent, cost), &mut budget.memory)
+            self.ties
+                .push((id, child.edge.parent, cost), &mut budget.memory)
         } else {
             Ok(())
         }

@@ -21,7 +21,9 @@ impl<'a, P: Puzzle> Search<'a, P> {
     /// Every solution of least cost from the best of `starts`, provided that `heuristic` never
     /// overestimates: to count them, to list them, or for the states on any of them.
     ///
-    /// It takes about the time and memory of [A\*](Self::astar), however many solutions there are.
+    /// It takes about the time and memory of [A\*](Self::astar), however many solutions there are,
+    /// and then expands each state on one again. Those are the real states, so a
+    /// [canonical form](Puzzle::canonical) saves nothing there.
     /// Without a heuristic, pass `&|_: &State| 0`.
     ///
     /// ```
@@ -98,7 +100,7 @@ fn search<'a, P: Puzzle, H: Heuristic<P> + ?Sized>(
     }
     let (starts, mut id) = (states.len(), 0);
     while let Some(state) = states.get(id).cloned() {
-        budget.upkeep()?;
+        budget.expand()?;
         let (so_far, first) = (cost_of(&state), moves.len());
         if !puzzle.is_goal(&state) {
             each_child(puzzle, &state, Metric::Cost, |mv, child, length| {
@@ -182,21 +184,27 @@ impl<P: Puzzle> BestPaths<'_, P> {
         let mut starts = 0..self.starts;
         // The states of a path, each with the places of the moves that are still to be tried.
         let mut path: Vec<(Id, std::ops::Range<usize>)> = Vec::new();
-        let mut is_on_path = vec![false; self.states.len() as usize];
+        // Free cycles make dead ends: states that lead on only through the path. They stay blocked
+        // until a state before them that did lead to a goal leaves the path (Tarjan, 1973).
+        let (mut blocked, mut is_blocked) = (Vec::new(), vec![false; self.states.len() as usize]);
+        // So many states of the path, from the first, have led to a goal.
+        let mut fruitful = 0;
         std::iter::from_fn(move || {
             loop {
-                let next = match path.last_mut() {
+                let next = match path.last_mut().map(|(id, places)| (*id, places.next())) {
                     None => starts.next()?,
-                    Some((id, places)) => {
-                        let Some(place) = places.next() else {
-                            is_on_path[*id as usize] = false;
-                            path.pop();
-                            continue;
-                        };
-                        self.moves[place].1
+                    Some((_, Some(place))) => self.moves[place].1,
+                    Some((id, None)) => {
+                        path.pop();
+                        while fruitful > path.len() && is_blocked[id as usize] {
+                            is_blocked[blocked.pop()? as usize] = false;
+                        }
+                        fruitful = fruitful.min(path.len());
+                        continue;
                     }
                 };
                 if self.places(next).is_empty() {
+                    fruitful = path.len();
                     let moves = path
                         .iter()
                         .map(|(_, places)| self.moves[places.start - 1].0);
@@ -205,7 +213,8 @@ impl<P: Puzzle> BestPaths<'_, P> {
                         .state(path.first().map_or(next, |first| first.0));
                     return Some(self.solution(start, &moves.collect::<Vec<_>>()));
                 }
-                if !std::mem::replace(&mut is_on_path[next as usize], true) {
+                if !std::mem::replace(&mut is_blocked[next as usize], true) {
+                    blocked.push(next);
                     path.push((next, self.places(next)));
                 }
             }

@@ -7,7 +7,7 @@ use super::engine::{Stop, Task, finish, validate_start};
 use super::tree::Zero;
 use crate::budget::Budget;
 use crate::collections::Id;
-use crate::edges::stored_form;
+use crate::edges::{Forward, stored_form};
 use crate::{Cost, Guarantee, Metric, Puzzle, Search, SearchError, Solution, Stats};
 
 impl<'a, P: Puzzle> Search<'a, P> {
@@ -99,10 +99,15 @@ impl<P: Puzzle> Distances<'_, P> {
         }
         let next = finish(|| dijkstra.close_next(puzzle, budget))?;
         self.phase = next.map_or(Phase::Done, Phase::At);
-        match next {
-            None if budget.ceiling.has_dropped() => Err(Stop::Exhausted),
-            next => Ok(next),
+        // A state that was dropped may have come by a shorter way since.
+        if next.is_none() && budget.ceiling.has_dropped() {
+            let (tree, edges) = (&dijkstra.tree, Forward(dijkstra.measure));
+            let has_open = (0..tree.store.len()).any(|id| tree.store.label(id).is_open());
+            if has_open || tree.has_missed_any(puzzle, edges, budget)? {
+                return Err(Stop::Exhausted);
+            }
         }
+        Ok(next)
     }
 }
 

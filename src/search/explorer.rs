@@ -9,7 +9,7 @@ use std::task::{Poll, ready};
 
 use crate::budget::{Budget, Memory};
 use crate::collections::{Id, NO_ID, Recall, Seen, Store, cold_path};
-use crate::edges::{Edges, is_narrow};
+use crate::edges::{Edges, is_narrow, stored_form};
 use crate::{Cost, Limit, Puzzle};
 
 /// The most states whose children wait together. More would overlap no more misses.
@@ -29,11 +29,24 @@ pub(crate) struct Edge<M> {
 /// A neighbour that has been looked up.
 pub(crate) struct Child<'c, P: Puzzle, L> {
     pub edge: Edge<P::Move>,
-    /// The parent's state, where that is at hand.
-    pub from: Option<&'c P::State>,
+    /// The states of the parent and of the child, where they are at hand.
+    pub states: Option<[&'c P::State; 2]>,
     pub seen: Seen,
     /// What [`Visitor::label`] gave. It has been stored if the child is new.
     pub label: L,
+}
+
+impl<P: Puzzle, L> Child<'_, P, L> {
+    #[inline(always)]
+    fn new(edge: Edge<P::Move>, seen: Seen, label: L) -> Self {
+        let states = None;
+        Self {
+            edge,
+            states,
+            seen,
+            label,
+        }
+    }
 }
 
 /// What an algorithm does with each child. `L` is the label that it keeps with each state.
@@ -126,6 +139,29 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
         self.parents.0[..std::mem::take(&mut self.parents.1)].to_vec()
     }
 
+    /// Whether some state has a neighbour that is not stored. It lists all moves again, newest state
+    /// first, which counts as upkeep.
+    pub(crate) fn has_missed_any(
+        &self,
+        puzzle: &P,
+        edges: impl Edges<P>,
+        budget: &mut Budget,
+    ) -> Result<bool, Limit> {
+        let find = |state, _, _| {
+            let found = self.store.find(puzzle, &stored_form(puzzle, &state));
+            found.map(drop).ok_or(())
+        };
+        for id in (0..self.store.len()).rev() {
+            budget.upkeep()?;
+            if budget.watch.is_late() {
+                return Err(Limit::Time);
+            } else if edges.each(puzzle, self.store.state(id), find).is_err() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Lists the neighbours of `parent`. They are visited now, or by a later call of this or of
     /// [`flush`](Self::flush).
     #[inline(always)]
@@ -138,7 +174,7 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         budget.expand()?;
-        if !self.is_direct(parent) {
+        if !self.is_direct(parent, budget) {
             cold_path();
             return self.add_to_batch(puzzle, edges, parent..parent + 1, visitor, budget);
         }
@@ -162,7 +198,7 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
             self.batch_size().saturating_sub(self.parents.1),
         );
         layer.nth(budget.expand_up_to(wanted.clamp(1, layer.len()))? - 1);
-        if !self.is_direct(first) {
+        if !self.is_direct(first, budget) {
             cold_path();
             return self.add_to_batch(puzzle, edges, first..layer.start, visitor, budget);
         }
@@ -180,12 +216,11 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
 
     /// Whether the children of `parent` are looked up one by one, with no batch.
     #[inline(always)]
-    fn is_direct(&self, parent: Id) -> bool {
-        // That copies states, which must not allocate. States are numbered as they come, so the
-        // frontier is about those since the parent.
-        !needs_drop::<P::State>()
-            && self.store.is_quick(|| self.store.len() - parent)
-            && !self.has_batch()
+    fn is_direct(&self, parent: Id, budget: &Budget) -> bool {
+        // The frontier has about the states that came after the parent, or were not expanded.
+        let frontier = || u64::from(self.store.len()) - budget.counts.expanded.min(parent.into());
+        // That copies states, which must not allocate.
+        !needs_drop::<P::State>() && !self.has_batch() && self.store.is_quick(frontier)
     }
 
     #[inline(always)]
@@ -279,18 +314,9 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
                 budget,
             );
         };
-        let from = Some(from);
-        visitor.visit(
-            puzzle,
-            store,
-            Child {
-                edge,
-                from,
-                seen,
-                label,
-            },
-            budget,
-        )
+        let mut child = Child::new(edge, seen, label);
+        child.states = Some([from, state]);
+        visitor.visit(puzzle, store, child, budget)
     }
 
     #[cold]
@@ -302,21 +328,8 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
         visitor: &mut impl Visitor<P, L>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let (from, seen) = (
-            None,
-            store.add_slowly(puzzle, state, label, &mut budget.memory)?,
-        );
-        visitor.visit(
-            puzzle,
-            store,
-            Child {
-                edge,
-                from,
-                seen,
-                label,
-            },
-            budget,
-        )
+        let seen = store.add_slowly(puzzle, state, label, &mut budget.memory)?;
+        visitor.visit(puzzle, store, Child::new(edge, seen, label), budget)
     }
 
     /// Lets the children of some `parents` wait, and visits all once the batch is full.
@@ -450,24 +463,21 @@ impl<P: Puzzle, L: Copy> Explorer<P, L> {
                 store.prefetch_match::<HASHED>(child.key);
             }
         }
-        for Waiting { state, key, edge } in waiting.drain(..) {
-            budget.memory.refund(puzzle.heap_bytes(&state));
-            if let Some(label) = visitor.label(edge, || *store.label(edge.parent), budget) {
+        let mut children = waiting.drain(..);
+        let visited = children.try_for_each(
+            #[inline(always)]
+            |Waiting { state, key, edge }| {
+                budget.memory.refund(puzzle.heap_bytes(&state));
+                let Some(label) = visitor.label(edge, || *store.label(edge.parent), budget) else {
+                    return Ok(());
+                };
                 let seen =
                     store.add_by_key::<HASHED>(puzzle, (key, state), label, &mut budget.memory)?;
-                visitor.visit(
-                    puzzle,
-                    store,
-                    Child {
-                        edge,
-                        from: None,
-                        seen,
-                        label,
-                    },
-                    budget,
-                )?;
-            }
-        }
-        Ok(())
+                visitor.visit(puzzle, store, Child::new(edge, seen, label), budget)
+            },
+        );
+        let dropped = children.map(|child| puzzle.heap_bytes(&child.state));
+        budget.memory.refund(dropped.sum());
+        visited
     }
 }

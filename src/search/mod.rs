@@ -114,7 +114,10 @@ impl<'a, P: Puzzle> Search<'a, P> {
         self
     }
 
-    /// Gives up after `time`. `wasm32-unknown-unknown` has no clock, so there the search stops at once
+    /// Gives up after `time`. A solution that has been found is still written out, which lists the
+    /// moves of each of its states.
+    ///
+    /// `wasm32-unknown-unknown` has no clock, so there the search stops at once
     /// with [`Limit::NoClock`](crate::Limit::NoClock).
     pub fn timeout(mut self, time: Duration) -> Self {
         self.limits.time = Some(time);
@@ -122,7 +125,8 @@ impl<'a, P: Puzzle> Search<'a, P> {
     }
 
     /// Gives up rather than hold more than `bytes` in the search's own tables. A state's memory on
-    /// the heap counts if [`Puzzle::heap_bytes`] reports it; a heuristic's tables do not.
+    /// the heap counts if [`Puzzle::heap_bytes`] reports it; a heuristic's tables do not, nor does
+    /// the solution, which takes up to 24 bytes a move more while it is written out.
     pub fn max_memory(mut self, bytes: usize) -> Self {
         self.limits.memory = bytes;
         self

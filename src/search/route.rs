@@ -17,6 +17,13 @@ pub(crate) struct Route<P: Puzzle> {
     is_solved: bool,
 }
 
+impl<P: Puzzle> Clone for Route<P> {
+    fn clone(&self) -> Self {
+        let moves = self.moves.clone();
+        Self { moves, ..*self }
+    }
+}
+
 impl<P: Puzzle> Route<P> {
     /// The way through some stored `states`, the first of which stands for a start. Where several
     /// moves lead on, it takes the first of the shortest.

@@ -10,7 +10,9 @@ use crate::{Cost, Limit, Progress, Puzzle, SearchError, Solution, Stats};
 /// A search that runs a given number of expansions at a time, with no clock and no thread: between
 /// the frames of a game, or in a browser. Dropping it cancels it.
 ///
-/// The answer is the same whatever the sizes of the steps.
+/// The solution is the same whatever the sizes of the steps, except that
+/// [`Solve`](crate::algorithms::Solve) may break ties otherwise once memory is full. The statistics
+/// can differ a little, and so can the point at which a node or memory limit stops the search.
 ///
 /// `R` is any pointer to the puzzle, and `A` one of the [`algorithms`](crate::algorithms). With a
 /// `Box`, an `Rc` or an `Arc`, a stepper has no lifetime and can be kept in a struct. It is `Send` if
@@ -103,7 +105,8 @@ impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
     }
 
     /// Searches on for at most so many `expansions`. Work that grows a table takes the place of
-    /// expansions, so that steps take about equally long.
+    /// expansions, so that steps take about equally long. The last one also lists the moves of each
+    /// state of the solution.
     ///
     /// Once it is ready, it gives the same result at every call.
     ///

@@ -24,14 +24,12 @@ pub(crate) struct Label<Memo> {
 
 pub(crate) type Tree<P, Memo> = Explorer<P, Label<Memo>>;
 
-/// What came of a way to a state.
+/// A state that is new, or was dearer before. It is now open.
 #[derive(Clone, Copy)]
-pub(crate) struct Relaxed {
+pub(crate) struct Improved {
     pub id: Id,
-    /// The cost of that way.
     pub cost: Cost,
-    /// Whether the state is new or was dearer before. It is then open.
-    pub is_better: bool,
+    pub estimate: Cost,
     pub was_closed: bool,
 }
 
@@ -81,18 +79,17 @@ impl<P: Puzzle, Memo: Copy> Tree<P, Memo> {
         heuristic: &(impl Heuristic<P, Memo = Memo> + ?Sized),
         root: &P::State,
         budget: &mut Budget,
-    ) -> Result<Relaxed, Limit> {
+    ) -> Result<Improved, Limit> {
         let state = stored_form(puzzle, root).into_owned();
-        let label = Label {
-            cost: 0,
-            link: NO_ID,
-            memo: heuristic.memo(puzzle, &state),
-        };
-        let seen = self.add_root(puzzle, state, label, budget)?;
-        Ok(Relaxed {
-            id: seen.id,
-            cost: 0,
-            is_better: seen.is_new,
+        let (cost, link, memo) = (0, NO_ID, heuristic.memo(puzzle, &state));
+        let estimate = heuristic.estimate(puzzle, &state, &memo);
+        let id = self
+            .add_root(puzzle, state, Label { cost, link, memo }, budget)?
+            .id;
+        Ok(Improved {
+            id,
+            cost,
+            estimate,
             was_closed: false,
         })
     }
@@ -109,56 +106,46 @@ pub(crate) fn relax<P: Puzzle, H: Heuristic<P> + ?Sized>(
     puzzle: &P,
     heuristic: &H,
     store: &mut Store<P::State, Label<H::Memo>>,
-    Child {
-        edge,
-        from,
-        seen,
-        label,
-    }: Child<P, Label<H::Memo>>,
-) -> Relaxed {
-    let (
-        id,
-        Label {
-            cost,
-            link,
-            mut memo,
-        },
-    ) = (seen.id, label);
-    let (mut is_better, mut was_closed) = (true, false);
-    if !seen.is_new {
+    child: &Child<P, Label<H::Memo>>,
+) -> Option<Improved> {
+    let (id, mut label, mut was_closed) = (child.seen.id, child.label, false);
+    if !child.seen.is_new {
         let known = store.label_mut(id);
-        (is_better, was_closed) = (cost < known.cost, !known.is_open());
-        if is_better {
-            (known.cost, known.link) = (cost, link);
+        if label.cost >= known.cost {
+            return None;
         }
-    } else if size_of::<H::Memo>() > 0 {
-        match edge.mv {
+        (label.memo, was_closed) = (known.memo, !known.is_open());
+        *known = label;
+    }
+    let (mut memo, state) = (
+        label.memo,
+        child
+            .states
+            .map_or_else(|| store.state(id), |states| states[1]),
+    );
+    let needs_memo = child.seen.is_new && size_of::<H::Memo>() > 0;
+    if needs_memo {
+        match child.edge.mv {
             Some(mv) => {
-                let from = from.unwrap_or_else(|| store.state(link));
-                heuristic.update(puzzle, &mut memo, from, mv, store.state(id));
+                let from = child
+                    .states
+                    .map_or_else(|| store.state(child.edge.parent), |states| states[0]);
+                heuristic.update(puzzle, &mut memo, from, mv, state);
             }
-            None => memo = heuristic.memo(puzzle, store.state(id)),
+            None => memo = heuristic.memo(puzzle, state),
         }
         heuristic.prepare(puzzle, &mut std::iter::once((&mut memo, Cost::MAX)));
+    }
+    let estimate = heuristic.estimate(puzzle, state, &memo);
+    if needs_memo {
         store.label_mut(id).memo = memo;
     }
-    Relaxed {
+    Some(Improved {
         id,
-        cost,
-        is_better,
+        cost: label.cost,
+        estimate,
         was_closed,
-    }
-}
-
-/// The estimate of a stored state.
-#[inline(always)]
-pub(crate) fn estimate<P: Puzzle, H: Heuristic<P> + ?Sized>(
-    puzzle: &P,
-    heuristic: &H,
-    store: &Store<P::State, Label<H::Memo>>,
-    id: Id,
-) -> Cost {
-    heuristic.estimate(puzzle, store.state(id), &{ store.label(id).memo })
+    })
 }
 
 /// The state with the lowest estimate so far.

@@ -13,7 +13,7 @@ use super::astar::MemoOf;
 use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use super::explorer::{Child, Edge, Visitor};
 use super::route::Route;
-use super::tree::{Label, Nearest, Relaxed, Tree, estimate, relax};
+use super::tree::{Improved, Label, Nearest, Tree, relax};
 use crate::budget::Budget;
 use crate::collections::{Id, Queue, Recall, Store};
 use crate::edges::{ByCost, Forward};
@@ -63,6 +63,8 @@ impl<H> WeightedAStar<H> {
 pub(crate) struct WeightedRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
     tree: Tree<P, MemoOf<P, H>>,
     open: Open<H>,
+    /// The best solution so far. The tree would not keep it: a new parent can make a way dearer.
+    best: Option<Route<P>>,
     is_greedy_turn: bool,
     lower_bound: Cost,
 }
@@ -73,8 +75,9 @@ struct Open<H> {
     greedy: Queue,
     proving: Queue,
     nearest: Nearest,
-    /// The cheapest goal so far, with its cost.
-    best: Option<(Cost, Id)>,
+    /// The cost of the cheapest goal so far, and that goal until the way to it has been saved.
+    best_cost: Option<Cost>,
+    new_goal: Option<Id>,
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for WeightedRun<P, H> {
@@ -84,13 +87,13 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for WeightedRun<P, H> {
             .best_cost()
             .is_none_or(|cost| cost > weight.scale(self.lower_bound))
         {
-            ready!(self.take_turn(task.puzzle, budget))?;
+            ready!(self.take_turn(task, budget))?;
         }
         let guarantee = match weight {
             Weight::ONE => Guarantee::LeastCost,
             _ => Guarantee::WithinFactor(weight),
         };
-        Poll::Ready(self.best_route(task).map(|route| (route, guarantee)))
+        Poll::Ready(self.best_route().map(|route| (route, guarantee)))
     }
 
     fn lower_bound(&self) -> Cost {
@@ -102,15 +105,16 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for WeightedRun<P, H> {
         self.route_to(task, self.open.nearest.get()?).ok()
     }
 
-    fn best(&self, task: Task<P>) -> Option<(Route<P>, Guarantee)> {
-        self.best_so_far(task).ok()
+    fn best(&self, _: Task<P>) -> Option<(Route<P>, Guarantee)> {
+        self.best_so_far().ok()
     }
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
     /// Expands the first open state in the order whose turn it is, unless the best goal is proved to
     /// be optimal.
-    pub(super) fn take_turn(&mut self, puzzle: &P, budget: &mut Budget) -> Step<()> {
+    pub(super) fn take_turn(&mut self, task: Task<P>, budget: &mut Budget) -> Step<()> {
+        let puzzle = task.puzzle;
         let id = loop {
             ready!(self.tree.ready(puzzle, budget))?;
             let id = if self.is_greedy_turn {
@@ -137,21 +141,34 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
         self.is_greedy_turn = !self.is_greedy_turn;
         budget.bound = budget.bound.max(self.tree.store.label(id).cost);
         let (edges, relax) = (Forward(ByCost), &mut self.open);
-        (self.tree).expand(puzzle, edges, id, relax, budget)?;
-        Poll::Ready(Ok(self.tree.flush(puzzle, relax, budget)?))
+        let expanded = (self.tree.expand(puzzle, edges, id, relax, budget))
+            .and_then(|()| self.tree.flush(puzzle, relax, budget));
+        self.save_new_goal(task)?;
+        Poll::Ready(Ok(expanded?))
+    }
+
+    #[inline]
+    fn save_new_goal(&mut self, task: Task<P>) -> Result<(), SearchError> {
+        if let Some(goal) = self.open.new_goal.take() {
+            // The way may have become cheaper since its states were opened.
+            let route = self.route_to(task, goal)?;
+            self.open.best_cost = route.cost.or(self.open.best_cost);
+            self.best = Some(route);
+        }
+        Ok(())
     }
 
     pub(super) fn best_cost(&self) -> Option<Cost> {
-        self.open.best.map(|(cost, _)| cost)
+        self.open.best_cost
     }
 
     /// The best solution, with what is proved of it.
-    pub(super) fn best_so_far(&self, task: Task<P>) -> Result<(Route<P>, Guarantee), Stop> {
-        Ok(self.best_route(task)?.bounded_by(self.lower_bound()))
+    pub(super) fn best_so_far(&self) -> Result<(Route<P>, Guarantee), Stop> {
+        Ok(self.best_route()?.bounded_by(self.lower_bound()))
     }
 
-    fn best_route(&self, task: Task<P>) -> Result<Route<P>, Stop> {
-        Ok(self.route_to(task, self.open.best.ok_or(Stop::Exhausted)?.1)?)
+    fn best_route(&self) -> Result<Route<P>, Stop> {
+        self.best.clone().ok_or(Stop::Exhausted)
     }
 
     fn route_to(&self, task: Task<P>, id: Id) -> Result<Route<P>, SearchError> {
@@ -171,29 +188,27 @@ impl<H> Open<H> {
         &mut self,
         puzzle: &P,
         store: &Store<P::State, Label<MemoOf<P, H>>>,
-        Relaxed {
-            id,
-            cost,
-            was_closed,
-            ..
-        }: Relaxed,
+        state: Improved,
         budget: &mut Budget,
     ) -> Result<(), Limit>
     where
         H: Deref<Target: Heuristic<P>>,
     {
-        let estimate = estimate(puzzle, &*self.heuristic, store, id);
+        let Improved {
+            id, cost, estimate, ..
+        } = state;
         self.nearest.offer(id, estimate);
         let total = budget.ceiling.add_estimate(cost, estimate);
-        let Some(total) = total.filter(|&total| self.best.is_none_or(|best| total < best.0)) else {
+        let Some(total) = total.filter(|&total| self.best_cost.is_none_or(|best| total < best))
+        else {
             return Ok(());
         };
         if puzzle.is_goal(store.state(id)) {
-            self.best = Some((cost, id));
+            (self.best_cost, self.new_goal) = (Some(cost), Some(id));
             return Ok(());
         }
         // Once there is a solution, reopening is how it gets better.
-        if !was_closed || self.best.is_some() {
+        if !state.was_closed || self.best_cost.is_some() {
             let priority = cost.saturating_add(self.weight.scale(estimate));
             (self.greedy).push(priority, estimate, id, &mut budget.memory)?;
         }
@@ -227,9 +242,8 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Visitor<P, Label<MemoOf<P, H>>> 
         child: Child<P, Label<MemoOf<P, H>>>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let relaxed = relax(puzzle, &*self.heuristic, store, child);
-        if relaxed.is_better {
-            self.push(puzzle, store, relaxed, budget)?;
+        if let Some(improved) = relax(puzzle, &*self.heuristic, store, &child) {
+            self.push(puzzle, store, improved, budget)?;
         }
         Ok(())
     }
@@ -254,17 +268,21 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for WeightedAStar<H> {
             greedy: Queue::new(),
             proving: Queue::new(),
             nearest: Nearest::NONE,
-            best: None,
+            best_cost: None,
+            new_goal: None,
         };
         for start in starts {
             let root = tree.plant(puzzle, &*open.heuristic, start, budget)?;
             open.push(puzzle, &tree.store, root, budget)?;
         }
-        Ok(WeightedRun {
+        let mut run = WeightedRun {
             tree,
             open,
+            best: None,
             is_greedy_turn: false,
             lower_bound: 0,
-        })
+        };
+        run.save_new_goal(Task { puzzle, starts })?;
+        Ok(run)
     }
 }

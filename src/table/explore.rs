@@ -4,7 +4,7 @@ use super::sweep::Sweep;
 use super::{Distances, Graph};
 use crate::budget::Budget;
 use crate::collections::{Recall, Store};
-use crate::edges::{Backward, Edges, Forward, stored_form};
+use crate::edges::{Backward, Forward, stored_form};
 use crate::search::{Child, Edge, Explorer, Visitor, finish};
 use crate::{Cost, Limit, Metric, Puzzle, Reversible};
 
@@ -43,25 +43,9 @@ pub(super) fn from_goals<P: Reversible>(
     }
 
     // A state that was dropped may have come by a shorter way since.
-    let (states, mut is_cut_off) = (seen.store, false);
-    for id in (0..states.len())
-        .rev()
-        .take_while(|_| offer.sweep.has_dropped)
-    {
-        budget.upkeep()?;
-        let find = |previous, _, _| {
-            states
-                .find(puzzle, &stored_form(puzzle, &previous))
-                .map(drop)
-                .ok_or(())
-        };
-        if edges.each(puzzle, states.state(id), find).is_err() {
-            is_cut_off = true;
-            break;
-        }
-    }
+    let is_cut_off = offer.sweep.has_dropped && seen.has_missed_any(puzzle, edges, budget)?;
     Ok(Explored {
-        states,
+        states: seen.store,
         distances: offer.sweep.finish(&mut budget.memory),
         is_cut_off,
     })

@@ -132,3 +132,25 @@ fn what_cannot_be_learned_is_refused() {
         assert!(matches!(error, LearnError::Stopped { limit, .. } if limit == expected));
     }
 }
+
+#[test]
+fn check_finds_a_wall_that_learning_did_not_meet() {
+    let torus = |wall: (u8, u8)| {
+        let step =
+            move |(x, y), (dx, dy)| Some(((x + dx) % 8, (y + dy) % 8)).filter(|&to| to != wall);
+        let next = move |&at: &(u8, u8)| {
+            [(1, 0), (0, 1), (7, 0), (0, 7)].map(|by| step(at, by).unwrap_or(at))
+        };
+        fewest::from_unit_fn(next, |&at| at == (5, 5))
+    };
+    let judge = |wall| {
+        let torus = torus(wall);
+        let search = Search::new(&torus).learn_pruning(&(0, 0), 2).unwrap();
+        let rules = search.check(&(4, 4), 100).unwrap().rules();
+        rules
+            .map(|seen| seen.is_complete())
+            .map_err(|found| found.mistake())
+    };
+    assert_eq!(judge((9, 9)), Ok(true));
+    assert_eq!(judge((5, 4)), Err(fewest::Mistake::Pruning));
+}

@@ -407,3 +407,91 @@ fn a_callback_may_wait_for_another_pool() {
     });
     assert_eq!(finished.recv_timeout(Duration::from_secs(120)), Ok(96));
 }
+
+#[test]
+fn an_anytime_solution_never_gets_dearer() {
+    let moves: [&[(usize, Cost)]; 6] = [
+        &[(1, 10), (2, 1)],
+        &[(3, 1)],
+        &[(1, 1), (4, 0)],
+        &[(5, 10)],
+        &[(3, 8)],
+        &[],
+    ];
+    let puzzle = from_fn(|&at: &usize| moves[at].to_vec(), |&at| at == 5);
+    let estimate = |&at: &usize| [0, 3, 4, 0, 2, 0][at];
+    for nodes in 4..10 {
+        let search = Search::new(&puzzle).max_expanded(nodes);
+        let found = search.anytime(&0, &estimate, Weight::new(10.0).unwrap());
+        let costs: Vec<_> = found.flatten().map(|solution| solution.cost()).collect();
+        assert!(costs.is_sorted_by(|a, b| a >= b), "{costs:?}");
+        assert_eq!(costs.last(), Some(&13));
+    }
+}
+
+#[test]
+fn listing_the_best_paths_does_not_wander_in_a_free_dead_end() {
+    let next = |&at: &u32| match at {
+        20 => vec![],
+        _ => (0..20)
+            .map(|to| (to, 0))
+            .chain((at == 0).then_some((20, 1)))
+            .collect(),
+    };
+    let puzzle = from_fn(next, |&at| at == 20);
+    let best = Search::new(&puzzle).best_paths([0], &|_: &u32| 0).unwrap();
+    let lengths = best.solutions().map(|found| found.unwrap().1.moves().len());
+    assert!(lengths.eq([1]));
+}
+
+#[test]
+fn best_paths_counts_the_real_states_of_a_symmetric_puzzle() {
+    let switch_off = |&lamps: &u32| (0..12).map(move |nth| lamps & !(1 << nth));
+    let puzzle = from_unit_fn(switch_off, |&lamps| lamps == 0)
+        .with_canonical(|lamps: &u32| (1 << lamps.count_ones()) - 1);
+    let best = |nodes| {
+        Search::new(&puzzle)
+            .max_expanded(nodes)
+            .best_paths([0xfff], &|_: &u32| 0)
+    };
+    assert!(matches!(
+        best(100),
+        Err(SearchError::Stopped {
+            limit: Limit::Expanded,
+            ..
+        })
+    ));
+    assert_eq!(best(5000).unwrap().count(), Some(479_001_600));
+}
+
+#[test]
+fn distances_end_without_an_error_if_only_a_longer_way_was_dropped() {
+    for (dear, limit) in [(9, 5), (Cost::MAX, Cost::MAX)] {
+        let next = |&at: &u8| {
+            if at < 2 {
+                vec![(at + 1, dear), (at + 1, 1)]
+            } else {
+                vec![]
+            }
+        };
+        let puzzle = from_fn(next, |_| false);
+        let list = |limit| -> Result<Vec<_>, _> {
+            Search::new(&puzzle)
+                .max_cost(limit)
+                .distances([0], fewest::Metric::Cost)
+                .collect()
+        };
+        assert_eq!(list(limit), Ok(vec![(0, 0), (1, 1), (2, 2)]));
+        assert!(list(1).is_err());
+    }
+}
+
+#[test]
+fn solve_needs_little_more_than_a_path_of_large_states() {
+    let next = |path: &Vec<u8>| [1, 2].map(|turn| [&[turn], &path[..path.len() - 1]].concat());
+    let puzzle =
+        from_unit_fn(next, |path| path.starts_with(&[2, 2, 2])).with_heap_bytes(Vec::capacity);
+    let search = Search::new(&puzzle).max_memory(1_500_000);
+    let found = search.solve(&vec![0; 100_000], &|_: &Vec<u8>| 0).unwrap();
+    assert_eq!(found.cost(), 3);
+}

@@ -90,6 +90,14 @@ proptest! {
     }
 
     #[test]
+    fn best_paths_lists_them_too_among_many_free_cycles((graph, estimates) in graph(0..2_u64)) {
+        let best = Search::new(&graph).best_paths([0], &|state: &usize| estimates[*state]);
+        let found = best.iter().flat_map(|best| best.solutions());
+        let found: Vec<_> = found.map(|found| found.unwrap().1.into_moves()).collect();
+        prop_assert_eq!(found, graph.best_paths(0, |cost| cost));
+    }
+
+    #[test]
     fn weighted_astar_keeps_its_factor((graph, estimates) in graph(costs()), tenths in 11..40_u32) {
         let weight = Weight::new(f64::from(tenths) / 10.0)?;
         let found = Search::new(&graph).weighted_astar(&0, &|s: &usize| estimates[*s], weight);

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use fewest::{Cost, Puzzle, Search, SearchError};
 
 use crate::graph::Grid;
-use crate::solvers::SOLVERS;
+use crate::solvers::{SOLVERS, Solver};
 
 fn exact(corner: (u32, u32)) -> impl Fn(&(u32, u32)) -> Cost {
     move |&(x, y)| Cost::from(corner.0 - x + corner.1 - y)
@@ -22,7 +22,11 @@ fn a_million_moves_down_a_corridor() {
             .run(&Search::new(&grid), &(0, 0), &exact(grid.corner))
             .unwrap();
         assert_eq!(solution.moves().len(), 1_000_000, "{solver:?}");
-        assert!(solution.stats().expanded() <= 1_000_000, "{solver:?}");
+        let walks = 1 + u64::from(*solver == Solver::FirstBestPath);
+        assert!(
+            solution.stats().expanded() <= walks * 1_000_001,
+            "{solver:?}"
+        );
     }
 }
 

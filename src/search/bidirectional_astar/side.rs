@@ -61,7 +61,7 @@ where
 /// The states of one side that wait.
 pub(super) struct Open {
     pub queue: Queue,
-    /// The highest priority that has come first.
+    /// No state that waits has a lower priority.
     pub lowest: Cost,
     /// The states that have been improved since the other side was last asked for them.
     pub improved: Vec<Id>,
@@ -207,19 +207,18 @@ where
                 .and_then(|mv| puzzle.undo(to, mv))
                 .filter(is_legal);
         }
-        let relaxed = relax(puzzle, self.heuristics, store, child);
+        let (id, improved) = (child.seen.id, relax(puzzle, self.heuristics, store, &child));
         if self.parent.0 != parent {
             self.parent = (parent, self.estimates(store, parent));
         }
-        let ([was_ahead, was_back], [ahead, back]) =
-            (self.parent.1, self.estimates(store, relaxed.id));
+        let ([was_ahead, was_back], [ahead, back]) = (self.parent.1, self.estimates(store, id));
         if was_ahead > ahead.saturating_add(length) {
             self.note_fault(true, length, [was_ahead, ahead]);
         } else if back > was_back.saturating_add(length) {
             self.note_fault(false, length, [back, was_back]);
         }
-        if relaxed.is_better {
-            self.push(relaxed.id, relaxed.cost, [ahead, back], budget)?;
+        if let Some(improved) = improved {
+            self.push(id, improved.cost, [ahead, back], budget)?;
         }
         Ok(())
     }

@@ -10,9 +10,12 @@ use crate::budget::Budget;
 
 /// Iterations of fewer expansions say little about growth, and cost little.
 const MIN_WORK: u64 = 64;
-/// The work should grow by at least the first factor, and the lead is halved at the second. At the
-/// third, an iteration that leads is given up.
-const GROWTH: [u64; 3] = [2, 4, 8];
+/// The work should grow by at least this factor.
+const LEAST_GROWTH: u64 = 2;
+/// At this factor the lead is halved.
+const AMPLE_GROWTH: u64 = 4;
+/// At this factor an iteration that leads is given up.
+const MOST_GROWTH: u64 = 8;
 
 /// What an iteration is told.
 #[derive(Clone, Copy, Default)]
@@ -83,7 +86,7 @@ impl Bounds {
             bound: budget.bound,
             proved: self.proved,
             give_up_at: if budget.bound > self.proved {
-                began_at.saturating_add(self.milestone.saturating_mul(GROWTH[2]))
+                began_at.saturating_add(self.milestone.saturating_mul(MOST_GROWTH))
             } else {
                 u64::MAX
             },
@@ -94,8 +97,8 @@ impl Bounds {
     /// The iteration found no goal, and `beyond` is the least total cost that it left out.
     pub(super) fn raise(&mut self, beyond: Cost, budget: &Budget) {
         let work = budget.counts.expanded - self.began_at.take().unwrap_or(0);
-        if work < MIN_WORK || work / GROWTH[0] >= self.milestone {
-            if work / GROWTH[1] >= self.milestone {
+        if work < MIN_WORK || work / LEAST_GROWTH >= self.milestone {
+            if work / AMPLE_GROWTH >= self.milestone {
                 self.lead /= 2;
             }
             (self.milestone, self.stalls, self.too_far) = (work, 0, None);

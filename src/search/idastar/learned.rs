@@ -20,7 +20,7 @@ impl Learned {
     /// The `items`, one for each move, whose moves are tried after `history`, each with the history
     /// that it leads to.
     #[inline(always)]
-    pub(super) fn keep<T>(
+    pub(crate) fn keep<T>(
         &self,
         history: u32,
         items: impl IntoIterator<Item = T>,

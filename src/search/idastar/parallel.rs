@@ -181,9 +181,7 @@ where
     let wanted = usize::try_from(iteration.last_work / WORK_PER_SUBTREE).unwrap_or(usize::MAX);
     let [fewest, most] = SUBTREES_PER_THREAD.map(|n| n * threads.count());
     let wanted = (wanted.clamp(fewest, most)).min(budget.memory.left() / BYTES_PER_SUBTREE);
-    let subtrees = cut(walk, rules, iteration, wanted, budget)?;
-    let bytes = |way: &Find<P::Move>| size_of_val(way) + size_of_val(&*way.moves);
-    let bytes = subtrees.iter().map(bytes).sum();
+    let (subtrees, bytes) = cut(walk, rules, iteration, wanted, budget)?;
     budget.memory.charge(bytes)?;
 
     let limits = Limits {
@@ -199,25 +197,31 @@ where
     ending
 }
 
-/// The ways to the nodes at the first depth that has `wanted` of them, and to the goals above it.
+/// The ways to the nodes at the first depth that has `wanted` of them, and to the goals above it,
+/// with the bytes that they take.
 fn cut<P: Puzzle, H: Heuristic<P> + ?Sized>(
     walk: &mut Walk<P, H::Memo>,
     rules: Rules<P, H, Pruned>,
     iteration: Iteration,
     wanted: usize,
     budget: &mut Budget,
-) -> Result<Vec<Find<P::Move>>, Stop> {
-    let mut subtrees = Vec::new();
+) -> Result<(Vec<Find<P::Move>>, usize), Stop> {
+    let (mut subtrees, mut bytes) = (Vec::new(), 0);
     for cut in 0..=MAX_CUT_DEPTH {
-        subtrees.clear();
+        (subtrees, bytes) = (Vec::new(), 0);
         walk.begin(rules, iteration.to_the_end(), budget)?;
         let is_end = |state: &P::State, depth| depth == cut || rules.puzzle.is_goal(state);
         while let Reached::Node(way) = finish(|| walk.advance(rules, is_end, budget))? {
+            // A vector that doubles holds three places an item while it is copied.
+            bytes += 3 * size_of_val(&way) + way.moves.capacity() * size_of::<P::Move>();
+            if bytes > budget.memory.left() / 2 {
+                return Err(Limit::Memory.into());
+            }
             subtrees.push(way);
         }
         if subtrees.len() >= wanted || subtrees.iter().all(|way| way.moves.len() < cut) {
             break;
         }
     }
-    Ok(subtrees)
+    Ok((subtrees, bytes))
 }

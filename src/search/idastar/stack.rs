@@ -253,7 +253,12 @@ impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
             memory.grow(&mut self.nodes)?;
         }
         u32::try_from(self.nodes.capacity() + 1).map_err(|_| Limit::Memory)?;
-        while self.nodes.len() < self.nodes.capacity() {
+        // Fillers that own memory take at most as much as the nodes so far, and half of what is left.
+        let (len, bytes) = (self.nodes.len(), puzzle.heap_bytes(&self.nodes[0].state));
+        let affordable = (memory.left() / 2)
+            .checked_div(bytes)
+            .map_or(usize::MAX, |n| n.clamp(1, len));
+        for _ in 0..affordable.min(self.nodes.capacity() - len) {
             let filler = self.nodes[0].clone();
             memory.charge(puzzle.heap_bytes(&filler.state))?;
             memory.push(&mut self.open, 0)?;

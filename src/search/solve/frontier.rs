@@ -15,7 +15,7 @@ use crate::search::astar::{AStarRun, MemoOf};
 use crate::search::engine::{Step, Task};
 use crate::search::idastar::{Bounds, Branching, Ending, Find, Iteration, Rules, Walk, deepen};
 use crate::search::route::Route;
-use crate::search::tree::{Label, estimate};
+use crate::search::tree::Label;
 use crate::{Cost, Guarantee, Heuristic, Metric, Puzzle};
 
 pub(super) struct Frontier<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
@@ -55,9 +55,11 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Frontier<P, H> {
         while self.queued < store.len() {
             ready!(budget.pause());
             budget.upkeep()?;
-            let label = *store.label(self.queued);
-            if label.is_open() {
-                (self.astar.open).push(puzzle, store, self.queued, label.cost, budget)?;
+            let (state, &Label { cost, memo, .. }) = store.node(self.queued);
+            let open = &mut self.astar.open;
+            if store.label(self.queued).is_open() {
+                let estimate = open.heuristic.estimate(puzzle, state, &memo);
+                open.push(self.queued, cost, estimate, budget)?;
             }
             self.queued += 1;
         }
@@ -106,39 +108,34 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Frontier<P, H> {
                 return Poll::Ready(Ok(Ending::Beyond(None)));
             };
 
-            let Label { cost, memo, .. } = *store.label(id);
-            let (next, ending) = if priority > iteration.bound {
-                (Some(priority), Some(Ending::Beyond(Some(priority))))
-            } else {
-                if is_new {
-                    (self.walk.stack).set_root(
-                        puzzle,
-                        0,
-                        (store.state(id), memo, cost),
-                        &mut budget.memory,
-                    )?;
-                }
-                let stored = Stored {
-                    store,
-                    root_cost: cost,
-                };
-                let rules = Rules::new(puzzle, &*open.heuristic, &stored);
-                match ready!(self.walk.iterate(rules, iteration, budget))? {
-                    Ending::Solved(goal) => {
-                        self.best = Some((id, goal));
-                        (None, None)
-                    }
-                    Ending::Beyond(beyond) => (beyond, None),
-                    Ending::GivenUp => (Some(priority), Some(Ending::GivenUp)),
-                }
+            let (state, &Label { cost, memo, .. }) = store.node(id);
+            let mut requeue = |priority, budget: &mut Budget| {
+                let estimate = open.heuristic.estimate(puzzle, state, &memo);
+                (open.queue).push(priority, estimate, id, &mut budget.memory)
             };
-            self.root = None;
-            if let Some(priority) = next {
-                let estimate = estimate(puzzle, &*open.heuristic, store, id);
-                (open.queue).push(priority, estimate, id, &mut budget.memory)?;
+            if priority > iteration.bound {
+                self.root = None;
+                requeue(priority, budget)?;
+                return Poll::Ready(Ok(Ending::Beyond(Some(priority))));
             }
-            if let Some(ending) = ending {
-                return Poll::Ready(Ok(ending));
+            if is_new {
+                (self.walk.stack).set_root(puzzle, 0, (state, memo, cost), &mut budget.memory)?;
+            }
+            let stored = Stored {
+                store,
+                root_cost: cost,
+            };
+            let rules = Rules::new(puzzle, &*open.heuristic, &stored);
+            let ending = ready!(self.walk.iterate(rules, iteration, budget))?;
+            self.root = None;
+            match ending {
+                Ending::Solved(goal) => self.best = Some((id, goal)),
+                Ending::Beyond(Some(beyond)) => requeue(beyond, budget)?,
+                Ending::Beyond(None) => {}
+                Ending::GivenUp => {
+                    requeue(priority, budget)?;
+                    return Poll::Ready(Ok(Ending::GivenUp));
+                }
             }
         }
     }

@@ -23,7 +23,8 @@ impl<P: Puzzle> Search<'_, P> {
     ///
     /// It is [A\*](Self::astar) while memory lasts, and then goes on depth-first with what it has
     /// stored. It keeps to [`max_memory`](Self::max_memory), or else to 2 GiB, and stops at that
-    /// limit only if one path and a few kB do not fit. Depth-first search is slow where many paths meet.
+    /// limit only if a few kB and one path, with the siblings along it, do not fit. Depth-first search
+    /// is slow where many paths meet.
     ///
     /// ```
     /// use fewest::Search;
@@ -145,7 +146,9 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Phase<P, H> {
     ) -> Result<Self, Stop> {
         drop((astar.tree, astar.open.queue));
         budget.memory.refund(usize::MAX);
+        let iterations = budget.counts.iterations;
         let mut idastar = IdaStarRun::new(task, astar.open.heuristic, bounds, budget)?;
+        budget.counts.iterations = iterations;
         idastar.track_nearest();
         Ok(Self::IdaStar(idastar))
     }
