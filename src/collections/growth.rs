@@ -116,10 +116,12 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         );
         self.entered = (first..).nth(nodes.len());
         if finder.kind == Kind::Hashed {
-            for node in nodes.iter().filter(|_| finder.is_large()) {
-                finder.prefetch(finder.home(hash(&node.state)));
+            let mut hashes = [0; STATES_PER_UNIT];
+            for (place, node) in hashes.iter_mut().zip(nodes) {
+                *place = hash(&node.state);
+                finder.prefetch(finder.home(*place));
             }
-            for (id, hash) in (first..).zip(nodes.iter().map(|node| hash(&node.state))) {
+            for (id, &hash) in (first..).zip(&hashes[..nodes.len()]) {
                 let slot = finder.probe(hash, |_| false).unwrap_err();
                 finder.enter(slot, hash, id);
             }

@@ -287,33 +287,42 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         }
     }
 
-    /// [`add`](Self::add) for a state that owns no memory, by the shortest way. `None` leaves it
-    /// to [`add_slowly`](Self::add_slowly), if something is full, or if the state may be in an
-    /// older chunk. The caller [makes room](Self::make_room) now and then.
+    /// [`add_by_key`](Self::add_by_key) by the shortest way, which copies the state. `None` leaves it
+    /// to [`add_slowly`](Self::add_slowly): something is full, or the state owns memory, or it may be
+    /// in an older chunk, where only a store that `IS_LARGE` looks.
     #[inline(always)]
-    pub(crate) fn add_quickly<const HASHED: bool>(
+    pub(crate) fn add_quickly<const HASHED: bool, const IS_LARGE: bool>(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
-        state: &S,
+        (key, state): (u32, &S),
         label: L,
     ) -> Option<Seen> {
-        let key = Self::key::<HASHED>(puzzle, state);
-        let (nodes, finder) = (&mut self.nodes, &mut self.finder);
-        let is_match = |id| (nodes.recent(id as usize)).is_some_and(|node| node.state == *state);
-        let (found, is_sure) = if HASHED {
-            (finder.probe(key, is_match), nodes.is_one_chunk())
-        } else {
-            let id = finder.number(key as usize);
-            let found = is_match(id).then_some(id).ok_or(key as usize);
-            (found, finder.is_vacant(key as usize))
+        let is_match = |id| {
+            if IS_LARGE {
+                id < self.len() && self.holds(id, state)
+            } else {
+                (self.nodes.recent(id as usize)).is_some_and(|node| node.state == *state)
+            }
         };
-        #[expect(clippy::cast_possible_truncation, reason = "no finder holds that many")]
-        match (found, nodes.len() as Id) {
+        let (found, is_sure) = if HASHED {
+            (
+                self.finder.probe(key, is_match),
+                IS_LARGE || self.nodes.is_one_chunk(),
+            )
+        } else {
+            let id = self.finder.number(key as usize);
+            let found = is_match(id).then_some(id).ok_or(key as usize);
+            (found, self.finder.is_vacant(key as usize))
+        };
+        let fits = |id| {
+            id < self.finder.capacity && self.nodes.has_room() && puzzle.heap_bytes(state) == 0
+        };
+        match (found, self.len()) {
             (Ok(id), _) => Some(Seen { id, is_new: false }),
-            (Err(slot), id) if is_sure && id < finder.capacity && nodes.has_room() => {
+            (Err(slot), id) if is_sure && fits(id) => {
                 let state = state.clone();
-                nodes.push_if(true, Node { state, label });
-                finder.enter(slot, if HASHED { key } else { 0 }, id);
+                self.nodes.push_if(true, Node { state, label });
+                self.finder.enter(slot, if HASHED { key } else { 0 }, id);
                 Some(Seen { id, is_new: true })
             }
             _ => None,

@@ -220,6 +220,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>, const TIES: bool> Visitor<P, Lab
     for Open<H, TIES>
 {
     const USES_MOVES: bool = size_of::<MemoOf<P, H>>() > 0;
+    const BRANCHES: bool = true;
 
     #[inline(always)]
     fn came_from(label: &Label<MemoOf<P, H>>) -> Id {

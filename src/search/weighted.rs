@@ -218,6 +218,7 @@ impl<H> Open<H> {
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Visitor<P, Label<MemoOf<P, H>>> for Open<H> {
     const USES_MOVES: bool = size_of::<MemoOf<P, H>>() > 0;
+    const BRANCHES: bool = true;
 
     #[inline(always)]
     fn came_from(label: &Label<MemoOf<P, H>>) -> Id {

@@ -172,6 +172,7 @@ where
     S: Deref<Target: Heuristic<P>>,
 {
     const USES_MOVES: bool = size_of::<Memos<P, G, S>>() > 0;
+    const BRANCHES: bool = true;
 
     #[inline(always)]
     fn came_from(label: &Label<Memos<P, G, S>>) -> Id {
