@@ -6,11 +6,9 @@
 
 use super::prices::{MIN_PRICE, Plan};
 
-/// However many boards wait, the searches must first have cost a table's price divided by this.
-const MAX_DISCOUNT: u64 = 16;
-/// The boards to come are taken to be this many times as hard as those so far: a few very hard ones
-/// make most of the work, and a small sample tends to miss them.
-const CAUTION: u64 = 2;
+/// However many boards wait, the searches must first have cost a table's price divided by this. Less
+/// work may be that of one hard board, which says little about the others.
+const MAX_DISCOUNT: u64 = 8;
 
 #[derive(Default)]
 pub(super) struct Schedule {
@@ -55,7 +53,7 @@ impl Schedule {
         outlook: Outlook,
         list: impl FnOnce() -> Vec<(Plan, u64)>,
     ) -> Option<(Plan, u64)> {
-        let to_come = CAUTION * (outlook.waiting as u64).saturating_sub(1);
+        let to_come = (outlook.waiting as u64).saturating_sub(1);
         let until_due = |price: u64| {
             let repaid = price.saturating_mul(self.solved + 1).checked_div(to_come);
             let due = repaid.unwrap_or(price).clamp(price / MAX_DISCOUNT, price);
