@@ -16,7 +16,7 @@ use crate::{Limit, Puzzle};
 
 /// The first hash table, which holds a search of 64 states in 2 kB.
 const FIRST_SLOTS: usize = 1 << 9;
-/// A table below this size, 128 kB, costs next to nothing to clear, and grows eightfold.
+/// A table below this size, 128 kB, costs next to nothing to clear.
 const TINY_SLOTS: usize = 1 << 15;
 /// From this size on, 512 kB, a table's memory costs more than its collisions.
 const SMALL_SLOTS: usize = 1 << 17;
@@ -26,7 +26,7 @@ const DENSE_FACTOR: usize = 4;
 const WORDS_PER_UNIT: usize = 1 << 8;
 const STATES_PER_UNIT: usize = 16;
 
-/// A hash table of this size is full at one state in 2ⁿ slots.
+/// A hash table of this size is full at one state in 2ⁿ slots, and then grows 2ⁿ-fold.
 fn sparseness(slots: usize) -> u32 {
     match slots {
         ..TINY_SLOTS => 3,
@@ -170,7 +170,7 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         if slots == 0 {
             return FIRST_SLOTS.min(memory.left() / 16);
         }
-        let wanted = slots.saturating_mul(if slots < TINY_SLOTS { 8 } else { 2 });
+        let wanted = slots.saturating_mul(1 << sparseness(slots));
         let fitting = slots as u128 * memory.limit() as u128 / memory.held().max(1) as u128;
         let fitting = u32::try_from(fitting).unwrap_or(u32::MAX);
         wanted.min(fitting as usize)

@@ -45,10 +45,10 @@ struct Lists {
 }
 
 impl Lists {
-    /// The first list that has items, if any has.
+    /// The first list that has items, if one in the first `ROWS` rows has.
     #[inline(always)]
-    fn first(&self) -> (usize, usize) {
-        let row = self.rows.trailing_zeros() as usize;
+    fn first<const ROWS: usize>(&self) -> (usize, usize) {
+        let row = self.rows.trailing_zeros() as usize % ROWS;
         (row, self.in_row[row].trailing_zeros() as usize % WIDTH)
     }
 
@@ -66,12 +66,14 @@ impl Lists {
         mem::replace(&mut self.heads[row][list], item)
     }
 
-    /// Cuts the items before `next` from a list.
+    /// Cuts the items before `next` from the [first](Self::first) list.
     #[inline(always)]
     fn cut(&mut self, (row, list): (usize, usize), next: u32) {
-        let lists = self.in_row[row] ^ u32::from(next == NO_ID) << list;
-        self.rows ^= u64::from(lists == 0) << row;
-        (self.in_row[row], self.heads[row][list]) = (lists, next);
+        self.heads[row][list] = next;
+        // It is the first list, so its bits are the lowest.
+        let lists = self.in_row[row] & (self.in_row[row] - u32::from(next == NO_ID));
+        self.in_row[row] = lists;
+        self.rows &= self.rows - u64::from(lists == 0);
     }
 }
 
@@ -225,7 +227,7 @@ impl Queue {
                 return Poll::Ready(Ok(self.pop_from_heap()));
             }
         }
-        let (row, list) = self.lists.first();
+        let (row, list) = self.lists.first::<WIDTH>();
         let (priority, first) = (self.base + row as Cost, self.lists.heads[row][list]);
         let item = &mut self.items[first as usize];
         debug_assert!(item.id != NO_ID, "a list that is marked has items");
@@ -238,7 +240,7 @@ impl Queue {
 
     #[inline]
     fn is_heap_first(&self) -> bool {
-        let lowest = self.base + self.lists.first().0 as Cost;
+        let lowest = self.base + self.lists.first::<WIDTH>().0 as Cost;
         (self.heap.peek()).is_some_and(|&(Reverse((priority, _)), _)| priority < lowest)
     }
 
@@ -277,7 +279,7 @@ impl Queue {
             if self.lists.has_window() || self.lists.rows == 0 {
                 return Poll::Ready(Ok(()));
             }
-            let (row, list) = self.lists.first();
+            let (row, list) = self.lists.first::<ROWS>();
             let shift = DIGIT as usize * (row + 1 - WIDTH);
             let digits = ((WIDTH as Cost) << shift).min(1 << KEPT) - 1;
             self.set_base(self.base & !digits | (list as Cost) << shift);

@@ -98,6 +98,12 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
         self.nodes.get(id as usize).map(|node| &node.state)
     }
 
+    /// [`get`](Self::get), but only from the last chunk.
+    #[inline(always)]
+    pub(crate) fn recent(&self, id: Id) -> Option<&S> {
+        self.nodes.recent(id as usize).map(|node| &node.state)
+    }
+
     /// [`get`](Self::get), equally fast for old and new states.
     #[inline(always)]
     pub(crate) fn get_evenly(&self, id: Id) -> Option<&S> {
@@ -301,7 +307,7 @@ impl<S: Clone + Eq + Hash, L> Store<S, L> {
             if IS_LARGE {
                 id < self.len() && self.holds(id, state)
             } else {
-                (self.nodes.recent(id as usize)).is_some_and(|node| node.state == *state)
+                self.recent(id) == Some(state)
             }
         };
         let (found, is_sure) = if HASHED {

@@ -94,11 +94,12 @@ pub(crate) struct Open<H, const TIES: bool> {
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AStarRun<P, H> {
     fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
-        while let Some(id) = ready!(self.close_next(task.puzzle, budget))? {
-            if task.puzzle.is_goal(self.tree.store.state(id)) {
+        let puzzle = task.puzzle;
+        while let Some(id) = ready!(self.close_next(puzzle, budget))? {
+            if puzzle.is_goal(self.tree.store.state(id)) {
                 return Poll::Ready(Ok((self.route_to(task, id)?, Guarantee::LeastCost)));
             }
-            self.expand(task.puzzle, id, budget)?;
+            self.expand(puzzle, id, budget)?;
         }
         Poll::Ready(Err(Stop::Exhausted))
     }

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Direction;
 use crate::budget::Memory;
-use crate::collections::{hash, prefetch};
+use crate::collections::hash;
 use crate::pruning::{Automaton, REDUNDANT, START};
 
 /// The longest strings to examine, and how many expansions in the last iteration repay that.
@@ -54,13 +54,8 @@ pub(super) fn start(expanded: u64) -> u32 {
 /// The moves that `history` does not rule out, with the histories that they lead to.
 #[inline]
 pub(super) fn moves(history: u32) -> impl Iterator<Item = (Direction, u32)> {
-    let row = |history: u32| (history >> ROW_SHIFT) as usize % ROWS.len();
-    let next = &ROWS[row(history)];
-    Direction::all_but(history).map(move |direction| {
-        let history = next[direction as usize].load(Relaxed);
-        prefetch(&ROWS, row(history));
-        (direction, history)
-    })
+    let next = &ROWS[(history >> ROW_SHIFT) as usize % ROWS.len()];
+    Direction::all_but(history).map(|d| (d, next[d as usize].load(Relaxed)))
 }
 
 /// Copies an automaton to the free rows, and returns its first history.

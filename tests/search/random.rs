@@ -92,7 +92,7 @@ proptest! {
     #[test]
     fn best_paths_lists_them_too_among_many_free_cycles((graph, estimates) in graph(0..2_u64)) {
         let best = Search::new(&graph).best_paths([0], &|state: &usize| estimates[*state]);
-        let found = best.iter().flat_map(|best| best.solutions());
+        let found = best.iter().flat_map(fewest::BestPaths::solutions);
         let found: Vec<_> = found.map(|found| found.unwrap().1.into_moves()).collect();
         prop_assert_eq!(found, graph.best_paths(0, |cost| cost));
     }

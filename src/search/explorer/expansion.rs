@@ -64,14 +64,13 @@ impl<'e, 'b, P: Puzzle, L: Copy, V: Visitor<P, L>> Expansion<'e, 'b, P, L, V> {
             waiting.clear();
             return Ok(());
         }
+        let back = self.store.recent(V::came_from(&label)).cloned();
         edges.each(
             puzzle,
             from,
             #[inline(always)]
             move |state, mv, length| {
-                if edges.may_go_back(puzzle, from, mv)
-                    && self.store.get(V::came_from(&label)) == Some(&state)
-                {
+                if edges.may_go_back(puzzle, from, mv) && back.as_ref() == Some(&state) {
                     return Ok(());
                 }
                 self.budget.counts.generated += 1;

@@ -197,6 +197,8 @@ where
     ending
 }
 
+type Ways<P> = Vec<Find<<P as Puzzle>::Move>>;
+
 /// The ways to the nodes at the first depth that has `wanted` of them, and to the goals above it,
 /// with the bytes that they take.
 fn cut<P: Puzzle, H: Heuristic<P> + ?Sized>(
@@ -205,7 +207,7 @@ fn cut<P: Puzzle, H: Heuristic<P> + ?Sized>(
     iteration: Iteration,
     wanted: usize,
     budget: &mut Budget,
-) -> Result<(Vec<Find<P::Move>>, usize), Stop> {
+) -> Result<(Ways<P>, usize), Stop> {
     let (mut subtrees, mut bytes) = (Vec::new(), 0);
     for cut in 0..=MAX_CUT_DEPTH {
         (subtrees, bytes) = (Vec::new(), 0);
