@@ -8,7 +8,7 @@
 //! which need a weight or an inconsistent heuristic, and those over 2²⁷ from it.
 
 use std::task::{Poll, ready};
-use std::{cmp::Reverse, collections::BinaryHeap, mem};
+use std::{cmp::Reverse, collections::BinaryHeap, iter, mem};
 
 use super::{Arena, Id, NO_ID, cold_path};
 use crate::budget::{Budget, Memory};
@@ -29,8 +29,6 @@ const ITEMS_PER_UNIT: usize = 8;
 /// An item in a list, or in the list of free ones.
 #[derive(Clone, Copy)]
 struct Item {
-    /// Above the window: the low bits of the priority, and then the digit of the estimate.
-    rank: u32,
     id: Id,
     next: u32,
 }
@@ -84,6 +82,9 @@ pub(crate) struct Queue {
     tie_shift: u32,
     lists: Lists,
     items: Arena<Item>,
+    /// For an item above the window: the low bits of its priority, and then the digit of its estimate.
+    /// It grows only when an item goes there, so a search with small costs keeps it short.
+    ranks: Arena<u32>,
     free: u32,
     /// The items that have yet to move down.
     moving: u32,
@@ -104,6 +105,7 @@ impl Queue {
                 in_row: [0; ROWS],
             },
             items: Arena::new(),
+            ranks: Arena::new(),
             free: NO_ID,
             moving: NO_ID,
             tied: NO_ID,
@@ -175,8 +177,16 @@ impl Queue {
         }
         #[expect(clippy::cast_possible_truncation, reason = "the base has the rest")]
         let rank = (priority as u32) << DIGIT | tie;
-        let (item, next) = (self.free, self.lists.link(self.free, self.list_for(rank)));
-        self.free = mem::replace(&mut self.items[item as usize], Item { rank, id, next }).next;
+        let (item, list) = (self.free as usize, self.list_for(rank));
+        if list.0 >= WIDTH {
+            while self.ranks.len() <= item {
+                let missing = self.items.len() - self.ranks.len();
+                self.ranks.push_some(iter::repeat_n(0, missing), memory)?;
+            }
+            self.ranks[item] = rank;
+        }
+        let next = self.lists.link(self.free, list);
+        self.free = mem::replace(&mut self.items[item], Item { id, next }).next;
         Ok(())
     }
 
@@ -189,9 +199,8 @@ impl Queue {
             .ok()
             .filter(|&n| n < NO_ID - FRESH_ITEMS);
         self.free = first.ok_or(Limit::Memory)?;
-        let (rank, id) = (0, NO_ID);
         let fresh =
-            (self.free + 1..self.free + 1 + FRESH_ITEMS).map(|next| Item { rank, id, next });
+            (self.free + 1..self.free + 1 + FRESH_ITEMS).map(|next| Item { id: NO_ID, next });
         self.items
             .push_some(fresh, memory)
             .inspect_err(|_| self.free = NO_ID)?
@@ -265,11 +274,13 @@ impl Queue {
     fn advance(&mut self, budget: &mut Budget) -> Poll<Result<(), Limit>> {
         loop {
             for _ in 0..ITEMS_PER_UNIT {
-                let Some(&Item { rank, next, .. }) = self.items.get(self.moving as usize) else {
+                let Some(&Item { next, .. }) = self.items.get(self.moving as usize) else {
                     break;
                 };
                 let item = mem::replace(&mut self.moving, next);
-                self.items[item as usize].next = self.lists.link(item, self.list_for(rank));
+                self.items[item as usize].next = self
+                    .lists
+                    .link(item, self.list_for(self.ranks[item as usize]));
             }
             if self.moving != NO_ID {
                 budget.upkeep()?;
@@ -297,11 +308,13 @@ impl Queue {
         Some(item.id)
     }
 
-    /// Drops the items and gives their memory back.
+    /// Drops the items and gives their memory back. The window stays where it is.
     pub(crate) fn clear(&mut self, memory: &mut Memory) {
         let mut old = mem::replace(self, Self::new());
+        self.set_base(old.base);
         memory.refund(usize::from(old.items.len() > 0) * size_of_val(&*old.lists.heads));
         old.items.clear(memory);
+        old.ranks.clear(memory);
         memory.free(old.heap.into_vec());
     }
 }

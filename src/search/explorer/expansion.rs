@@ -6,7 +6,7 @@ use super::{Child, Edge, Visitor};
 use crate::budget::Budget;
 use crate::collections::{Id, Store};
 use crate::edges::{Edges, is_narrow};
-use crate::{Limit, Puzzle};
+use crate::{Cost, Limit, Puzzle};
 
 /// A state that has yet to be looked up, in the form in which it is stored.
 pub(super) struct Neighbour<P: Puzzle> {
@@ -201,7 +201,8 @@ impl<'e, 'b, P: Puzzle, L: Copy, V: Visitor<P, L>> Expansion<'e, 'b, P, L, V> {
         };
         let Some(seen) = store.add_quickly::<HASHED, IS_LARGE>(*puzzle, (key, states[1]), label)
         else {
-            return Self::visit_slowly(puzzle, store, visitor, budget, states[1].clone(), edge);
+            let (way, state) = ((edge.parent, edge.length), states[1].clone());
+            return Self::visit_slowly(puzzle, store, visitor, budget, way, state);
         };
         let states = Some(states);
         visitor.visit(
@@ -217,7 +218,8 @@ impl<'e, 'b, P: Puzzle, L: Copy, V: Visitor<P, L>> Expansion<'e, 'b, P, L, V> {
         )
     }
 
-    /// The rest of [`visit_copy`](Self::visit_copy), where the store has to grow.
+    /// The rest of [`visit_copy`](Self::visit_copy), where the store has to grow. It takes no whole
+    /// edge, which the loop would have to write to memory for every child.
     #[cold]
     #[inline(never)]
     fn visit_slowly(
@@ -225,10 +227,12 @@ impl<'e, 'b, P: Puzzle, L: Copy, V: Visitor<P, L>> Expansion<'e, 'b, P, L, V> {
         store: &mut Store<P::State, L>,
         visitor: &mut V,
         budget: &mut Budget,
+        (parent, length): (Id, Cost),
         state: P::State,
-        edge: Edge<P::Move>,
     ) -> Result<(), Limit> {
-        let Some(label) = visitor.label(edge, || *store.label(edge.parent), budget) else {
+        let mv = None;
+        let edge = Edge { parent, mv, length };
+        let Some(label) = visitor.label(edge, || *store.label(parent), budget) else {
             return Ok(());
         };
         let (states, seen) = (
@@ -249,12 +253,17 @@ impl<'e, 'b, P: Puzzle, L: Copy, V: Visitor<P, L>> Expansion<'e, 'b, P, L, V> {
     }
 
     #[inline(always)]
-    fn neighbour(puzzle: &P, state: P::State, mut edge: Edge<P::Move>) -> Neighbour<P> {
+    fn neighbour(puzzle: &P, state: P::State, edge: Edge<P::Move>) -> Neighbour<P> {
         let form = puzzle.canonical(&state);
-        if !V::USES_MOVES || form.is_some() {
-            edge.mv = None;
+        let mv = if V::USES_MOVES && form.is_none() {
+            edge.mv
+        } else {
+            None
+        };
+        Neighbour {
+            state: form.unwrap_or(state),
+            edge: Edge { mv, ..edge },
+            key: 0,
         }
-        let (state, key) = (form.unwrap_or(state), 0);
-        Neighbour { state, edge, key }
     }
 }
