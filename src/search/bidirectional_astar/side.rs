@@ -99,11 +99,12 @@ where
     S: Deref<Target: Heuristic<P>>,
 {
     /// The estimates of the way ahead of a state, and of the way back to this side's own end.
+    /// That `to_goal` may be known.
     #[inline(always)]
-    fn estimates(&self, store: &States<P, G, S>, id: Id) -> [Cost; 2] {
-        let (Both(to_goal, to_start), state, memo) =
+    fn estimates(&self, store: &States<P, G, S>, id: Id, to_goal: Option<Cost>) -> [Cost; 2] {
+        let (Both(ahead, to_start), state, memo) =
             (self.heuristics, store.state(id), store.label(id).memo);
-        let to_goal = to_goal.estimate(self.puzzle, state, &memo.0);
+        let to_goal = to_goal.unwrap_or_else(|| ahead.estimate(self.puzzle, state, &memo.0));
         let to_start = to_start.estimate(self.puzzle, state, &memo.1);
         if self.is_forward {
             [to_goal, to_start]
@@ -119,7 +120,7 @@ where
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         let id = tree.plant(self.puzzle, self.heuristics, root, budget)?.id;
-        let estimates @ [_, back] = self.estimates(&tree.store, id);
+        let estimates @ [_, back] = self.estimates(&tree.store, id, None);
         if back != 0 {
             let (name, end) = if self.is_forward {
                 ("to_start", "start")
@@ -210,9 +211,12 @@ where
         }
         let (id, improved) = (child.seen.id, relax(puzzle, self.heuristics, store, &child));
         if self.parent.0 != parent {
-            self.parent = (parent, self.estimates(store, parent));
+            self.parent = (parent, self.estimates(store, parent, None));
         }
-        let ([was_ahead, was_back], [ahead, back]) = (self.parent.1, self.estimates(store, id));
+        let ([was_ahead, was_back], [ahead, back]) = (
+            self.parent.1,
+            self.estimates(store, id, improved.map(|child| child.estimate)),
+        );
         if was_ahead > ahead.saturating_add(length) {
             self.note_fault(true, length, [was_ahead, ahead]);
         } else if back > was_back.saturating_add(length) {
