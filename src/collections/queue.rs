@@ -43,10 +43,10 @@ struct Lists {
 }
 
 impl Lists {
-    /// The first list that has items, if one in the first `ROWS` rows has.
+    /// The first list that has items, if one in the first `N` rows has.
     #[inline(always)]
-    fn first<const ROWS: usize>(&self) -> (usize, usize) {
-        let row = self.rows.trailing_zeros() as usize % ROWS;
+    fn first<const N: usize>(&self) -> (usize, usize) {
+        let row = self.rows.trailing_zeros() as usize % N;
         (row, self.in_row[row].trailing_zeros() as usize % WIDTH)
     }
 

@@ -4,7 +4,7 @@ use std::mem::needs_drop;
 
 use super::{Child, Edge, Visitor};
 use crate::budget::Budget;
-use crate::collections::{Id, Store};
+use crate::collections::{Id, Seen, Store};
 use crate::edges::{Edges, is_narrow};
 use crate::{Cost, Limit, Puzzle};
 
@@ -157,28 +157,15 @@ impl<'e, 'b, P: Puzzle, L: Copy, V: Visitor<P, L>> Expansion<'e, 'b, P, L, V> {
         edge: Edge<P::Move>,
         key: u32,
     ) -> Result<(), Limit> {
-        let Self {
-            puzzle,
-            store,
-            visitor,
-            budget,
-        } = self;
-        let Some(label) = visitor.label(edge, || *store.label(edge.parent), budget) else {
+        let (puzzle, store, budget) = (self.puzzle, &mut *self.store, &mut *self.budget);
+        let Some(label) = self
+            .visitor
+            .label(edge, || *store.label(edge.parent), budget)
+        else {
             return Ok(());
         };
-        let seen = store.add_by_key::<HASHED>(*puzzle, (key, state), label, &mut budget.memory)?;
-        let states = None;
-        visitor.visit(
-            puzzle,
-            store,
-            Child {
-                edge,
-                states,
-                seen,
-                label,
-            },
-            budget,
-        )
+        let seen = store.add_by_key::<HASHED>(puzzle, (key, state), label, &mut budget.memory)?;
+        self.show(edge, None, seen, label)
     }
 
     /// [`visit`](Self::visit) by the shortest way, given copies of the `states` of parent and child.
@@ -190,32 +177,16 @@ impl<'e, 'b, P: Puzzle, L: Copy, V: Visitor<P, L>> Expansion<'e, 'b, P, L, V> {
         edge: Edge<P::Move>,
         key: u32,
     ) -> Result<(), Limit> {
-        let Self {
-            puzzle,
-            store,
-            visitor,
-            budget,
-        } = self;
-        let Some(label) = visitor.label(edge, || parent_label, budget) else {
+        let (puzzle, store, budget) = (self.puzzle, &mut *self.store, &mut *self.budget);
+        let Some(label) = self.visitor.label(edge, || parent_label, budget) else {
             return Ok(());
         };
-        let Some(seen) = store.add_quickly::<HASHED, IS_LARGE>(*puzzle, (key, states[1]), label)
+        let Some(seen) = store.add_quickly::<HASHED, IS_LARGE>(puzzle, (key, states[1]), label)
         else {
             let (way, state) = ((edge.parent, edge.length), states[1].clone());
-            return Self::visit_slowly(puzzle, store, visitor, budget, way, state);
+            return Self::visit_slowly(puzzle, store, self.visitor, budget, way, state);
         };
-        let states = Some(states);
-        visitor.visit(
-            puzzle,
-            store,
-            Child {
-                edge,
-                states,
-                seen,
-                label,
-            },
-            budget,
-        )
+        self.show(edge, Some(states), seen, label)
     }
 
     /// The rest of [`visit_copy`](Self::visit_copy), where the store has to grow. It takes no whole
@@ -235,21 +206,26 @@ impl<'e, 'b, P: Puzzle, L: Copy, V: Visitor<P, L>> Expansion<'e, 'b, P, L, V> {
         let Some(label) = visitor.label(edge, || *store.label(parent), budget) else {
             return Ok(());
         };
-        let (states, seen) = (
-            None,
-            store.add_slowly(puzzle, state, label, &mut budget.memory)?,
-        );
-        visitor.visit(
-            puzzle,
-            store,
-            Child {
-                edge,
-                states,
-                seen,
-                label,
-            },
-            budget,
-        )
+        let seen = store.add_slowly(puzzle, state, label, &mut budget.memory)?;
+        Expansion::new(puzzle, store, visitor, budget).show(edge, None, seen, label)
+    }
+
+    #[inline(always)]
+    fn show(
+        &mut self,
+        edge: Edge<P::Move>,
+        states: Option<[&P::State; 2]>,
+        seen: Seen,
+        label: L,
+    ) -> Result<(), Limit> {
+        let child = Child {
+            edge,
+            states,
+            seen,
+            label,
+        };
+        self.visitor
+            .visit(self.puzzle, self.store, child, self.budget)
     }
 
     #[inline(always)]
