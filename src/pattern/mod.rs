@@ -154,12 +154,6 @@ impl<R: Ranking> PatternTable<R> {
         (distance != UNREACHED).then_some(distance)
     }
 
-    /// The ranking that numbers its entries.
-    #[must_use]
-    pub fn ranking(&self) -> &R {
-        &self.0.ranking
-    }
-
     /// A heuristic for a larger puzzle, whose states `projection` maps to those of this table. A
     /// table can be read through any number of projections, which share its entries.
     ///

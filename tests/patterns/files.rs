@@ -156,3 +156,12 @@ fn failures_say_what_happened_and_leave_nothing() {
     }
     assert_eq!(fs::read_dir(folder).unwrap().count(), 1);
 }
+
+#[test]
+fn a_borrowed_ranking_serves_to_load_and_to_build() {
+    let (search, ranking) = (Search::new(&Hanoi::<5>), Digits::new([4; 5]).unwrap());
+    let loaded = PatternTable::read_from(FIXTURE, &search, &ranking).unwrap();
+    let built = PatternTable::build(&search, &ranking).unwrap();
+    assert_eq!(loaded.distance(&[0; 5]), Some(13));
+    assert!(built.counts_by_distance().eq(loaded.counts_by_distance()));
+}
