@@ -1,6 +1,7 @@
 //! The generic solvers, distance tables and the checker, on puzzles that are not tiles.
 
 mod beam;
+mod broken_rules;
 mod cases;
 mod check;
 mod check_random;
