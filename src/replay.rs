@@ -1,6 +1,6 @@
 //! Playing and checking a list of moves from any source.
 
-use crate::edges::play;
+use crate::engine::edges::play;
 use crate::{Cost, Puzzle};
 
 /// Where a list of legal moves leads. [`replay`] makes one.

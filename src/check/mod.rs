@@ -16,9 +16,9 @@ pub use report::{Counterexample, Coverage, Mistake};
 
 use crate::budget::{Budget, Limits};
 use crate::collections::{Arena, Id, NO_ID, Store};
-use crate::edges::each_child;
+use crate::engine::edges::each_child;
 use crate::search::Learned;
-use crate::table::{Distances, Graph};
+use crate::tables::distance::{Distances, Graph};
 use crate::{Cost, Limit, Metric, Puzzle, Search, SearchError};
 
 /// A counterexample lists the moves that lead to it, if they are no more than this.

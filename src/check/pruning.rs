@@ -7,7 +7,7 @@ use std::fmt::Debug;
 use super::{Check, Counterexample, Mistake, children};
 use crate::collections::Id;
 use crate::search::Learned;
-use crate::table::Routes;
+use crate::tables::distance::Routes;
 use crate::{Metric, Puzzle};
 
 /// A state, and the history with which it was reached.

@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::fmt::Debug;
 
 use super::{Check, Counterexample, Coverage, Mistake, children};
-use crate::edges::play;
+use crate::engine::edges::play;
 use crate::{Cost, Reversible};
 
 impl<P: Reversible<State: Debug, Move: Debug>> Check<'_, P> {

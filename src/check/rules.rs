@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use super::{Check, Counterexample, Coverage, Mistake, children};
 use crate::Puzzle;
 use crate::collections::hash;
-use crate::edges::stored_form;
+use crate::engine::edges::stored_form;
 
 /// Equal states with different hashes are found by comparing all pairs among this many.
 const PAIRWISE: usize = 2000;

@@ -7,7 +7,7 @@
 use std::fmt::Debug;
 
 use super::{Check, Counterexample, Mistake, children};
-use crate::edges::{Backward, Edges, stored_form};
+use crate::engine::edges::{Backward, Edges, stored_form};
 use crate::{Cost, Metric, Puzzle, Reversible};
 
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {

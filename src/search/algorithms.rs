@@ -18,9 +18,9 @@ pub use super::beam::Beam;
 pub use super::bfs::Bfs;
 pub use super::bidirectional_astar::BidirectionalAStar;
 pub use super::bidirectional_bfs::BidirectionalBfs;
-pub use super::engine::Algorithm;
 pub use super::idastar::IdaStar;
 #[cfg(feature = "parallel")]
 pub use super::idastar::ParallelIdaStar;
 pub use super::solve::Solve;
 pub use super::weighted::WeightedAStar;
+pub use crate::engine::Algorithm;

@@ -4,10 +4,10 @@
 use std::task::{Poll, ready};
 use std::{fmt, iter::FusedIterator, ops::Deref};
 
-use super::engine::{self, Engine, Run, Step, Stop, Task, finish};
-use super::route::Route;
 use super::weighted::{WeightedAStar, WeightedRun};
 use crate::budget::Budget;
+use crate::engine::route::Route;
+use crate::engine::{self, Engine, Run, Step, Stop, Task, finish};
 use crate::{Cost, Guarantee, Heuristic, Puzzle, Search, SearchError, Solution, Weight};
 
 impl<'a, P: Puzzle> Search<'a, P> {

@@ -5,13 +5,13 @@
 use std::ops::Deref;
 use std::task::{Poll, ready};
 
-use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
-use super::explorer::{Child, Edge, Visitor};
-use super::route::Route;
-use super::tree::{Label, Nearest, Tree, Zero, relax};
 use crate::budget::Budget;
 use crate::collections::{Arena, Id, NO_ID, Queue, Recall, Store, cold_path};
-use crate::edges::{ByCost, Forward, Measure};
+use crate::engine::edges::{ByCost, Forward, Measure};
+use crate::engine::explorer::{Child, Edge, Visitor};
+use crate::engine::route::Route;
+use crate::engine::tree::{Label, Nearest, Tree, Zero, relax};
+use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{Cost, Guarantee, Heuristic, Limit, Puzzle, Search, SearchError, Solution};
 
 /// A search that expands fewer states than this for each unit of cost heads straight for the goal.

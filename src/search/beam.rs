@@ -7,12 +7,12 @@ use std::ops::Deref;
 use std::task::{Poll, ready};
 
 use super::astar::MemoOf;
-use super::bfs::path_to_root;
-use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
-use super::route::Route;
 use crate::budget::Budget;
 use crate::collections::{Id, NO_ID, Recall, Store, prefetch};
-use crate::edges::{each_child, stored_form};
+use crate::engine::edges::{each_child, stored_form};
+use crate::engine::route::Route;
+use crate::engine::tree::path_to_root;
+use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution};
 
 /// How many children are considered while one prefetch arrives.

@@ -8,11 +8,11 @@ use std::fmt;
 
 use super::astar::AStarRun;
 use super::count_paths;
-use super::engine::{self, Stop, Task, finish};
-use super::route::Route;
 use crate::budget::Budget;
 use crate::collections::{Arena, Id, NO_ID, Store};
-use crate::edges::{ByCost, each_child, stored_form};
+use crate::engine::edges::{ByCost, each_child, stored_form};
+use crate::engine::route::Route;
+use crate::engine::{self, Stop, Task, finish};
 use crate::{
     Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution, Stats,
 };

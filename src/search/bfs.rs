@@ -4,12 +4,13 @@
 use std::ops::Range;
 use std::task::{Poll, ready};
 
-use super::engine::{Engine, Run, Step, Stop, Task};
-use super::explorer::{Child, Edge, Explorer, Visitor};
-use super::route::Route;
 use crate::budget::Budget;
 use crate::collections::{Id, NO_ID, Recall, Store};
-use crate::edges::{ByMoves, Forward, stored_form};
+use crate::engine::edges::{ByMoves, Forward, stored_form};
+use crate::engine::explorer::{Child, Edge, Explorer, Visitor};
+use crate::engine::route::Route;
+use crate::engine::tree::path_to_root;
+use crate::engine::{Engine, Run, Step, Stop, Task};
 use crate::{Cost, Guarantee, Limit, Metric, Puzzle, Search, SearchError, Solution};
 
 /// New states are tested for goals so many at a time, which is faster than one by one.
@@ -121,20 +122,6 @@ pub(super) fn deepen(depth: &mut Cost, has_layer: bool, budget: &mut Budget) -> 
     *depth = deeper.ok_or(Stop::Exhausted)?;
     budget.bound = *depth;
     Ok(())
-}
-
-/// The states from this one to its root, by the `parent` in each label.
-pub(super) fn path_to_root<S: Clone + Eq + std::hash::Hash, L>(
-    store: &Store<S, L>,
-    mut id: Id,
-    parent: impl Fn(&L) -> Id,
-) -> Vec<&S> {
-    let mut path = Vec::with_capacity(32);
-    while let Some(state) = store.get(id) {
-        path.push(state);
-        id = parent(store.label(id));
-    }
-    path
 }
 
 /// Stores each child that is new, with its parent. It tells a function each parent and child.

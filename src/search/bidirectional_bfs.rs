@@ -8,13 +8,14 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::task::{Poll, ready};
 
-use super::bfs::{KeepNew, deepen, first_goal, path_to_root};
-use super::engine::{Engine, Run, Step, Stop, Task};
-use super::explorer::Explorer;
-use super::route::Route;
+use super::bfs::{KeepNew, deepen, first_goal};
 use crate::budget::Budget;
 use crate::collections::{Id, NO_ID, Recall};
-use crate::edges::{Backward, ByMoves, Forward, stored_form};
+use crate::engine::edges::{Backward, ByMoves, Forward, stored_form};
+use crate::engine::explorer::Explorer;
+use crate::engine::route::Route;
+use crate::engine::tree::path_to_root;
+use crate::engine::{Engine, Run, Step, Stop, Task};
 use crate::{Cost, Guarantee, Metric, Puzzle, Reversible, Search, SearchError, Solution};
 
 impl<P: Puzzle> Search<'_, P> {

@@ -3,11 +3,11 @@
 use std::{fmt, iter::FusedIterator};
 
 use super::astar::AStarRun;
-use super::engine::{Stop, Task, finish, validate_start};
-use super::tree::Zero;
 use crate::budget::Budget;
 use crate::collections::Id;
-use crate::edges::{Forward, stored_form};
+use crate::engine::edges::{Forward, stored_form};
+use crate::engine::tree::Zero;
+use crate::engine::{Stop, Task, finish, validate_start};
 use crate::{Cost, Guarantee, Metric, Puzzle, Search, SearchError, Solution, Stats};
 
 impl<'a, P: Puzzle> Search<'a, P> {

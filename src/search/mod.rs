@@ -7,31 +7,26 @@ mod best_paths;
 mod bfs;
 mod bidirectional_astar;
 mod bidirectional_bfs;
-mod counting;
 mod distances;
-mod engine;
-mod explorer;
 mod idastar;
-mod route;
 mod solve;
 mod stepper;
-mod tree;
 mod weighted;
 
 pub mod algorithms;
 
 use std::{fmt, ops::ControlFlow, sync::Arc, time::Duration};
 
+pub(crate) use crate::engine::counting::count_paths;
+pub(crate) use crate::engine::explorer::{Child, Edge, Explorer, Visitor};
+pub(crate) use crate::engine::route::Route;
+pub(crate) use crate::engine::{self, Engine, Run, Stop, Task, finish, validate_start};
 use algorithms::Algorithm;
 pub use anytime::Improvements;
 pub use best_paths::BestPaths;
-pub(crate) use counting::count_paths;
 pub use distances::Distances;
-pub(crate) use engine::{Engine, Run, Stop, Task, finish, validate_start};
-pub(crate) use explorer::{Child, Edge, Explorer, Visitor};
 pub use idastar::OptimalSolutions;
 pub(crate) use idastar::{Bounds, Learned, REDUNDANT};
-pub(crate) use route::Route;
 pub use stepper::Stepper;
 
 use crate::budget::{Budget, Limits};

@@ -3,8 +3,8 @@
 use std::ops::{ControlFlow, Deref};
 use std::{fmt, mem, sync::Arc, task::Poll, time::Duration};
 
-use super::engine::{self, Algorithm, Answer, Run, Task};
 use crate::budget::{Budget, Limits};
+use crate::engine::{self, Algorithm, Answer, Run, Task};
 use crate::{Cost, Limit, Progress, Puzzle, SearchError, Solution, Stats};
 
 /// A search that runs a given number of expansions at a time, with no clock and no thread: between

@@ -10,13 +10,13 @@ use std::ops::Deref;
 use std::task::{Poll, ready};
 
 use super::astar::MemoOf;
-use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
-use super::explorer::{Child, Edge, Visitor};
-use super::route::Route;
-use super::tree::{Improved, Label, Nearest, Tree, relax};
 use crate::budget::Budget;
 use crate::collections::{Id, Queue, Recall, Store};
-use crate::edges::{ByCost, Forward};
+use crate::engine::edges::{ByCost, Forward};
+use crate::engine::explorer::{Child, Edge, Visitor};
+use crate::engine::route::Route;
+use crate::engine::tree::{Improved, Label, Nearest, Tree, relax};
+use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{
     Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution, Weight,
 };

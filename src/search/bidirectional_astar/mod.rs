@@ -10,12 +10,12 @@ mod side;
 use std::ops::Deref;
 use std::task::{Poll, ready};
 
-use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
-use super::route::Route;
-use super::tree::Tree;
 use crate::budget::Budget;
 use crate::collections::{Id, NO_ID, Recall};
-use crate::edges::{Backward, ByCost, Forward};
+use crate::engine::edges::{Backward, ByCost, Forward};
+use crate::engine::route::Route;
+use crate::engine::tree::Tree;
+use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{
     Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Reversible, Search, SearchError, Solution,
 };

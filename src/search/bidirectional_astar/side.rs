@@ -5,9 +5,9 @@ use std::ops::Deref;
 
 use crate::budget::Budget;
 use crate::collections::{Id, Queue, Store};
+use crate::engine::explorer::{Child, Edge, Visitor};
+use crate::engine::tree::{Label, Nearest, Tree, relax};
 use crate::search::astar::MemoOf;
-use crate::search::explorer::{Child, Edge, Visitor};
-use crate::search::tree::{Label, Nearest, Tree, relax};
 use crate::{Cost, Heuristic, Limit, Puzzle};
 
 /// The heuristics to the goals and to the starts. As one heuristic, it keeps the memos of both.

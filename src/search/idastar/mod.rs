@@ -23,9 +23,9 @@ pub(super) use stack::Find;
 pub(super) use walk::{Ending, Walk};
 
 use super::astar::MemoOf;
-use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
-use super::route::Route;
 use crate::budget::Budget;
+use crate::engine::route::Route;
+use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{Cost, Guarantee, Heuristic, Puzzle, Search, SearchError, Solution};
 
 impl<P: Puzzle> Search<'_, P> {

@@ -15,8 +15,8 @@ use super::team::Team;
 use super::walk::{Ending, Reached, Walk};
 use super::{Bounds, IdaStarRun, Iteration, Learned, deepen};
 use crate::budget::{Budget, Limits};
-use crate::search::engine::{self, Run, Step, Stop, Task, finish, validate_heuristic};
-use crate::search::route::Route;
+use crate::engine::route::Route;
+use crate::engine::{self, Run, Step, Stop, Task, finish, validate_heuristic};
 use crate::threads::Threads;
 use crate::{Cost, Guarantee, Heuristic, Limit, Puzzle, Search, SearchError, Solution};
 

@@ -7,7 +7,7 @@ use super::stack::Find;
 use super::walk::Ending;
 use super::{IdaStar, IdaStarRun, Iteration};
 use crate::budget::Budget;
-use crate::search::engine::{self, Stop, Task, finish};
+use crate::engine::{self, Stop, Task, finish};
 use crate::{Cost, Guarantee, Heuristic, Puzzle, Search, SearchError, Solution};
 
 impl<'a, P: Puzzle> Search<'a, P> {

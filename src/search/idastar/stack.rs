@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::Iteration;
 use super::level::{Branching, Node, NodeOf, Rules, generate, prepare, sift};
 use crate::budget::{Budget, Memory};
-use crate::search::engine::Task;
-use crate::search::route::Route;
+use crate::engine::Task;
+use crate::engine::route::Route;
 use crate::{Cost, Heuristic, Limit, Puzzle, SearchError};
 
 /// The way to a node.

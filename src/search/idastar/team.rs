@@ -10,7 +10,7 @@ use super::level::{Pruned, Rules};
 use super::stack::{Find, least};
 use super::walk::{Ending, Walk};
 use crate::budget::{Budget, Watch};
-use crate::search::engine::Stop;
+use crate::engine::Stop;
 use crate::threads::lock;
 use crate::{Cost, Heuristic, Limit, Puzzle};
 

@@ -14,7 +14,7 @@ use super::level::{Branching, NodeOf, Only, Rules};
 use super::stack::{Find, Level, Stack};
 use crate::budget::{Budget, Memory};
 use crate::collections::Ancestors;
-use crate::search::engine::Step;
+use crate::engine::Step;
 use crate::{Cost, Heuristic, Limit, Puzzle};
 
 /// The most that the nodes of a batch take, so that they and their children stay in the cache.

@@ -10,12 +10,12 @@ use std::task::{Poll, ready};
 
 use crate::budget::Budget;
 use crate::collections::{Id, Store};
-use crate::edges::stored_form;
+use crate::engine::edges::stored_form;
+use crate::engine::route::Route;
+use crate::engine::tree::Label;
+use crate::engine::{Step, Task};
 use crate::search::astar::{AStarRun, MemoOf};
-use crate::search::engine::{Step, Task};
 use crate::search::idastar::{Bounds, Branching, Ending, Find, Iteration, Rules, Walk, deepen};
-use crate::search::route::Route;
-use crate::search::tree::Label;
 use crate::{Cost, Guarantee, Heuristic, Metric, Puzzle};
 
 pub(super) struct Frontier<P: Puzzle, H: Deref<Target: Heuristic<P>>> {

@@ -6,11 +6,11 @@ use std::task::{Poll, ready};
 use std::{mem, ops::Deref};
 
 use super::astar::AStarRun;
-use super::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use super::idastar::{Bounds, IdaStarRun};
-use super::route::Route;
 use crate::budget::{Budget, DEFAULT_MEMORY};
-use crate::edges::ByCost;
+use crate::engine::edges::ByCost;
+use crate::engine::route::Route;
+use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{Cost, Guarantee, Heuristic, Limit, Puzzle, Search, SearchError, Solution};
 use frontier::Frontier;
 

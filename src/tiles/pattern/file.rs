@@ -7,7 +7,7 @@ use super::groups::MAX_GROUPS;
 use super::order::MAX_TILES;
 use super::{Groups, PatternDb, PatternDbError, plan};
 use crate::budget::Budget;
-use crate::file::{self, DAMAGED_HEADER, FileError, Format};
+use crate::tables::file::{self, DAMAGED_HEADER, FileError, Format};
 use crate::tiles::Size;
 
 /// Four bytes about the board, and four for each group.

@@ -1,11 +1,17 @@
 //! What every algorithm has in common: it begins, and then takes steps until it has an answer.
 
+pub(crate) mod counting;
+pub(crate) mod edges;
+pub(crate) mod explorer;
+pub(crate) mod route;
+pub(crate) mod tree;
+
 use std::{sync::Arc, task::Poll};
 
-use super::Learned;
-use super::route::Route;
 use crate::budget::Budget;
+use crate::search::Learned;
 use crate::{Cost, Guarantee, Heuristic, Limit, Puzzle, SearchError, Solution, Stats};
+use route::Route;
 
 /// An algorithm for [`Search::run`](crate::Search::run) or a [`Stepper`](crate::Stepper): one of
 /// those in [this module](crate::algorithms). It cannot be implemented outside this crate.

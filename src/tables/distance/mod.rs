@@ -21,7 +21,7 @@ pub(crate) use sweep::Distances;
 
 use crate::budget::Budget;
 use crate::collections::{Id, Store};
-use crate::edges::stored_form;
+use crate::engine::edges::stored_form;
 use crate::search::{Route, Task, count_paths, validate_start};
 use crate::{Cost, Limit, Metric, Puzzle, Reversible, Search, SearchError, Solution, Stats};
 

@@ -13,7 +13,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::{Contents, Distance, DistanceTable, Distances, Held, Origin, fingerprint};
 use crate::budget::{Budget, Memory};
 use crate::collections::{Id, Store};
-use crate::file::{self, DAMAGED_HEADER, Format};
+use crate::tables::file::{self, DAMAGED_HEADER, Format};
 use crate::{Cost, FileError, Metric, Puzzle, Reversible, Search};
 
 /// The header holds the length of the payload.

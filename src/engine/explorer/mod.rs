@@ -15,7 +15,7 @@ pub(crate) use visitor::{Child, Edge, Visitor};
 
 use crate::budget::{Budget, Memory};
 use crate::collections::{Id, Recall, Seen, Store, cold_path};
-use crate::edges::{Edges, stored_form};
+use crate::engine::edges::{Edges, stored_form};
 use crate::{Limit, Puzzle};
 
 /// The most states whose children wait together. More would overlap no more misses.

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::Origin;
 use crate::Puzzle;
-use crate::edges::stored_form;
-use crate::file::hash;
+use crate::engine::edges::stored_form;
+use crate::tables::file::hash;
 
 /// The 64-bit FNV-1a hash of the bytes that it is given.
 struct Fnv(u64);

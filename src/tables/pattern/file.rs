@@ -7,8 +7,8 @@ use super::entries::{Entries, Width};
 use super::graph::Graph;
 use super::{BuildError, PatternTable, Table};
 use crate::budget::Budget;
-use crate::file::{self, DAMAGED_HEADER, Format};
 use crate::rank::Ranking;
+use crate::tables::file::{self, DAMAGED_HEADER, Format};
 use crate::{FileError, Puzzle, Search};
 
 /// The header holds four words: the number of entries, the fingerprint of the rules, the number of

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Distances;
 use crate::collections::Id;
-use crate::edges::each_child;
+use crate::engine::edges::each_child;
 use crate::{Cost, Metric, Puzzle};
 
 /// Most solutions are no longer, so their steps take one allocation.

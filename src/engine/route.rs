@@ -3,8 +3,8 @@
 //! A stored state holds no move, since that may be as large as the state. The moves are listed again
 //! along the way, which also takes a way through symmetric states back to the real ones.
 
-use super::engine::Task;
-use crate::edges::{each_child, play, stored_form};
+use super::Task;
+use crate::engine::edges::{each_child, play, stored_form};
 use crate::{Cost, Guarantee, Metric, Puzzle, SearchError, Solution, Stats};
 
 /// Legal moves from one of the starts.

@@ -60,7 +60,7 @@ use graph::{CHILDREN, Graph};
 pub use projection::Projected;
 
 use crate::budget::{Budget, Watch};
-use crate::edges::{Backward, Edges};
+use crate::engine::edges::{Backward, Edges};
 use crate::rank::Ranking;
 use crate::{Cost, Metric, Puzzle, Reversible, Search};
 

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use crate::edges::{Backward, Edges, Forward};
+use crate::engine::edges::{Backward, Edges, Forward};
 use crate::{Cost, Metric, Puzzle, Reversible};
 
 type Visit<'v, P> = &'v mut dyn FnMut(<P as Puzzle>::State, Cost);

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::BuildError;
 use crate::budget::Watch;
-use crate::edges::{ByCost, Edges, Forward, stored_form};
-use crate::file::hash;
+use crate::engine::edges::{ByCost, Edges, Forward, stored_form};
 use crate::rank::Ranking;
+use crate::tables::file::hash;
 use crate::threads::Threads;
 use crate::{Cost, Puzzle};
 

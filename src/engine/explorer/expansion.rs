@@ -5,7 +5,7 @@ use std::mem::needs_drop;
 use super::{Child, Edge, Visitor};
 use crate::budget::Budget;
 use crate::collections::{Id, Seen, Store};
-use crate::edges::{Edges, is_narrow};
+use crate::engine::edges::{Edges, is_narrow};
 use crate::{Cost, Limit, Puzzle};
 
 /// A state that has yet to be looked up, in the form in which it is stored.

@@ -4,7 +4,7 @@ use super::sweep::Sweep;
 use super::{Distances, Graph};
 use crate::budget::Budget;
 use crate::collections::{Recall, Store};
-use crate::edges::{Backward, Forward, stored_form};
+use crate::engine::edges::{Backward, Forward, stored_form};
 use crate::search::{Child, Edge, Explorer, Visitor, finish};
 use crate::{Cost, Limit, Metric, Puzzle, Reversible};
 

@@ -1,10 +1,9 @@
 //! The cheapest known way to each state seen, as A* and its relatives keep it.
 
-use super::bfs::path_to_root;
 use super::explorer::{Child, Edge, Explorer};
 use crate::budget::{Budget, Ceiling};
 use crate::collections::{Id, NO_ID, Store};
-use crate::edges::stored_form;
+use crate::engine::edges::stored_form;
 use crate::{Cost, Heuristic, Limit, Puzzle};
 
 /// The bit of a link that marks a state as closed.
@@ -98,6 +97,20 @@ impl<P: Puzzle, Memo: Copy> Tree<P, Memo> {
     pub(crate) fn path_to_root(&self, id: Id) -> Vec<&P::State> {
         path_to_root(&self.store, id, Label::parent)
     }
+}
+
+/// The states from this one to its root, by the `parent` in each label.
+pub(crate) fn path_to_root<S: Clone + Eq + std::hash::Hash, L>(
+    store: &Store<S, L>,
+    mut id: Id,
+    parent: impl Fn(&L) -> Id,
+) -> Vec<&S> {
+    let mut path = Vec::with_capacity(32);
+    while let Some(state) = store.get(id) {
+        path.push(state);
+        id = parent(store.label(id));
+    }
+    path
 }
 
 /// Keeps the way to `child` if it is the cheapest so far, and gives a new state its memo.

@@ -15,7 +15,7 @@ use super::BuildError;
 use super::entries::{Entries, UNREACHED, View, Width, ones};
 use super::graph::{BLOCK, CHILDREN, Graph, block, in_parallel};
 use crate::budget::Budget;
-use crate::edges::Edges;
+use crate::engine::edges::Edges;
 use crate::rank::Ranking;
 use crate::{Cost, Limit, Puzzle, Stats};
 
