@@ -1,13 +1,15 @@
 //! The generic solvers, distance tables and the checker, on puzzles that are not tiles.
 
+mod anytime;
 mod beam;
+mod best_paths;
 mod broken_rules;
 mod cases;
 mod check;
 mod check_random;
 #[path = "../../benches/puzzles/cube.rs"]
 mod cube;
-mod faults;
+mod effort;
 mod graph;
 #[path = "../../benches/puzzles/heavy_tiles.rs"]
 mod heavy_tiles;
@@ -21,5 +23,7 @@ mod random;
 mod rush_hour;
 mod scale;
 mod solvers;
+mod storage;
 mod table;
 mod table_random;
+mod threads;
