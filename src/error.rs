@@ -110,6 +110,16 @@ impl SearchError {
         }
     }
 
+    /// The error for a way that cannot be followed. The `reason` names the likely rules, and this adds
+    /// the one that any such fault may come from.
+    #[cold]
+    pub(crate) fn broken_rule(reason: &str) -> Self {
+        let reason = format!(
+            "{reason}. Also, `moves`, `apply`, `cost` and `is_goal` must answer the same each time"
+        );
+        Self::BrokenRule { reason }
+    }
+
     /// The work done before the search failed.
     #[must_use]
     pub fn stats(&self) -> Stats {

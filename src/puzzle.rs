@@ -10,7 +10,12 @@ pub type Cost = u64;
 /// [`moves`](Self::moves), [`apply`](Self::apply) and [`is_goal`](Self::is_goal) are enough for
 /// every solver that goes forwards; the others need [`Reversible`] too. The optional methods give
 /// moves a cost or make searches faster, and [`Check`](crate::Check) tests the claims that they make.
-/// States that are equal must have the same moves, costs and goal status.
+///
+/// Solvers ask about a state more than once, and rely on two rules:
+///
+/// - Each method gives the same answer each time, for as long as a search or a table is in use. So
+///   [`moves`](Self::moves) cannot iterate over a fresh `HashSet`, nor [`apply`](Self::apply) roll dice.
+/// - States that are equal have the same moves, costs and goal status.
 ///
 /// ```
 /// use fewest::{Puzzle, Search};

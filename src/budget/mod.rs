@@ -124,6 +124,20 @@ impl<'a> Budget<'a> {
         Ok(())
     }
 
+    /// Counts a call of the user's code that expands nothing, such as the estimate of a start. For
+    /// the clock and the step it takes the place of an expansion, since it may be as slow.
+    pub(crate) fn call(&mut self) -> Result<(), Limit> {
+        let expanded = self.counts.expanded;
+        if self.watch.is_needed() {
+            if self.watch_at <= expanded {
+                self.watch_at = expanded + self.watch.pace(self.stats(), self.bound)?;
+            }
+            self.watch_at -= 1;
+        }
+        self.pause_after(self.pause_at.saturating_sub(expanded + 1));
+        Ok(())
+    }
+
     /// The expansions that the node limit still allows.
     pub(crate) fn expansions_left(&self) -> u64 {
         self.max_expanded.saturating_sub(self.counts.expanded)

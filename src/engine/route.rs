@@ -69,7 +69,7 @@ impl<P: Puzzle> Route<P> {
         let (mut route, mut here) = (Self::at(start, moves.len()), starts[start].clone());
         for &mv in moves {
             let (child, cost) = play(puzzle, &here, mv).ok_or_else(|| {
-                broken(
+                SearchError::broken_rule(
                     "a move that the search took is not legal. `pruned_moves` must keep to `moves`, \
                      and equal states must have the same moves",
                 )
@@ -83,7 +83,7 @@ impl<P: Puzzle> Route<P> {
 
     /// The error for a stored way that cannot be followed.
     pub(crate) fn lost() -> SearchError {
-        broken(
+        SearchError::broken_rule(
             "a move that the search took cannot be played again. Equal or symmetric states must \
              have the same moves, and `predecessors` must agree with `moves`",
         )
@@ -118,7 +118,7 @@ impl<P: Puzzle> Route<P> {
         stats: Stats,
     ) -> Result<Solution<P::Move>, SearchError> {
         if !self.is_solved {
-            return Err(broken(
+            return Err(SearchError::broken_rule(
                 "the moves that were found end at no goal. Equal or symmetric states must be goals \
                  alike, and `goals` must agree with `is_goal`",
             ));
@@ -126,10 +126,4 @@ impl<P: Puzzle> Route<P> {
         let cost = self.cost.ok_or(SearchError::CostOverflow { stats })?;
         Ok(Solution::new(self.moves, cost, guarantee, stats))
     }
-}
-
-#[cold]
-fn broken(reason: &str) -> SearchError {
-    let reason = reason.to_owned();
-    SearchError::BrokenRule { reason }
 }

@@ -68,6 +68,8 @@ impl<P: Puzzle> Distances<'_, P> {
     /// The way to a state that has been seen, with the start that it is from. It is a shortest one if
     /// the walk has given the state, and [unproved](Guarantee::Unproved) if that is still to come.
     /// With a [canonical form](Puzzle::canonical), it may end at a symmetric state.
+    ///
+    /// This [`Solution`] ends at `state`, which need not be a goal.
     pub fn way_to(&self, state: &P::State) -> Option<(P::State, Solution<P::Move>)> {
         let (puzzle, starts, store) = (self.puzzle, &self.starts, &self.dijkstra.tree.store);
         let id = store.find(puzzle, &stored_form(puzzle, state))?;

@@ -25,5 +25,6 @@ mod scale;
 mod solvers;
 mod storage;
 mod table;
+mod table_heuristic;
 mod table_random;
 mod threads;

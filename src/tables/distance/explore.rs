@@ -4,7 +4,7 @@ use super::sweep::Sweep;
 use super::{Distances, Graph};
 use crate::budget::Budget;
 use crate::collections::{Recall, Store};
-use crate::engine::edges::{Backward, Forward, stored_form};
+use crate::engine::edges::{Backward, ByCost, Forward, stored_form};
 use crate::search::{Child, Edge, Explorer, Visitor, finish};
 use crate::{Cost, Limit, Metric, Puzzle, Reversible};
 
@@ -15,6 +15,8 @@ pub(super) struct Explored<P: Puzzle> {
     pub distances: Distances,
     /// Whether some state that can reach a goal is too far from it to have a distance.
     pub is_cut_off: bool,
+    /// Whether a move that was listed costs nothing, whatever the metric.
+    pub has_free_move: bool,
 }
 
 /// Every state that can reach a goal within the `radius`.
@@ -24,10 +26,12 @@ pub(super) fn from_goals<P: Reversible>(
     radius: Option<Cost>,
     budget: &mut Budget,
 ) -> Result<Explored<P>, Limit> {
-    let (mut seen, edges) = (Explorer::new(puzzle, Recall::Number), Backward(metric));
+    let (mut seen, edges) = (Explorer::new(puzzle, Recall::Number), Backward(ByCost));
     let mut offer = Offer {
         sweep: Sweep::new(radius),
         distance: 0,
+        metric,
+        has_free_move: false,
     };
     for goal in puzzle.goals() {
         let goal = seen.add_root(puzzle, puzzle.canonical(&goal).unwrap_or(goal), (), budget)?;
@@ -48,6 +52,7 @@ pub(super) fn from_goals<P: Reversible>(
         states: seen.store,
         distances: offer.sweep.finish(&mut budget.memory),
         is_cut_off,
+        has_free_move: offer.has_free_move,
     })
 }
 
@@ -55,12 +60,16 @@ pub(super) fn from_goals<P: Reversible>(
 struct Offer {
     sweep: Sweep,
     distance: Cost,
+    metric: Metric,
+    has_free_move: bool,
 }
 
 impl<P: Puzzle> Visitor<P, ()> for Offer {
     #[inline(always)]
     fn label(&mut self, edge: Edge<P::Move>, _: impl FnOnce(), _: &mut Budget) -> Option<()> {
-        self.sweep.extend(self.distance, edge.length).map(drop)
+        self.has_free_move |= edge.length == 0;
+        let length = self.metric.length(|| edge.length);
+        self.sweep.extend(self.distance, length).map(drop)
     }
 
     #[inline(always)]
@@ -71,7 +80,7 @@ impl<P: Puzzle> Visitor<P, ()> for Offer {
         child: Child<P, ()>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let distance = self.distance + child.edge.length;
+        let distance = self.distance + self.metric.length(|| child.edge.length);
         self.sweep
             .offer(child.seen.id, distance, &mut budget.memory)
     }
@@ -84,22 +93,24 @@ pub(super) fn from_starts<P: Puzzle>(
     metric: Metric,
     budget: &mut Budget,
 ) -> Result<Explored<P>, Limit> {
-    let (mut seen, mut record) = (
-        Explorer::new(puzzle, Recall::Number),
-        Record(Graph::default()),
-    );
+    let mut seen = Explorer::new(puzzle, Recall::Number);
+    let mut record = Record {
+        graph: Graph::default(),
+        metric,
+        has_free_move: false,
+    };
     for start in starts {
         if seen
             .add_root(puzzle, stored_form(puzzle, start).into_owned(), (), budget)?
             .is_new
         {
-            record.0.add_state(&mut budget.memory)?;
+            record.graph.add_state(&mut budget.memory)?;
         }
     }
     let mut next = 0;
     while next < seen.store.len() {
         finish(|| seen.ready(puzzle, budget))?;
-        seen.expand(puzzle, Forward(metric), next, &mut record, budget)?;
+        seen.expand(puzzle, Forward(ByCost), next, &mut record, budget)?;
         next += 1;
         if next == seen.store.len() {
             seen.flush(puzzle, &mut record, budget)?;
@@ -107,16 +118,21 @@ pub(super) fn from_starts<P: Puzzle>(
     }
     let states = seen.store;
     let goals = (0..states.len()).filter(|&id| puzzle.is_goal(states.state(id)));
-    let (distances, is_cut_off) = record.0.distances_to(goals, budget)?;
+    let (distances, is_cut_off) = record.graph.distances_to(goals, budget)?;
     Ok(Explored {
         states,
         distances,
         is_cut_off,
+        has_free_move: record.has_free_move,
     })
 }
 
 /// Numbers each child, and writes down the move to it.
-struct Record(Graph);
+struct Record {
+    graph: Graph,
+    metric: Metric,
+    has_free_move: bool,
+}
 
 impl<P: Puzzle> Visitor<P, ()> for Record {
     #[inline(always)]
@@ -133,11 +149,12 @@ impl<P: Puzzle> Visitor<P, ()> for Record {
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         if child.seen.is_new {
-            self.0.add_state(&mut budget.memory)?;
+            self.graph.add_state(&mut budget.memory)?;
         }
-        self.0.add_edge(
+        self.has_free_move |= child.edge.length == 0;
+        self.graph.add_edge(
             [child.edge.parent, child.seen.id],
-            child.edge.length,
+            self.metric.length(|| child.edge.length),
             &mut budget.memory,
         )
     }

@@ -37,29 +37,43 @@ fn of_state<P: Puzzle<State: Serialize>>(puzzle: &P, state: &P::State) -> u64 {
     postcard::serialize_with_flavor(&*stored_form(puzzle, state), Fnv(Fnv::BASIS)).unwrap_or(0)
 }
 
-/// The fingerprint of the goals or the starts, in whatever order they come.
-pub(super) fn of_roots<P: Puzzle<State: Serialize>>(puzzle: &P, origin: &Origin<P>) -> u64 {
-    let roots = match origin {
-        Origin::Goals { goals, .. } => &goals(puzzle, usize::MAX),
-        Origin::Starts(starts) => starts,
-    };
-    let mut roots: Vec<_> = roots.iter().map(|root| of_state(puzzle, root)).collect();
-    roots.sort_unstable();
-    roots.dedup();
-    roots.into_iter().fold(0, |all, root| hash([all, root, 0]))
+/// The rules that have been gone through so far.
+#[derive(Clone, Copy)]
+pub(super) struct Fingerprint {
+    pub value: u64,
+    pub has_free_move: bool,
 }
 
-/// The `fingerprint` so far, with the goal status and the moves of one more state.
-#[inline]
-pub(super) fn extended<P: Puzzle<State: Serialize>>(
-    fingerprint: u64,
-    puzzle: &P,
-    origin: &Origin<P>,
-    state: &P::State,
-) -> u64 {
-    let mut moves = 0_u64;
-    origin.each_neighbour(puzzle, state, &mut |neighbour, cost| {
-        moves = moves.wrapping_add(hash([of_state(puzzle, &neighbour), cost, 0]));
-    });
-    hash([fingerprint, moves, puzzle.is_goal(state).into()])
+impl Fingerprint {
+    /// That of the goals or the starts, in whatever order they come.
+    pub(super) fn of_roots<P: Puzzle<State: Serialize>>(puzzle: &P, origin: &Origin<P>) -> Self {
+        let roots = match origin {
+            Origin::Goals { goals, .. } => &goals(puzzle, usize::MAX),
+            Origin::Starts(starts) => starts,
+        };
+        let mut roots: Vec<_> = roots.iter().map(|root| of_state(puzzle, root)).collect();
+        roots.sort_unstable();
+        roots.dedup();
+        Self {
+            value: roots.into_iter().fold(0, |all, root| hash([all, root, 0])),
+            has_free_move: false,
+        }
+    }
+
+    /// With the goal status and the moves of one more state.
+    #[inline]
+    pub(super) fn extended<P: Puzzle<State: Serialize>>(
+        mut self,
+        puzzle: &P,
+        origin: &Origin<P>,
+        state: &P::State,
+    ) -> Self {
+        let mut moves = 0_u64;
+        origin.each_neighbour(puzzle, state, &mut |neighbour, cost| {
+            moves = moves.wrapping_add(hash([of_state(puzzle, &neighbour), cost, 0]));
+            self.has_free_move |= cost == 0;
+        });
+        self.value = hash([self.value, moves, puzzle.is_goal(state).into()]);
+        self
+    }
 }

@@ -12,7 +12,10 @@ const COMPARED: usize = 64;
 /// way, and 0 for a state that was not explored.
 ///
 /// The puzzle searched may have fewer or dearer moves than the table's, but must have the same goals.
-/// A sample of them is compared. A table of [`Metric::Moves`] is refused if a move costs nothing.
+/// A sample of them is compared.
+///
+/// A table of [`Metric::Moves`] is refused if a move that it counted costs nothing. Beyond its
+/// radius it looks at the state's own moves, and estimates only the radius if one of them is free.
 impl<P: Puzzle> Heuristic<P> for DistanceTable<'_, P> {
     type Memo = ();
 
@@ -20,10 +23,14 @@ impl<P: Puzzle> Heuristic<P> for DistanceTable<'_, P> {
     fn memo(&self, _: &P, _: &P::State) {}
 
     #[inline]
-    fn estimate(&self, _: &P, state: &P::State, (): &()) -> Cost {
+    fn estimate(&self, puzzle: &P, state: &P::State, (): &()) -> Cost {
         match (self.find(state), self.contents.outside) {
             (Some(id), _) => self.contents.distances.get(id).unwrap_or(Cost::MAX),
-            (None, Distance::Beyond(radius)) => (radius + 1).min(Cost::MAX - 1),
+            (None, Distance::Beyond(radius)) => {
+                // The moves into the outer layer need not have been listed, so one may be free.
+                let is_free = self.metric() == Metric::Moves && has_free_move(puzzle, state);
+                (radius + Cost::from(!is_free)).min(Cost::MAX - 1)
+            }
             (None, Distance::NoWay) => Cost::MAX,
             (None, _) => 0,
         }
@@ -33,7 +40,7 @@ impl<P: Puzzle> Heuristic<P> for DistanceTable<'_, P> {
         if !ptr::eq(puzzle, self.puzzle()) && !self.has_goals_of(puzzle) {
             return Err("the table was made for a puzzle with other goals".to_owned());
         }
-        if self.metric() == Metric::Moves && self.has_free_move() {
+        if self.metric() == Metric::Moves && self.contents.has_free_move {
             let reason = "the table counts moves, but some cost nothing, so it may overestimate; \
                           build it with `Metric::Cost`";
             return Err(reason.to_owned());
@@ -58,19 +65,16 @@ impl<P: Puzzle> DistanceTable<'_, P> {
                 && ours.is_goal(state) == other.is_goal(state)
         })
     }
+}
 
-    /// Whether a move that the table counted costs nothing. The first call lists them all.
-    fn has_free_move(&self) -> bool {
-        let contents = &self.contents;
-        *contents.has_free_move.get_or_init(|| {
-            (0..contents.states.len()).any(|id| {
-                let (state, mut is_free) = (contents.states.state(id), false);
-                let note = &mut |_, cost| is_free |= cost == 0;
-                contents.origin.each_neighbour(self.puzzle(), state, note);
-                is_free
-            })
-        })
+/// Where every move costs 1, this compiles to `false`.
+#[inline]
+fn has_free_move<P: Puzzle>(puzzle: &P, state: &P::State) -> bool {
+    if let Some(children) = puzzle.list_children(state) {
+        return children.into_iter().any(|(_, _, cost)| cost == 0);
     }
+    let mut moves = puzzle.moves(state).into_iter();
+    moves.any(|mv| puzzle.cost(state, mv) == 0)
 }
 
 impl<P: Puzzle> Heuristic<P> for Arc<DistanceTable<'_, P>> {

@@ -1,18 +1,24 @@
 //! [`DistanceTable`]: a whole puzzle, solved once.
 
+mod contents;
 mod explore;
 #[cfg(feature = "serde")]
-mod file;
-#[cfg(feature = "serde")]
 mod fingerprint;
+#[cfg(feature = "serde")]
+mod format;
 mod graph;
 mod heuristic;
+#[cfg(feature = "serde")]
+mod load;
 mod origin;
 mod routes;
+#[cfg(feature = "serde")]
+mod save;
 mod sweep;
 
-use std::{fmt, sync::OnceLock};
+use std::fmt;
 
+use contents::{Held, TableContents};
 use explore::Explored;
 pub(crate) use graph::Graph;
 use origin::Origin;
@@ -20,8 +26,7 @@ pub(crate) use routes::Routes;
 pub(crate) use sweep::Distances;
 
 use crate::budget::Budget;
-use crate::collections::{Id, Store};
-use crate::engine::edges::stored_form;
+use crate::collections::Id;
 use crate::search::{Route, Task, count_paths, validate_start};
 use crate::{Cost, Limit, Metric, Puzzle, Reversible, Search, SearchError, Solution, Stats};
 
@@ -96,25 +101,7 @@ pub enum Distance {
 /// # Ok::<(), fewest::SearchError>(())
 /// ```
 pub struct DistanceTable<'a, P: Puzzle> {
-    puzzle: Held<'a, P>,
-    contents: Contents<P>,
-}
-
-enum Held<'a, P> {
-    Borrowed(&'a P),
-    /// With the way to clone it, so that a table can be cloned whether or not its puzzle can.
-    Owned(P, fn(&P) -> P),
-}
-
-struct Contents<P: Puzzle> {
-    metric: Metric,
-    states: Store<P::State, ()>,
-    distances: Distances,
-    /// What holds for the states that it does not have.
-    outside: Distance,
-    origin: Origin<P>,
-    has_free_move: OnceLock<bool>,
-    stats: Stats,
+    contents: TableContents<'a, P>,
 }
 
 impl<'a, P: Puzzle> DistanceTable<'a, P> {
@@ -163,8 +150,11 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
         )
     }
 
-    /// Explores every state that `start` can reach, past the goals too. This needs only the three
-    /// required methods, but holds 8 bytes for each move while it works, or 16 if costs differ.
+    /// The distances *to the nearest goal*, of every state that `start` can reach. For distances
+    /// from a start, use [`Search::distances`].
+    ///
+    /// It explores forwards, past the goals too. That needs only the three required methods, but
+    /// holds 8 bytes for each move while it works, or 16 if costs differ.
     ///
     /// # Errors
     /// As [`from_goals`](Self::from_goals), or if the puzzle refuses the start. A start that cannot
@@ -177,17 +167,17 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
         Self::from_starts(search, [start.clone()], metric)
     }
 
-    /// [`from_start`](Self::from_start) for every state that any of the `starts` can reach.
+    /// The distances *to the nearest goal*, of every state that any of the `starts` can reach; see
+    /// [`from_start`](Self::from_start).
     ///
     /// # Errors
-    /// The same.
+    /// As [`from_start`](Self::from_start).
     pub fn from_starts(
         search: &Search<'a, P>,
         starts: impl IntoIterator<Item = P::State>,
         metric: Metric,
     ) -> Result<Self, SearchError> {
         let starts = Vec::from_iter(starts);
-        (starts.iter()).try_for_each(|start| validate_start(search.puzzle, start))?;
         Self::new(
             search,
             metric,
@@ -206,6 +196,12 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     ) -> Result<Self, SearchError> {
         let budget = &mut Budget::new(&search.limits);
         budget.counts.iterations = 1;
+        if let Origin::Starts(starts) = &origin {
+            for start in starts {
+                budget.call().map_err(|limit| budget.stopped(limit))?;
+                validate_start(search.puzzle, start)?;
+            }
+        }
         let explored = explore(budget).map_err(|limit| budget.stopped(limit))?;
         let outside = match (outside, explored.is_cut_off) {
             (Distance::Beyond(_), false) => Distance::NoWay,
@@ -216,14 +212,14 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
             }
         };
         Ok(Self {
-            puzzle: Held::Borrowed(search.puzzle),
-            contents: Contents {
+            contents: TableContents {
+                puzzle: Held::Borrowed(search.puzzle),
                 metric,
                 states: explored.states,
                 distances: explored.distances,
                 outside,
                 origin,
-                has_free_move: OnceLock::new(),
+                has_free_move: explored.has_free_move,
                 stats: budget.stats(),
             },
         })
@@ -235,20 +231,15 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     where
         P: Clone + 'static,
     {
-        DistanceTable {
-            puzzle: Held::Owned(self.puzzle().clone(), P::clone),
-            contents: self.contents,
-        }
+        let contents = self.contents.into_owned();
+        DistanceTable { contents }
     }
 
     /// The puzzle that the table is of.
     #[inline]
     #[must_use]
     pub fn puzzle(&self) -> &P {
-        match &self.puzzle {
-            Held::Borrowed(puzzle) => puzzle,
-            Held::Owned(puzzle, _) => puzzle,
-        }
+        self.contents.puzzle()
     }
 
     /// Whether distances count moves or cost.
@@ -328,11 +319,10 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
             Distance::Unexplored => SearchError::InvalidStart {
                 reason: "the start of the table does not reach this state".to_owned(),
             },
-            Distance::Exactly(_) => SearchError::BrokenRule {
-                reason: "no move leads nearer to a goal. `predecessors` must agree with `moves`, \
-                         and `goals` with `is_goal`"
-                    .to_owned(),
-            },
+            Distance::Exactly(_) => SearchError::broken_rule(
+                "no move leads nearer to a goal. `predecessors` must agree with `moves`, and \
+                 `goals` with `is_goal`",
+            ),
         })
     }
 
@@ -342,7 +332,7 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     /// `None` if they are too many to count: more than a `u128` holds, or endlessly many because
     /// they can go round a cycle that costs nothing.
     pub fn solution_count(&self, state: &P::State) -> Option<u128> {
-        let Contents {
+        let TableContents {
             states, distances, ..
         } = &self.contents;
         let Some(id) = self.find(state).filter(|&id| distances.get(id).is_some()) else {
@@ -379,27 +369,14 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
 
     #[inline]
     fn find(&self, state: &P::State) -> Option<Id> {
-        self.contents
-            .states
-            .find(self.puzzle(), &stored_form(self.puzzle(), state))
+        self.contents.find(state)
     }
 }
 
 impl<P: Puzzle> Clone for DistanceTable<'_, P> {
     fn clone(&self) -> Self {
-        Self {
-            puzzle: match &self.puzzle {
-                Held::Borrowed(puzzle) => Held::Borrowed(puzzle),
-                Held::Owned(puzzle, clone) => Held::Owned(clone(puzzle), *clone),
-            },
-            contents: Contents {
-                states: self.contents.states.clone(),
-                distances: self.contents.distances.clone(),
-                origin: self.contents.origin.clone(),
-                has_free_move: self.contents.has_free_move.clone(),
-                ..self.contents
-            },
-        }
+        let contents = self.contents.clone();
+        Self { contents }
     }
 }
 

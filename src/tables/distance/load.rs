@@ -1,102 +1,22 @@
-//! The saved form of a [`DistanceTable`], which `docs/distance-tables.md` specifies.
-//!
-//! Each state is a root or a neighbour of an earlier one, and carries part of the fingerprint so far.
-//! So loading stops at the first state whose moves differ, before it would hand the puzzle a state
-//! from other rules, on which that might panic.
+//! Reading a saved [`DistanceTable`].
 
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::Path;
-use std::sync::OnceLock;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Contents, Distance, DistanceTable, Distances, Held, Origin, fingerprint};
+use super::fingerprint::Fingerprint;
+use super::format::{FORMAT, Summary, stub};
+use super::{Distance, DistanceTable, Distances, Held, Origin, TableContents};
 use crate::budget::{Budget, Memory};
 use crate::collections::{Id, Store};
-use crate::tables::file::{self, DAMAGED_HEADER, Format};
+use crate::tables::file::{self, DAMAGED_HEADER};
 use crate::{Cost, FileError, Metric, Puzzle, Reversible, Search};
-
-/// The header holds the length of the payload.
-const FORMAT: Format<8> = Format {
-    magic: *b"FEWESTDT",
-    version: 1,
-    name: "a saved `DistanceTable`",
-};
 
 /// The payload is read in pieces of this size, so that no length is believed before its bytes come.
 const PIECE_BYTES: usize = 1 << 16;
-
-/// What the payload begins with.
-#[derive(Serialize, serde::Deserialize)]
-struct Summary {
-    is_from_goals: bool,
-    counts_moves: bool,
-    /// If there are states beyond it.
-    radius: Option<Cost>,
-    roots: u64,
-    states: Id,
-    levels: Id,
-}
-
-impl<P: Puzzle<State: Serialize>> DistanceTable<'_, P> {
-    /// Writes the table to a file, atomically: `path` holds its old contents or all of the new ones.
-    /// It needs the feature `serde`.
-    ///
-    /// # Errors
-    /// If the file cannot be written, or a state cannot be serialised.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        file::save(path.as_ref(), |file| self.write_to(file))
-    }
-
-    /// Writes the bytes that [`save`](Self::save) puts in a file. They are the same on every target.
-    ///
-    /// # Errors
-    /// If the writer fails, or a state cannot be serialised.
-    pub fn write_to(&self, writer: impl Write) -> Result<(), FileError> {
-        let payload = self.encode().map_err(|error| FileError::NotSaved {
-            path: None,
-            error: io::Error::other(format!("a state cannot be serialised: {error}")),
-        })?;
-        let mut writer = FORMAT.write(writer, &(payload.len() as u64).to_le_bytes())?;
-        writer.bytes(&payload)?;
-        writer.finish()
-    }
-
-    fn encode(&self) -> postcard::Result<Vec<u8>> {
-        let (puzzle, table) = (self.puzzle(), &self.contents);
-        let levels: Vec<_> = table.distances.counts().collect();
-        let nearest_first = || levels.iter().flat_map(|level| table.distances.at(level.0));
-        let summary = Summary {
-            is_from_goals: matches!(table.origin, Origin::Goals { .. }),
-            counts_moves: table.metric == Metric::Moves,
-            radius: match table.outside {
-                Distance::Beyond(radius) => Some(radius),
-                _ => None,
-            },
-            roots: fingerprint::of_roots(puzzle, &table.origin),
-            states: table.states.len(),
-            levels: (0..).zip(&levels).last().map_or(0, |(nth, _)| nth + 1),
-        };
-        let explored: Vec<_> = if summary.is_from_goals {
-            nearest_first().collect()
-        } else {
-            (0..summary.states).collect()
-        };
-        let (mut bytes, mut rules) = (postcard::to_extend(&summary, Vec::new())?, summary.roots);
-        for state in explored.into_iter().map(|id| table.states.state(id)) {
-            rules = fingerprint::extended(rules, puzzle, &table.origin, state);
-            bytes = postcard::to_extend(&(state, stub(rules)), bytes)?;
-        }
-        bytes = postcard::to_extend(&rules, bytes)?;
-        for level in &levels {
-            bytes = postcard::to_extend(level, bytes)?;
-            for id in (table.distances.at(level.0)).filter(|_| !summary.is_from_goals) {
-                bytes = postcard::to_extend(&id, bytes)?;
-            }
-        }
-        Ok(bytes)
-    }
-}
+/// The neighbours of so many loaded states are looked up. All would take as long as building.
+const LOOKED_UP: usize = 1 << 10;
 
 impl<'a, P: Puzzle<State: Serialize + DeserializeOwned>> DistanceTable<'a, P> {
     /// Reads a table that [`from_goals`](Self::from_goals) or [`within`](Self::within) made, under
@@ -160,7 +80,7 @@ impl<'a, P: Puzzle<State: Serialize + DeserializeOwned>> DistanceTable<'a, P> {
     /// [`load_with_starts`](Self::load_with_starts) from any reader.
     ///
     /// # Errors
-    /// The same.
+    /// As [`load_with_starts`](Self::load_with_starts).
     pub fn read_with_starts(
         reader: impl Read,
         search: &Search<'a, P>,
@@ -178,17 +98,10 @@ impl<'a, P: Puzzle<State: Serialize + DeserializeOwned>> DistanceTable<'a, P> {
     ) -> Result<Self, FileError> {
         let budget = &mut Budget::new(&search.limits);
         let payload = read_payload(source, length, &mut budget.memory)?;
-        Ok(Self {
-            puzzle: Held::Borrowed(search.puzzle),
-            contents: decode(&mut &payload[..], search.puzzle, origin, budget)?,
-        })
+        let contents = decode(&mut &payload[..], search.puzzle, origin, budget)?;
+        test_look_ups(&contents, budget)?;
+        Ok(Self { contents })
     }
-}
-
-/// The part of a fingerprint that each state carries.
-fn stub(fingerprint: u64) -> [u8; 2] {
-    let [low, high, ..] = fingerprint.to_le_bytes();
-    [low, high]
 }
 
 fn read_payload(
@@ -230,18 +143,18 @@ fn other_rules() -> FileError {
     FileError::refused("was made for other rules: a move, a cost or a goal differs")
 }
 
-fn decode<P: Puzzle<State: Serialize + DeserializeOwned>>(
+fn decode<'a, P: Puzzle<State: Serialize + DeserializeOwned>>(
     bytes: &mut &[u8],
-    puzzle: &P,
+    puzzle: &'a P,
     origin: Origin<P>,
     budget: &mut Budget,
-) -> Result<Contents<P>, FileError> {
+) -> Result<TableContents<'a, P>, FileError> {
     let summary: Summary = take(bytes)?;
-    let mut rules = fingerprint::of_roots(puzzle, &origin);
+    let mut rules = Fingerprint::of_roots(puzzle, &origin);
     let mismatch = match (&origin, summary.is_from_goals) {
         (Origin::Goals { .. }, false) => Some("from starts, so it must be loaded with them"),
         (Origin::Starts(_), true) => Some("from goals, so it must be loaded without starts"),
-        _ if rules == summary.roots => None,
+        _ if rules.value == summary.roots => None,
         (_, true) => Some("for other goals"),
         (_, false) => Some("from other starts"),
     };
@@ -253,18 +166,19 @@ fn decode<P: Puzzle<State: Serialize + DeserializeOwned>>(
     for _ in 0..summary.states {
         budget.expand().map_err(FileError::stopped)?;
         let (state, expected): (P::State, [u8; 2]) = take(bytes)?;
-        rules = fingerprint::extended(rules, puzzle, &origin, &state);
-        if stub(rules) != expected {
+        rules = rules.extended(puzzle, &origin, &state);
+        if stub(rules.value) != expected {
             return Err(other_rules());
         }
         (states.append(puzzle, state, (), &mut budget.memory)).map_err(FileError::stopped)?;
     }
-    if take::<u64>(bytes)? != rules {
+    if take::<u64>(bytes)? != rules.value {
         return Err(other_rules());
     }
     (states.enter_all(puzzle, budget)).map_err(FileError::stopped)?;
     budget.hold(states.len() as usize);
-    Ok(Contents {
+    Ok(TableContents {
+        puzzle: Held::Borrowed(puzzle),
         distances: decode_distances(bytes, &summary, &mut budget.memory)?,
         metric: [Metric::Cost, Metric::Moves][usize::from(summary.counts_moves)],
         outside: match summary.radius {
@@ -274,9 +188,38 @@ fn decode<P: Puzzle<State: Serialize + DeserializeOwned>>(
         },
         states,
         origin,
-        has_free_move: OnceLock::new(),
+        has_free_move: rules.has_free_move,
         stats: budget.stats(),
     })
+}
+
+/// Tests on a sample that the neighbours which the table must have are found in it. The fingerprint
+/// goes by encodings, so it cannot see that a state came back without a field.
+fn test_look_ups<P: Puzzle>(
+    table: &TableContents<P>,
+    budget: &mut Budget,
+) -> Result<(), FileError> {
+    let count = table.states.len();
+    for id in (0..count).step_by(count as usize / LOOKED_UP + 1) {
+        budget.call().map_err(FileError::stopped)?;
+        let slack = match (table.outside, table.distances.get(id)) {
+            (Distance::Beyond(radius), Some(distance)) => radius.saturating_sub(distance),
+            _ => Cost::MAX,
+        };
+        let mut is_whole = true;
+        let look_up = &mut |neighbour, cost| {
+            is_whole &= table.metric.length(|| cost) > slack || table.find(&neighbour).is_some();
+        };
+        let state = table.states.state(id);
+        table.origin.each_neighbour(table.puzzle(), state, look_up);
+        if !is_whole {
+            return Err(FileError::refused(
+                "holds states that are not equal to those that were saved; a field that `Eq` \
+                 covers must not be skipped",
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn decode_distances(
