@@ -60,6 +60,7 @@
 //! | test your puzzle and your [`Heuristic`] | [`check()`] |
 //! | verify a player's moves | [`replay()`] |
 //! | solve the 8-, 15- or 24-puzzle | [`tiles`] |
+//! | solve a twisty puzzle from its rules alone | [`permutation`] |
 //!
 //! The [`manual`] has [recipes](manual::recipes), and guides to
 //! [writing a puzzle](manual::puzzles) and [choosing a solver](manual::solvers).
@@ -90,6 +91,7 @@ mod heuristic;
 #[cfg(any(doc, doctest))]
 pub mod manual;
 mod metric;
+pub mod permutation;
 pub mod pruning;
 mod puzzle;
 mod replay;

@@ -1,0 +1,244 @@
+//! Which positions the moves reach, by the Schreier–Sims algorithm (Sims, 1970).
+//!
+//! A *chain* has a link for each place. Link `i` is about the effects that leave the places before
+//! `i` alone, and knows one for each point that they can bring to place `i`: its *orbit*. An effect is
+//! in the group if undoing those, link by link, leaves nothing, and the orbits' sizes multiply to the
+//! order of the group.
+
+use std::collections::{HashMap, HashSet};
+
+use foldhash::fast::FixedState;
+use rand_pcg::{Pcg32, rand_core::Rng};
+
+use super::Count;
+use super::effect::{Effect, Point};
+use super::pieces::{Piece, Stock};
+
+/// Proving a chain complete takes the fifth power of the places, and 0.2 s for this many.
+const MAX_PROVED: usize = 64;
+/// A chain is taken for complete after so many random effects in a row were in it.
+const WITNESSES: usize = 100;
+/// Random effects are products of at least so many others, which are themselves stirred.
+const MIN_STIRRED: usize = 10;
+
+type PointMap<T> = HashMap<Point, T, FixedState>;
+
+/// What no move changes.
+pub(super) struct Invariants {
+    /// The group, as it acts on the sets whose pieces all differ.
+    chain: Chain,
+    /// For each point of the other sets, the first one that its piece can reach.
+    regions: PointMap<Point>,
+}
+
+impl Invariants {
+    pub(super) fn new(stocks: &[Stock], moves: &[&Effect]) -> Self {
+        let identity = Effect(stocks.iter().flat_map(|s| s.set.points()).collect());
+        let mut generators: Vec<Effect> = moves.iter().map(|&effect| effect.clone()).collect();
+        let mut regions = PointMap::default();
+        for stock in stocks.iter().filter(|stock| !stock.all_differ()) {
+            let places = stock.set.places();
+            for effect in &mut generators {
+                effect.0[places.clone()].copy_from_slice(&identity.0[places.clone()]);
+            }
+            let twists = |home: Point| (0..home.orientations).map(move |twist| home.twisted(twist));
+            for point in stock.set.points().flat_map(twists) {
+                if !regions.contains_key(&point) {
+                    regions.extend(orbit(point, moves).into_iter().map(|(p, _)| (p, point)));
+                }
+            }
+        }
+        Self {
+            chain: Chain::of(identity, &generators),
+            regions,
+        }
+    }
+
+    /// The number of positions of the sets whose pieces all differ.
+    pub(super) fn count(&self) -> Count {
+        Count::product(self.chain.links.iter().map(|link| link.orbit.len()))
+    }
+
+    /// Whether a valid `position` agrees with the solved state in all of them.
+    pub(super) fn allow(&self, stocks: &[Stock], position: &[u8]) -> bool {
+        let mut effect = self.chain.identity.clone();
+        for stock in stocks {
+            let pieces = stock.set.read(position);
+            if !stock.all_differ() {
+                if self.census(stock, &pieces) != self.census(stock, &stock.solved) {
+                    return false;
+                }
+                continue;
+            }
+            let mut homes: Vec<_> = stock.solved.iter().zip(stock.set.points()).collect();
+            homes.sort_unstable_by_key(|(solved, _)| solved.kind);
+            for (source, piece) in effect.0[stock.set.places()].iter_mut().zip(pieces) {
+                let (solved, home) = homes[usize::from(piece.kind)];
+                *source = home
+                    .twisted(piece.twist)
+                    .twisted(home.orientations - solved.twist);
+            }
+        }
+        self.chain.sift(effect, 0).is_none()
+    }
+
+    /// The kind and the region of each piece, sorted. A piece that gains a twist has lost it as a point.
+    fn census(&self, stock: &Stock, pieces: &[Piece]) -> Vec<(u8, u16, u8)> {
+        let entry = |(piece, point): (&Piece, Point)| {
+            let region = self.regions[&point.twisted(point.orientations - piece.twist)];
+            (piece.kind, region.place, region.twist)
+        };
+        let mut census: Vec<_> = pieces.iter().zip(stock.set.points()).map(entry).collect();
+        census.sort_unstable();
+        census
+    }
+}
+
+/// The points that `effects` lead to from `root`, nearest first, each with the last effect on the way.
+fn orbit(root: Point, effects: &[&Effect]) -> Vec<(Point, usize)> {
+    let mut orbit = vec![(root, 0)];
+    let mut seen: HashSet<Point, FixedState> = [root].into_iter().collect();
+    let mut next = 0;
+    while let Some(&(point, _)) = orbit.get(next) {
+        for (index, effect) in effects.iter().enumerate() {
+            if seen.insert(effect.source(point)) {
+                orbit.push((effect.source(point), index));
+            }
+        }
+        next += 1;
+    }
+    orbit
+}
+
+struct Link {
+    /// The generators that leave the earlier places alone, and not this one.
+    own: Vec<usize>,
+    /// For each point, a generator that takes it a step nearer to this link's place, untwisted.
+    orbit: PointMap<usize>,
+}
+
+struct Chain {
+    identity: Effect,
+    /// They come in pairs, so the inverse of number `n` is number `n ^ 1`.
+    generators: Vec<Effect>,
+    links: Vec<Link>,
+}
+
+impl Chain {
+    fn trivial(identity: Effect) -> Self {
+        let link = |&home: &Point| Link {
+            own: Vec::new(),
+            orbit: [(home, 0)].into_iter().collect(),
+        };
+        Self {
+            links: identity.0.iter().map(link).collect(),
+            generators: Vec::new(),
+            identity,
+        }
+    }
+
+    fn of(identity: Effect, moves: &[Effect]) -> Self {
+        let mut chain = Self::trivial(identity.clone());
+        chain.add_random_products(moves);
+        let mut must_hold: Vec<&Effect> = Vec::new();
+        let guess;
+        if identity.0.len() <= MAX_PROVED {
+            // From the last link up, a link needs about one generator, and a proof tries each.
+            guess = std::mem::replace(&mut chain, Self::trivial(identity));
+            let generators = guess.links.iter().rev().flat_map(|link| &link.own);
+            must_hold.extend(generators.map(|&number| &guess.generators[number]));
+        }
+        for effect in must_hold.into_iter().chain(moves) {
+            while chain.add(effect.clone()) {}
+        }
+        while chain.links.len() <= MAX_PROVED
+            && let Some(missing) = chain.find_missing()
+        {
+            chain.add(missing);
+        }
+        chain
+    }
+
+    /// Adds random effects, made by product replacement, until they have long been in the chain.
+    fn add_random_products(&mut self, moves: &[Effect]) {
+        let mut random = Pcg32::new(0, 0);
+        let mut pool = moves.to_vec();
+        pool.resize(moves.len() + MIN_STIRRED, self.identity.clone());
+        let mut product = self.identity.clone();
+        let mut streak = 0;
+        while streak < WITNESSES {
+            for stirred in 0..pool.len() {
+                let other =
+                    (stirred + 1 + random.next_u32() as usize % (pool.len() - 1)) % pool.len();
+                pool[stirred] = pool[stirred].then(&pool[other]);
+                if random.next_u32().is_multiple_of(2) {
+                    product = product.then(&pool[stirred]);
+                }
+            }
+            streak = if self.add(product.clone()) {
+                0
+            } else {
+                streak + 1
+            };
+        }
+    }
+
+    /// Undoes `effect` link by link, from the `first`. If a link cannot, gives it and what is left.
+    fn sift(&self, mut effect: Effect, first: usize) -> Option<(usize, Effect)> {
+        for (place, link) in self.links.iter().enumerate().skip(first) {
+            while effect.0[place] != self.identity.0[place] {
+                let Some(&step) = link.orbit.get(&effect.0[place]) else {
+                    return Some((place, effect));
+                };
+                let step = &self.generators[step];
+                for point in &mut effect.0[place..] {
+                    *point = step.source(*point);
+                }
+            }
+        }
+        None
+    }
+
+    /// Grows the first orbit that cannot undo `effect`, and says whether there was one.
+    fn add(&mut self, effect: Effect) -> bool {
+        let Some((place, rest)) = self.sift(effect, 0) else {
+            return false;
+        };
+        let number = self.generators.len();
+        self.generators.extend([rest.inverse(), rest]);
+        self.links[place].own.extend([number, number + 1]);
+        let numbers: Vec<usize> = self.generators_from(place).collect();
+        let effects: Vec<_> = numbers.iter().map(|&n| &self.generators[n]).collect();
+        let orbit = orbit(self.identity.0[place], &effects).into_iter();
+        self.links[place].orbit = orbit.map(|(p, last)| (p, numbers[last] ^ 1)).collect();
+        true
+    }
+
+    fn generators_from(&self, place: usize) -> impl Iterator<Item = usize> {
+        self.links[place..]
+            .iter()
+            .flat_map(|link| &link.own)
+            .copied()
+    }
+
+    /// An effect that the generators make and the chain lacks. By Schreier's lemma there is none if
+    /// each link holds the product of each of its generators with the effect of each of its points.
+    fn find_missing(&self) -> Option<Effect> {
+        for (place, link) in self.links.iter().enumerate().rev() {
+            for mut point in link.orbit.keys().copied() {
+                let mut way = self.identity.clone();
+                while point != self.identity.0[place] {
+                    let step = link.orbit[&point];
+                    way = way.then(&self.generators[step ^ 1]);
+                    point = self.generators[step].source(point);
+                }
+                for number in self.generators_from(place).filter(|number| number % 2 == 0) {
+                    if let Some((_, rest)) = self.sift(self.generators[number].then(&way), place) {
+                        return Some(rest);
+                    }
+                }
+            }
+        }
+        None
+    }
+}

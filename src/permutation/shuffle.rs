@@ -1,0 +1,50 @@
+//! A move as a shuffle of bytes: each byte is picked from some place, gains a twist and wraps around.
+
+use super::Set;
+use super::effect::Effect;
+
+/// What becomes of one byte.
+#[derive(Clone, Copy)]
+struct Lane {
+    to: usize,
+    from: usize,
+    gain: u8,
+    /// 0 for a byte that never wraps.
+    modulus: u8,
+}
+
+/// A move on any processor, for positions of any size. It lists the bytes that change.
+pub(super) struct Shuffle(Vec<Lane>);
+
+impl Shuffle {
+    pub(super) fn new(sets: impl Iterator<Item = Set>, effect: &Effect) -> Self {
+        let mut lanes = Vec::new();
+        for set in sets {
+            for (place, source) in effect.0[set.places()].iter().enumerate() {
+                let from = usize::from(source.place - set.first_place);
+                let lane = |offset, unit| Lane {
+                    to: set.first_byte + offset + place,
+                    from: set.first_byte + offset + from,
+                    gain: source.twist * unit,
+                    modulus: set.orientations * unit,
+                };
+                if set.is_split() {
+                    lanes.extend([lane(0, 0), lane(set.len(), 1)]);
+                } else {
+                    lanes.push(lane(0, set.len));
+                }
+            }
+        }
+        lanes.retain(|lane| lane.from != lane.to || lane.gain > 0);
+        Self(lanes)
+    }
+
+    /// Makes the move on `child`, which is a copy of `parent`.
+    #[inline]
+    pub(super) fn apply(&self, parent: &[u8], child: &mut [u8]) {
+        for lane in &self.0 {
+            let sum = parent[lane.from].wrapping_add(lane.gain);
+            child[lane.to] = sum.min(sum.wrapping_sub(lane.modulus));
+        }
+    }
+}
