@@ -26,7 +26,7 @@ pub use anytime::Improvements;
 pub use best_paths::BestPaths;
 pub use distances::Distances;
 pub use idastar::OptimalSolutions;
-pub(crate) use idastar::{Bounds, Learned, REDUNDANT};
+pub(crate) use idastar::{Bounds, Learned, REDUNDANT, ResumedIdaStar};
 pub use stepper::Stepper;
 
 use crate::budget::{Budget, Limits};
@@ -177,7 +177,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
         Ok((starts.swap_remove(start), solution))
     }
 
-    fn run_from(
+    pub(crate) fn run_from(
         &self,
         algorithm: impl Algorithm<P>,
         start: &P::State,

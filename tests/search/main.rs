@@ -13,6 +13,7 @@ mod effort;
 mod graph;
 #[path = "../../benches/puzzles/heavy_tiles.rs"]
 mod heavy_tiles;
+mod idastar_starts;
 mod large;
 mod limits;
 #[path = "../../examples/pancakes/puzzle.rs"]

@@ -1,6 +1,6 @@
 //! Which bound each iteration of IDA* gets.
 //!
-//! The textbook takes the least total cost that the last iteration left out. That is right as long as
+//! The textbook takes the least `f` that the last iteration cut off. That is right as long as
 //! the work multiplies by itself. Where costs take many values each such bound adds only a few nodes,
 //! so the bound then *leads* the proved one by enough to double the work. An iteration that leads
 //! too far is given up, and the lead is halved, as in budgeted tree search (Helmert et al., 2019).
@@ -20,7 +20,7 @@ const MOST_GROWTH: u64 = 8;
 /// What an iteration is told.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Iteration {
-    /// It visits the nodes whose cost plus estimate is at most this.
+    /// It visits the nodes whose `f` is at most this.
     pub bound: Cost,
     /// No solution costs less, so one that costs this much ends the search.
     pub proved: Cost,
@@ -71,8 +71,9 @@ impl Bounds {
         };
     }
 
-    /// The current iteration. It begins now unless it has been paused.
-    pub(super) fn iteration(&mut self, budget: &mut Budget) -> Iteration {
+    /// The current iteration. It begins now unless it has been paused. `None` past the cost limit.
+    pub(super) fn iteration(&mut self, budget: &mut Budget) -> Option<Iteration> {
+        budget.ceiling.add(self.proved, 0)?;
         let began_at = *self.began_at.get_or_insert_with(|| {
             budget.counts.iterations += 1;
             budget.counts.expanded
@@ -82,7 +83,7 @@ impl Bounds {
             .map_or(Cost::MAX, |far| far.saturating_sub(self.proved) / 2);
         let bound = self.proved.saturating_add(self.lead.min(gap));
         budget.bound = bound.min(budget.ceiling.limit().unwrap_or(Cost::MAX));
-        Iteration {
+        Some(Iteration {
             bound: budget.bound,
             proved: self.proved,
             give_up_at: if budget.bound > self.proved {
@@ -91,17 +92,19 @@ impl Bounds {
                 u64::MAX
             },
             last_work: self.last_work,
-        }
+        })
     }
 
-    /// The iteration found no goal, and `beyond` is the least total cost that it left out.
-    pub(super) fn raise(&mut self, beyond: Cost, budget: &Budget) {
+    /// The iteration found no goal, and `next_bound` is the least `f` that it cut off.
+    pub(super) fn raise(&mut self, next_bound: Cost, budget: &Budget) {
         let work = budget.counts.expanded - self.began_at.take().unwrap_or(0);
         if work < MIN_WORK || work / LEAST_GROWTH >= self.milestone {
             if work / AMPLE_GROWTH >= self.milestone {
                 self.lead /= 2;
             }
-            (self.milestone, self.stalls, self.too_far) = (work, 0, None);
+            self.milestone = work;
+            self.stalls = 0;
+            self.too_far = None;
         } else {
             // One slow iteration may be chance.
             self.stalls += 1;
@@ -109,15 +112,17 @@ impl Bounds {
                 self.lead = self
                     .lead
                     .saturating_mul(2)
-                    .max(beyond.saturating_sub(self.proved));
+                    .max(next_bound.saturating_sub(self.proved));
             }
         }
-        (self.proved, self.last_work) = (self.proved.max(beyond), work);
+        self.proved = self.proved.max(next_bound);
+        self.last_work = work;
     }
 
     /// The iteration with this `bound` was given up.
     pub(super) fn retreat(&mut self, bound: Cost) {
-        (self.began_at, self.too_far) = (None, Some(bound));
+        self.began_at = None;
+        self.too_far = Some(bound);
         self.lead = (bound - self.proved) / 2;
     }
 }

@@ -1,71 +1,56 @@
-//! IDA*: depth-first walks under a rising bound on cost plus estimate.
+//! IDA* (Korf, 1985): depth-first walks under a rising bound on `f = g + h`, where `g` is the cost
+//! of the way to a node and `h` the estimate of the rest.
+//!
+//! ```text
+//! bound = h(start)                                              deepen
+//! repeat:
+//!     next_bound = ∞, stack = [start]
+//!     while the stack has a node:                               depth_first
+//!         if it is a goal, return the way to it
+//!         for each child:
+//!             if g + h > bound: next_bound = min(next_bound, g + h)    cut_off
+//!             else: push the child
+//!     bound = next_bound
+//! ```
+//!
+//! This file holds those three functions. They depart from the textbook in two ways:
+//!
+//! - Nodes are expanded a *batch* at a time, so that each step is a loop over independent nodes.
+//!   Table look-ups then overlap, and the cut-off is arithmetic instead of a branch that cannot be
+//!   predicted. A batch ends before a goal, so goals are still reached in move order.
+//! - Where costs take many values, [`bounds`] raises the bound by more than the least step.
 
 mod bounds;
+mod children;
 mod learned;
-mod level;
+mod nearest;
 mod parallel;
+mod run;
 mod solutions;
 mod stack;
 mod team;
 mod walk;
 
-use std::ops::Deref;
-use std::sync::Arc;
+use std::hint::select_unpredictable;
 use std::task::{Poll, ready};
 
 pub(crate) use bounds::{Bounds, Iteration};
+pub(super) use children::{Branching, Pruned, Rules};
 pub(crate) use learned::{Learned, REDUNDANT};
-pub(super) use level::{Branching, Pruned, Rules};
 #[cfg(feature = "parallel")]
 pub use parallel::ParallelIdaStar;
+pub(crate) use parallel::ResumedIdaStar;
+pub use run::IdaStar;
+pub(super) use run::IdaStarRun;
 pub use solutions::OptimalSolutions;
 pub(super) use stack::Find;
 pub(super) use walk::{Ending, Walk};
 
-use super::astar::MemoOf;
-use crate::budget::Budget;
-use crate::engine::route::Route;
-use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
-use crate::{Cost, Guarantee, Heuristic, Puzzle, Search, SearchError, Solution};
-
-impl<P: Puzzle> Search<'_, P> {
-    /// IDA\*: of the solutions of least cost that repeat no state, the first in move order,
-    /// provided that `heuristic` never overestimates.
-    ///
-    /// It remembers only its path. So it is slow where many paths lead to one state, and *very* slow
-    /// to prove a puzzle unsolvable, which means trying every path.
-    ///
-    /// ```
-    /// use fewest::Search;
-    /// use fewest::tiles::{LinearConflict, SlidingPuzzle};
-    ///
-    /// let puzzle = SlidingPuzzle::new(&"123804765".parse()?)?;
-    /// let start = puzzle.state(&"270683451".parse()?)?;
-    /// assert_eq!(Search::new(&puzzle).idastar(&start, &LinearConflict)?.cost(), 22);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// A [`SearchError`] says whether there is no solution or the search gave up.
-    pub fn idastar<H: Heuristic<P> + ?Sized>(
-        &self,
-        start: &P::State,
-        heuristic: &H,
-    ) -> Result<Solution<P::Move>, SearchError> {
-        self.run_from(IdaStar::new(heuristic), start)
-    }
-}
-
-/// The algorithm of [`Search::idastar`]. `H` [points to](crate::algorithms) the heuristic.
-#[derive(Clone, Copy, Debug)]
-pub struct IdaStar<H>(H);
-
-impl<H> IdaStar<H> {
-    /// IDA\* with the heuristic that `heuristic` points to.
-    pub fn new(heuristic: H) -> Self {
-        Self(heuristic)
-    }
-}
+use crate::budget::{Budget, Ceiling};
+use crate::engine::{Step, Stop};
+use crate::{Cost, Heuristic, Puzzle};
+use stack::NodeOf;
+use walk::Reached;
 
 /// Raises the bound until `iterate` finds a goal or nothing lies beyond.
 pub(super) fn deepen<T>(
@@ -74,91 +59,83 @@ pub(super) fn deepen<T>(
     mut iterate: impl FnMut(Iteration, &mut Budget) -> Step<Ending<T>>,
 ) -> Step<T> {
     loop {
-        budget
-            .ceiling
-            .add(bounds.proved(), 0)
-            .ok_or(Stop::Exhausted)?;
-        let iteration = bounds.iteration(budget);
+        let iteration = bounds.iteration(budget).ok_or(Stop::Exhausted)?;
         match ready!(iterate(iteration, budget))? {
-            Ending::Solved(find) => return Poll::Ready(Ok(find)),
-            Ending::Beyond(beyond) => bounds.raise(beyond.ok_or(Stop::Exhausted)?, budget),
+            Ending::Solved(goal) => return Poll::Ready(Ok(goal)),
+            Ending::Beyond(Some(next_bound)) => bounds.raise(next_bound, budget),
+            Ending::Beyond(None) => return Poll::Ready(Err(Stop::Exhausted)),
             Ending::GivenUp => bounds.retreat(iteration.bound),
         }
     }
 }
 
-pub(crate) struct IdaStarRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
-    heuristic: H,
-    walk: Walk<P, MemoOf<P, H>>,
-    bounds: Bounds,
-    learned: Option<Arc<Learned>>,
-}
-
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> IdaStarRun<P, H> {
-    /// A search that goes on from what `bounds` has proved.
-    pub(super) fn new(
-        Task { puzzle, starts }: Task<P>,
-        heuristic: H,
-        mut bounds: Bounds,
-        budget: &mut Budget,
-    ) -> Result<Self, Stop> {
-        budget.counts.iterations = 0;
-        let mut walk = Walk::new();
-        let lowest = walk.stack.plant(puzzle, &*heuristic, starts, budget)?;
-        bounds.restart(lowest.ok_or(Stop::Exhausted)?);
-        Ok(Self {
-            heuristic,
-            walk,
-            bounds,
-            learned: None,
-        })
-    }
-
-    fn search(
+impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
+    /// Walks on to the next node within the bound that is a goal, or is at `max_depth`.
+    fn depth_first<H: Heuristic<P, Memo = Memo> + ?Sized>(
         &mut self,
-        puzzle: &P,
-        branching: &impl Branching<P>,
+        rules: Rules<P, H, impl Branching<P>>,
+        max_depth: usize,
         budget: &mut Budget,
-    ) -> Step<Find<P::Move>> {
-        let rules = Rules::new(puzzle, &*self.heuristic, branching);
-        deepen(&mut self.bounds, budget, |iteration, budget| {
-            self.walk.iterate(rules, iteration, budget)
-        })
+    ) -> Step<Reached<P::Move>> {
+        loop {
+            let Some(depth) = self.stack.backtrack() else {
+                if self.roots_left.is_empty() {
+                    return Poll::Ready(Ok(Reached::End));
+                }
+                ready!(self.push_roots(rules, budget))?;
+                continue;
+            };
+            ready!(budget.pause());
+            if budget.counts.expanded >= self.iteration.give_up_at {
+                return Poll::Ready(Ok(Reached::GivenUp));
+            }
+            if self.closes_cycle(rules.puzzle, depth, &mut budget.memory)? {
+                self.stack.pop(1);
+                continue;
+            }
+            let batch = self.stack.peek(self.batch_size);
+            let before_goal = batch
+                .take_while(|state| !rules.puzzle.is_goal(state))
+                .count();
+            if before_goal == 0 || depth == max_depth {
+                return Poll::Ready(Ok(Reached::Node(self.stack.pop_way())));
+            }
+            let parents = budget.expand_up_to(before_goal)?;
+            let children = self.stack.expand(rules, parents, budget)?;
+            budget.counts.generated += children.len() as u64;
+            self.push_children(rules, children, budget)?;
+        }
     }
 }
 
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for IdaStarRun<P, H> {
-    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
-        let learned = self.learned.clone();
-        let find = ready!(self.search(task.puzzle, &Pruned(learned.as_deref()), budget))?;
-        Poll::Ready(Ok((find.route(task)?, Guarantee::LeastCost)))
+/// Lists in `open` the `nodes` that are within `bound`, by their numbers, which begin at `first`.
+/// Returns how many those are, and the least `f` of the others.
+// Out of line, the loop keeps its values in registers.
+#[inline(never)]
+fn cut_off<P: Puzzle, H: Heuristic<P> + ?Sized>(
+    puzzle: &P,
+    heuristic: &H,
+    nodes: &[NodeOf<P, H::Memo>],
+    first: u32,
+    bound: Cost,
+    open: &mut [u32],
+    ceiling: &mut Ceiling,
+) -> (usize, Option<Cost>) {
+    let mut kept = 0;
+    let mut dead_ends = 0;
+    let mut next_bound = Cost::MAX;
+    for (node, number) in nodes.iter().zip(first..) {
+        let g = node.g;
+        let h = heuristic.estimate(puzzle, &node.state, &node.memo);
+        let may_overflow = (g | h) > Cost::MAX / 2;
+        if may_overflow && ceiling.add_estimate(g, h).is_none() {
+            dead_ends += 1;
+            continue;
+        }
+        let is_cut_off = g + h > bound;
+        next_bound = next_bound.min(select_unpredictable(is_cut_off, g + h, Cost::MAX));
+        open[kept] = number;
+        kept += usize::from(!is_cut_off);
     }
-
-    fn prune_by(&mut self, learned: &Arc<Learned>) {
-        self.learned = Some(Arc::clone(learned));
-    }
-
-    fn lower_bound(&self) -> Cost {
-        self.bounds.proved()
-    }
-
-    fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
-        self.walk.stack.nearest()?.route(task).ok()
-    }
-
-    fn track_nearest(&mut self) {
-        self.walk.stack.track_nearest();
-    }
-}
-
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for IdaStar<H> {
-    type Run = IdaStarRun<P, H>;
-
-    fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
-        validate_heuristic(puzzle, &*self.0)
-    }
-
-    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
-        IdaStarRun::new(task, self.0, Bounds::default(), budget)
-    }
+    (kept, (kept + dead_ends < nodes.len()).then_some(next_bound))
 }

@@ -7,18 +7,19 @@
 
 use std::ops::Deref;
 use std::sync::Arc;
-use std::task::Poll;
+use std::task::{Poll, ready};
 
-use super::level::{Pruned, Rules};
 use super::stack::Find;
 use super::team::Team;
 use super::walk::{Ending, Reached, Walk};
-use super::{Bounds, IdaStarRun, Iteration, Learned, deepen};
+use super::{Bounds, IdaStarRun, Iteration, Learned, Pruned, Rules, deepen};
 use crate::budget::{Budget, Limits};
 use crate::engine::route::Route;
-use crate::engine::{self, Run, Step, Stop, Task, finish, validate_heuristic};
+use crate::engine::{Engine, Run, Step, Stop, Task, finish, validate_heuristic};
 use crate::threads::Threads;
-use crate::{Cost, Guarantee, Heuristic, Limit, Puzzle, Search, SearchError, Solution};
+use crate::{Cost, Guarantee, Heuristic, Limit, Puzzle, SearchError};
+#[cfg(feature = "parallel")]
+use crate::{Search, Solution};
 
 /// After an iteration of fewer expansions, threads would cost more than they save.
 const MIN_WORK: u64 = 1 << 11;
@@ -31,6 +32,7 @@ const BYTES_PER_SUBTREE: usize = 1 << 12;
 /// The cut goes no deeper, which bounds the cost of reaching a subtree.
 const MAX_CUT_DEPTH: usize = 64;
 
+#[cfg(feature = "parallel")]
 impl<P: Puzzle> Search<'_, P> {
     /// [`idastar`](Self::idastar) on several threads, with the same solution. Its statistics vary
     /// from run to run.
@@ -50,7 +52,6 @@ impl<P: Puzzle> Search<'_, P> {
     ///
     /// # Errors
     /// A [`SearchError`] says whether there is no solution or the search gave up.
-    #[cfg(feature = "parallel")]
     pub fn parallel_idastar<H: Heuristic<P> + Sync + ?Sized>(
         &self,
         start: &P::State,
@@ -62,31 +63,6 @@ impl<P: Puzzle> Search<'_, P> {
         P::Move: Send + Sync,
     {
         self.run_from(ParallelIdaStar::new(heuristic), start)
-    }
-
-    /// IDA* on these `threads`. It goes on from the `bounds` of an earlier call with the same start,
-    /// which a limit stopped, and leaves its own there. The heuristic may differ.
-    pub(crate) fn resume_idastar<H: Heuristic<P> + Sync + ?Sized>(
-        &self,
-        start: &P::State,
-        heuristic: &H,
-        threads: Threads,
-        bounds: &mut Bounds,
-    ) -> Result<Solution<P::Move>, SearchError>
-    where
-        P: Puzzle<State: Sync, Move: Send + Sync> + Sync,
-    {
-        let (puzzle, starts) = (self.puzzle, &mut vec![start.clone()]);
-        validate_heuristic(puzzle, heuristic)?;
-        engine::screen(puzzle, starts)?;
-        let (task, budget) = (Task { puzzle, starts }, &mut Budget::new(&self.limits));
-        let outcome = IdaStarRun::new(task, heuristic, bounds.clone(), budget).and_then(|run| {
-            let mut parallel = ParallelRun(run, threads);
-            let outcome = finish(|| parallel.step(task, budget));
-            *bounds = parallel.0.bounds;
-            outcome
-        });
-        engine::conclude(outcome, budget).map(|(_, solution)| solution)
     }
 }
 
@@ -106,46 +82,76 @@ impl<H> ParallelIdaStar<H> {
 }
 
 #[cfg(feature = "parallel")]
-impl<P, H> engine::Engine<P> for ParallelIdaStar<H>
+impl<P, H> Engine<P> for ParallelIdaStar<H>
 where
     P: Puzzle<State: Sync, Move: Send + Sync> + Sync,
     H: Deref<Target: Heuristic<P> + Sync>,
 {
-    type Run = ParallelRun<P, H>;
+    type Run = ParallelRun<'static, P, H>;
 
     fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
         validate_heuristic(puzzle, &*self.0)
     }
 
-    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
-        let run = IdaStarRun::new(task, self.0, Bounds::default(), budget)?;
-        Ok(ParallelRun(run, Threads::ALL))
+    fn begin(self, _: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
+        Ok(ParallelRun {
+            serial: IdaStarRun::new(self.0, Bounds::default(), budget),
+            threads: Threads::ALL,
+            saved_bounds: None,
+        })
     }
 }
 
-pub(crate) struct ParallelRun<P: Puzzle, H: Deref<Target: Heuristic<P>>>(IdaStarRun<P, H>, Threads);
+/// IDA* on some threads. It goes on from the `bounds` of an earlier search from the same start,
+/// which a limit stopped, and leaves its own there. The heuristic may differ.
+pub(crate) struct ResumedIdaStar<'b, H> {
+    pub heuristic: H,
+    pub threads: Threads,
+    pub bounds: &'b mut Bounds,
+}
 
-impl<P, H> Run<P> for ParallelRun<P, H>
+impl<'b, P, H> Engine<P> for ResumedIdaStar<'b, H>
+where
+    P: Puzzle<State: Sync, Move: Send + Sync> + Sync,
+    H: Deref<Target: Heuristic<P> + Sync>,
+{
+    type Run = ParallelRun<'b, P, H>;
+
+    fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
+        validate_heuristic(puzzle, &*self.heuristic)
+    }
+
+    fn begin(self, _: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
+        Ok(ParallelRun {
+            serial: IdaStarRun::new(self.heuristic, self.bounds.clone(), budget),
+            threads: self.threads,
+            saved_bounds: Some(self.bounds),
+        })
+    }
+}
+
+pub(crate) struct ParallelRun<'b, P: Puzzle, H: Deref<Target: Heuristic<P>>> {
+    /// It runs the short iterations, and cuts the tree of the others.
+    serial: IdaStarRun<P, H>,
+    threads: Threads,
+    saved_bounds: Option<&'b mut Bounds>,
+}
+
+impl<P, H> Run<P> for ParallelRun<'_, P, H>
 where
     P: Puzzle<State: Sync, Move: Send + Sync> + Sync,
     H: Deref<Target: Heuristic<P> + Sync>,
 {
     fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
-        let Self(
-            IdaStarRun {
-                heuristic,
-                walk,
-                bounds,
-                learned,
-            },
-            threads,
-        ) = self;
-        let branching = Pruned(learned.as_deref());
-        let rules = Rules::new(task.puzzle, &**heuristic, &branching);
+        let run = &mut self.serial;
         budget.pause_after(u64::MAX);
-        let found = deepen(bounds, budget, |iteration, budget| {
-            if iteration.last_work >= MIN_WORK && threads.count() > 1 {
-                match iterate(walk, rules, task.starts, iteration, *threads, budget) {
+        ready!(run.plant(task, budget))?;
+        let walk = &mut run.walk;
+        let branching = Pruned(run.learned.as_deref());
+        let rules = Rules::new(task.puzzle, &*run.heuristic, &branching);
+        let found = deepen(&mut run.bounds, budget, |iteration, budget| {
+            if iteration.last_work >= MIN_WORK && self.threads.count() > 1 {
+                match iterate(walk, rules, task.starts, iteration, self.threads, budget) {
                     // What is too little for a team may do for one.
                     Err(Stop::Limit(Limit::Memory)) => {}
                     ending => return Poll::Ready(ending),
@@ -153,15 +159,18 @@ where
             }
             walk.iterate(rules, iteration, budget)
         });
+        if let Some(saved) = &mut self.saved_bounds {
+            saved.clone_from(&run.bounds);
+        }
         found.map(|find| Ok((find?.route(task)?, Guarantee::LeastCost)))
     }
 
     fn prune_by(&mut self, learned: &Arc<Learned>) {
-        self.0.prune_by(learned);
+        self.serial.prune_by(learned);
     }
 
     fn lower_bound(&self) -> Cost {
-        self.0.lower_bound()
+        self.serial.lower_bound()
     }
 }
 
@@ -189,7 +198,7 @@ where
         memory: budget.memory.left() / threads.count(),
         ..Limits::NONE
     };
-    let team = Team::new(&subtrees, iteration, walk.stack.beyond, budget);
+    let team = Team::new(&subtrees, iteration, walk.next_bound, budget);
     threads.run(|has_panicked| team.work(rules, starts, Budget::new(&limits), has_panicked));
     let ending = team.outcome();
     drop(team);
@@ -211,9 +220,13 @@ fn cut<P: Puzzle, H: Heuristic<P> + ?Sized>(
     let (mut subtrees, mut bytes) = (Vec::new(), 0);
     for cut in 0..=MAX_CUT_DEPTH {
         (subtrees, bytes) = (Vec::new(), 0);
-        walk.begin(rules, iteration.to_the_end(), budget)?;
-        let is_end = |state: &P::State, depth| depth == cut || rules.puzzle.is_goal(state);
-        while let Reached::Node(way) = finish(|| walk.advance(rules, is_end, budget))? {
+        walk.begin(
+            rules.puzzle,
+            rules.branching,
+            iteration.to_the_end(),
+            budget,
+        );
+        while let Reached::Node(way) = finish(|| walk.depth_first(rules, cut, budget))? {
             // A vector that doubles holds three places an item while it is copied.
             bytes += 3 * size_of_val(&way) + way.moves.capacity() * size_of::<P::Move>();
             if bytes > budget.memory.left() / 2 {

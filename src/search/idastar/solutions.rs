@@ -1,13 +1,15 @@
 //! Every optimal solution: an iteration of IDA* at the least cost, walked to its end.
 
-use std::{fmt, iter::FusedIterator, mem};
+use std::task::{Poll, ready};
+use std::{fmt, iter::FusedIterator, mem, ops::Deref};
 
-use super::level::{Rules, Unpruned};
+use super::children::{Rules, Unpruned};
 use super::stack::Find;
 use super::walk::Ending;
-use super::{IdaStar, IdaStarRun, Iteration};
+use super::{Bounds, IdaStarRun, Iteration};
 use crate::budget::Budget;
-use crate::engine::{self, Stop, Task, finish};
+use crate::engine::route::Route;
+use crate::engine::{self, Engine, Run, Step, Stop, Task, finish, validate_heuristic};
 use crate::{Cost, Guarantee, Heuristic, Puzzle, Search, SearchError, Solution};
 
 impl<'a, P: Puzzle> Search<'a, P> {
@@ -43,7 +45,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
         OptimalSolutions {
             search: self.clone(),
             starts: vec![start.clone()],
-            phase: Phase::NotBegun(heuristic),
+            phase: Phase::NotBegun(AllOptimal(heuristic)),
         }
     }
 }
@@ -57,37 +59,75 @@ pub struct OptimalSolutions<'a, P: Puzzle, H: Heuristic<P> + ?Sized> {
 }
 
 enum Phase<'a, P: Puzzle, H: Heuristic<P> + ?Sized> {
-    NotBegun(&'a H),
-    /// With the cost of the solutions.
-    Listing(Box<(IdaStarRun<P, &'a H>, Budget<'a>)>, Cost),
+    NotBegun(AllOptimal<&'a H>),
+    Listing(Box<(AllOptimalRun<P, &'a H>, Budget<'a>)>),
     Done,
 }
 
-impl<P: Puzzle, H: Heuristic<P> + ?Sized> IdaStarRun<P, &H> {
-    /// The solution after the last one, which had this `cost`.
-    fn next_solution(
-        &mut self,
-        puzzle: &P,
-        cost: Cost,
-        budget: &mut Budget,
-    ) -> Result<Option<Find<P::Move>>, Stop> {
-        let (walk, rules) = (
-            &mut self.walk,
-            Rules::new(puzzle, self.heuristic, &Unpruned),
-        );
-        // An iteration whose bound led has gone past the first solution, and is done again.
-        if walk.iteration.bound != walk.iteration.proved {
+/// IDA* that can be stepped on after a solution, and then gives the next. After the last it is
+/// [exhausted](Stop::Exhausted). It takes no pruning, which would drop solutions of equal cost.
+struct AllOptimal<H>(H);
+
+struct AllOptimalRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
+    idastar: IdaStarRun<P, H>,
+    /// The cost of the solutions, once one is found.
+    cost: Option<Cost>,
+    /// Whether the last iteration has yet to be done again, up to its first solution.
+    must_repeat: bool,
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for AllOptimal<H> {
+    type Run = AllOptimalRun<P, H>;
+
+    fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
+        validate_heuristic(puzzle, &*self.0)
+    }
+
+    fn begin(self, _: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
+        Ok(AllOptimalRun {
+            idastar: IdaStarRun::new(self.0, Bounds::default(), budget),
+            cost: None,
+            must_repeat: false,
+        })
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> AllOptimalRun<P, H> {
+    fn next_goal(&mut self, task: Task<P>, budget: &mut Budget) -> Step<Find<P::Move>> {
+        let Some(cost) = self.cost else {
+            let first = ready!(self.idastar.search(task, &Unpruned, budget))?;
+            self.cost = Some(first.cost);
+            // An iteration whose bound led the proved one has gone past the first solution.
+            let last = self.idastar.walk.iteration;
+            self.must_repeat = last.bound != last.proved;
+            return Poll::Ready(Ok(first));
+        };
+        let walk = &mut self.idastar.walk;
+        let rules = Rules::new(task.puzzle, &*self.idastar.heuristic, &Unpruned);
+        if self.must_repeat {
             let exact = Iteration {
                 bound: cost,
                 proved: cost,
                 ..walk.iteration.to_the_end()
             };
-            finish(|| walk.iterate(rules, exact, budget))?;
+            ready!(walk.iterate(rules, exact, budget))?;
+            self.must_repeat = false;
         }
-        Ok(match finish(|| walk.go_on(rules, budget))? {
-            Ending::Solved(goal) => Some(goal),
-            Ending::Beyond(_) | Ending::GivenUp => None,
+        Poll::Ready(match ready!(walk.cheapest_goal(rules, budget))? {
+            Ending::Solved(goal) => Ok(goal),
+            Ending::Beyond(_) | Ending::GivenUp => Err(Stop::Exhausted),
         })
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AllOptimalRun<P, H> {
+    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
+        let goal = ready!(self.next_goal(task, budget))?;
+        Poll::Ready(Ok((goal.route(task)?, Guarantee::LeastCost)))
+    }
+
+    fn lower_bound(&self) -> Cost {
+        self.idastar.lower_bound()
     }
 }
 
@@ -95,32 +135,27 @@ impl<P: Puzzle, H: Heuristic<P> + ?Sized> Iterator for OptimalSolutions<'_, P, H
     type Item = Result<Solution<P::Move>, SearchError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (puzzle, starts) = (self.search.puzzle, &mut self.starts);
-        let (found, listing) = match mem::replace(&mut self.phase, Phase::Done) {
-            Phase::NotBegun(heuristic) => {
+        let puzzle = self.search.puzzle;
+        let starts = &mut self.starts;
+        let mut listing = match mem::replace(&mut self.phase, Phase::Done) {
+            Phase::NotBegun(algorithm) => {
                 let mut budget = Budget::new(&self.search.limits);
-                let mut run = match engine::begin(IdaStar(heuristic), puzzle, starts, &mut budget) {
-                    Ok(run) => run,
+                match engine::begin(algorithm, puzzle, starts, &mut budget) {
+                    Ok(run) => Box::new((run, budget)),
                     Err(stop) => return Some(Err(stop.into_error(&budget))),
-                };
-                // A pruning automaton would drop solutions of equal cost.
-                let first = finish(|| run.search(puzzle, &Unpruned, &mut budget));
-                (first, Box::new((run, budget)))
+                }
             }
-            Phase::Listing(mut listing, cost) => {
-                let (run, budget) = &mut *listing;
-                (
-                    run.next_solution(puzzle, cost, budget).transpose()?,
-                    listing,
-                )
-            }
+            Phase::Listing(listing) => listing,
             Phase::Done => return None,
         };
-        let task = Task { puzzle, starts };
-        let outcome = found.and_then(|goal| Ok((goal.route(task)?, Guarantee::LeastCost)));
-        let result = engine::conclude(outcome, &listing.1).map(|(_, solution)| solution);
-        if let Ok(solution) = &result {
-            self.phase = Phase::Listing(listing, solution.cost());
+        let (run, budget) = &mut *listing;
+        let outcome = finish(|| run.step(Task { puzzle, starts }, budget));
+        if matches!(outcome, Err(Stop::Exhausted)) && run.cost.is_some() {
+            return None;
+        }
+        let result = engine::conclude(outcome, budget).map(|(_, solution)| solution);
+        if result.is_ok() {
+            self.phase = Phase::Listing(listing);
         }
         Some(result)
     }

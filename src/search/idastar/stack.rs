@@ -3,12 +3,28 @@
 
 use std::ops::Range;
 
-use super::Iteration;
-use super::level::{Branching, Node, NodeOf, Rules, generate, prepare, sift};
+use super::children::{Branching, ByPuzzle, Rules, generate};
+use super::nearest::NearestNode;
 use crate::budget::{Budget, Memory};
 use crate::engine::Task;
 use crate::engine::route::Route;
 use crate::{Cost, Heuristic, Limit, Puzzle, SearchError};
+
+#[derive(Clone)]
+pub(super) struct Node<S, M, Memo> {
+    pub state: S,
+    pub memo: Memo,
+    /// The cost of the way here.
+    pub g: Cost,
+    /// The state of the pruning automaton.
+    pub history: u32,
+    pub parent: u32,
+    /// The move that led here, and the one that would take it back.
+    pub mv: Option<M>,
+    pub undo: Option<M>,
+}
+
+pub(super) type NodeOf<P, Memo> = Node<<P as Puzzle>::State, <P as Puzzle>::Move, Memo>;
 
 /// The way to a node.
 #[derive(Clone)]
@@ -28,36 +44,23 @@ impl<M: Copy> Find<M> {
     }
 }
 
-#[derive(Clone, Copy)]
 pub(super) struct Level {
     /// The part of `open` that has not been visited.
-    pub next: usize,
-    pub end: usize,
+    pub unvisited: Range<usize>,
     /// The level's nodes end here.
-    pub top: usize,
+    pub nodes_end: usize,
 }
 
 pub(crate) struct Stack<P: Puzzle, Memo> {
     pub(super) levels: Vec<Level>,
-    // These two never shrink. Spent items stay, as places to write to.
-    /// The roots, and then the children of each level.
+    // These two have one length, and never shrink. Spent items stay, as places to write to.
+    /// The roots, and then the nodes of each level.
     pub(super) nodes: Vec<NodeOf<P, Memo>>,
-    /// The nodes that are within the bound.
+    /// The numbers of the nodes that are within the bound, level by level.
     pub(super) open: Vec<u32>,
-    roots: usize,
-    pub(super) bound: Cost,
-    /// The least total cost seen beyond the bound.
-    pub(super) beyond: Option<Cost>,
-    /// Where it is tracked, the lowest estimate so far, and its node.
-    lowest_estimate: Option<Cost>,
-    nearest: Option<Nearest<P::Move>>,
-}
-
-/// The way to a node is written out only when the node is about to be overwritten, or a descent
-/// would take quadratic time.
-enum Nearest<M> {
-    OnStack(usize),
-    Saved(Find<M>),
+    pub(super) root_count: usize,
+    /// `None` unless it is tracked.
+    pub(super) nearest: Option<NearestNode<P::Move>>,
 }
 
 impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
@@ -66,31 +69,9 @@ impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
             levels: Vec::new(),
             nodes: Vec::new(),
             open: Vec::new(),
-            roots: 0,
-            bound: 0,
-            beyond: None,
-            lowest_estimate: None,
+            root_count: 0,
             nearest: None,
         }
-    }
-
-    /// Makes `starts` the roots, and returns their lowest estimate, unless all are ruled out.
-    pub(super) fn plant(
-        &mut self,
-        puzzle: &P,
-        heuristic: &(impl Heuristic<P, Memo = Memo> + ?Sized),
-        starts: &[P::State],
-        budget: &mut Budget,
-    ) -> Result<Option<Cost>, Limit> {
-        let mut lowest = None;
-        for (place, start) in starts.iter().enumerate() {
-            let memo = heuristic.memo(puzzle, start);
-            let estimate = heuristic.estimate(puzzle, start, &memo);
-            lowest = least(lowest, budget.ceiling.add_estimate(0, estimate));
-            self.set_root(puzzle, place, (start, memo, 0), &mut budget.memory)?;
-        }
-        budget.hold(self.roots);
-        Ok(lowest)
     }
 
     /// Makes a state, with its memo and the cost of reaching it, the last of the roots.
@@ -98,13 +79,13 @@ impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
         &mut self,
         puzzle: &P,
         place: usize,
-        (state, memo, cost): (&P::State, Memo, Cost),
+        (state, memo, g): (&P::State, Memo, Cost),
         memory: &mut Memory,
     ) -> Result<(), Limit> {
         let root = Node {
             state: state.clone(),
             memo,
-            cost,
+            g,
             history: 0,
             parent: 0,
             mv: None,
@@ -118,132 +99,95 @@ impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
             memory.push(&mut self.nodes, root)?;
             memory.push(&mut self.open, 0)?;
         }
-        self.roots = place + 1;
+        self.root_count = place + 1;
         Ok(())
     }
 
-    /// Leaves one level: the roots that are within the iteration's bound.
-    pub(super) fn reset<H: Heuristic<P, Memo = Memo> + ?Sized>(
-        &mut self,
-        rules: Rules<P, H, impl Branching<P>>,
-        iteration: Iteration,
-        budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        for root in &mut self.nodes[..self.roots] {
-            root.history = match rules.branching.learned() {
-                Some(_) => 0,
-                None => rules.puzzle.start_pruning(&root.state, iteration.last_work),
-            };
-        }
-        (self.bound, self.beyond) = (iteration.bound, None);
-        self.levels.clear();
-        self.add_level(rules, 0, 0..self.roots, budget)
-    }
-
-    pub(super) fn track_nearest(&mut self) {
-        self.lowest_estimate = Some(Cost::MAX);
-    }
-
-    pub(super) fn nearest(&self) -> Option<Find<P::Move>> {
-        self.nearest.as_ref().map(|nearest| match nearest {
-            Nearest::OnStack(node) => self.way_to(*node),
-            Nearest::Saved(way) => way.clone(),
-        })
-    }
-
-    /// Expands a batch of `open`, and makes a level of its children. Returns their number.
+    /// Makes a level of the nodes in these places of `open`, unless there are none.
     #[inline]
-    pub(super) fn descend<H: Heuristic<P, Memo = Memo> + ?Sized>(
+    pub(super) fn push(
         &mut self,
-        rules: Rules<P, H, impl Branching<P>>,
-        batch: Range<usize>,
-        budget: &mut Budget,
-    ) -> Result<usize, Limit> {
-        let Rules {
-            puzzle,
-            heuristic,
-            branching,
-        } = rules;
-        let Level { end, top, .. } = self.levels[self.levels.len() - 1];
-        if matches!(self.nearest, Some(Nearest::OnStack(node)) if node >= top) {
-            self.nearest = self.nearest().map(Nearest::Saved);
-        }
-        let generate = match branching.learned() {
-            Some(_) => generate::<_, _, _, true>,
-            None => generate::<_, _, _, false>,
-        };
-        let count = loop {
-            let (parents, room) = self.nodes.split_at_mut(top);
-            let batch = &self.open[batch.clone()];
-            match generate(puzzle, heuristic, branching, batch, parents, room, budget) {
-                Some(count) => break count,
-                None => self.make_room(puzzle, &mut budget.memory)?,
-            }
-        };
-        budget.hold(top + count);
-        budget.memory.check()?;
-        // Finding the nearest node takes whole estimates.
-        let bound = self.lowest_estimate.map_or(self.bound, |_| Cost::MAX);
-        prepare(puzzle, heuristic, &mut self.nodes[top..][..count], bound);
-        self.add_level(rules, end, top..top + count, budget)?;
-        Ok(count)
-    }
-
-    /// Makes a level of those `nodes` that are within the bound, from the place `next` in `open`.
-    #[inline(always)]
-    fn add_level<H: Heuristic<P, Memo = Memo> + ?Sized, B: Branching<P>>(
-        &mut self,
-        Rules {
-            puzzle,
-            heuristic,
-            branching,
-        }: Rules<P, H, B>,
-        next: usize,
-        nodes: Range<usize>,
-        budget: &mut Budget,
+        unvisited: Range<usize>,
+        nodes_end: usize,
+        memory: &mut Memory,
     ) -> Result<(), Limit> {
-        if self.lowest_estimate.is_some() {
-            self.note_nearest(puzzle, heuristic, nodes.clone());
+        if unvisited.is_empty() {
+            return Ok(());
         }
-        #[expect(clippy::cast_possible_truncation, reason = "`make_room` sees to it")]
-        let (first, top, bound) = (nodes.start as u32, nodes.end, self.bound);
-        let (children, open) = (&self.nodes[nodes], &mut self.open[next..]);
-        let (mut kept, beyond) = sift(
-            puzzle,
-            heuristic,
-            children,
-            first,
-            bound,
-            open,
-            &mut budget.ceiling,
-        );
-        self.beyond = least(self.beyond, beyond);
-        if B::CUTS && first > 0 {
-            for place in 0..std::mem::take(&mut kept) {
-                let node = &self.nodes[open[place] as usize];
-                open[kept] = open[place];
-                kept += usize::from(!branching.is_cut(puzzle, &node.state, node.cost));
-            }
-        }
-        if kept > 0 {
-            let end = next + kept;
-            (budget.memory).push(&mut self.levels, Level { next, end, top })?;
-        }
-        Ok(())
+        let level = Level {
+            unvisited,
+            nodes_end,
+        };
+        memory.push(&mut self.levels, level)
     }
 
-    #[inline(never)]
-    fn note_nearest<H>(&mut self, puzzle: &P, heuristic: &H, nodes: Range<usize>)
-    where
-        H: Heuristic<P, Memo = Memo> + ?Sized,
-    {
-        for node in nodes {
-            let Node { state, memo, .. } = &self.nodes[node];
-            let estimate = heuristic.estimate(puzzle, state, memo);
-            if Some(estimate) < self.lowest_estimate {
-                (self.lowest_estimate, self.nearest) =
-                    (Some(estimate), Some(Nearest::OnStack(node)));
+    /// Drops the levels that are done, and gives the depth of the next node, if there is one.
+    #[inline]
+    pub(super) fn backtrack(&mut self) -> Option<usize> {
+        while self.levels.last()?.unvisited.is_empty() {
+            self.levels.pop();
+        }
+        Some(self.levels.len() - 1)
+    }
+
+    /// The states of the next `count` nodes of the last level, and of a short remainder after them.
+    #[inline]
+    pub(super) fn peek(&self, count: usize) -> impl Iterator<Item = &P::State> {
+        let level = &self.levels[self.levels.len() - 1];
+        let mut open = &self.open[level.unvisited.clone()];
+        if open.len() >= 2 * count {
+            open = &open[..count];
+        }
+        open.iter().map(|&node| &self.nodes[node as usize].state)
+    }
+
+    /// Takes the next `count` nodes of the last level, and gives their places in `open`.
+    #[inline]
+    pub(super) fn pop(&mut self, count: usize) -> Range<usize> {
+        let depth = self.levels.len() - 1;
+        let next = &mut self.levels[depth].unvisited.start;
+        *next += count;
+        *next - count..*next
+    }
+
+    /// Takes the next node, and gives the way to it.
+    pub(super) fn pop_way(&mut self) -> Find<P::Move> {
+        let place = self.pop(1).start;
+        self.way_to(self.open[place] as usize)
+    }
+
+    /// Takes the next `count` nodes, and gives the numbers of their children.
+    #[inline]
+    pub(super) fn expand<H: Heuristic<P, Memo = Memo> + ?Sized, B: Branching<P>>(
+        &mut self,
+        rules: Rules<P, H, B>,
+        count: usize,
+        budget: &mut Budget,
+    ) -> Result<Range<usize>, Limit> {
+        let Rules {
+            puzzle, heuristic, ..
+        } = rules;
+        let batch = self.pop(count);
+        let first = self.levels[self.levels.len() - 1].nodes_end;
+        if self.nearest.is_some() {
+            self.save_nearest(first);
+        }
+        loop {
+            let (parents, room) = self.nodes.split_at_mut(first);
+            let batch = &self.open[batch.clone()];
+            let written = if !B::IS_PRUNED {
+                generate(puzzle, heuristic, (), batch, parents, room, budget)
+            } else if let Some(learned) = rules.branching.learned() {
+                generate(puzzle, heuristic, learned, batch, parents, room, budget)
+            } else {
+                generate(puzzle, heuristic, ByPuzzle, batch, parents, room, budget)
+            };
+            if let Some(count) = written {
+                budget.hold(first + count);
+                budget.memory.check()?;
+                return Ok(first..first + count);
             }
+            self.make_room(puzzle, &mut budget.memory)?;
         }
     }
 
@@ -254,9 +198,9 @@ impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
         }
         u32::try_from(self.nodes.capacity() + 1).map_err(|_| Limit::Memory)?;
         // Fillers that own memory take at most as much as the nodes so far, and half of what is left.
-        let (len, bytes) = (self.nodes.len(), puzzle.heap_bytes(&self.nodes[0].state));
+        let len = self.nodes.len();
         let affordable = (memory.left() / 2)
-            .checked_div(bytes)
+            .checked_div(puzzle.heap_bytes(&self.nodes[0].state))
             .map_or(usize::MAX, |n| n.clamp(1, len));
         for _ in 0..affordable.min(self.nodes.capacity() - len) {
             let filler = self.nodes[0].clone();
@@ -268,7 +212,8 @@ impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
     }
 
     pub(super) fn way_to(&self, mut node: usize) -> Find<P::Move> {
-        let (mut moves, cost) = (Vec::with_capacity(self.levels.len()), self.nodes[node].cost);
+        let cost = self.nodes[node].g;
+        let mut moves = Vec::with_capacity(self.levels.len());
         while let Some(mv) = self.nodes[node].mv {
             moves.push(mv);
             node = self.nodes[node].parent as usize;
@@ -280,10 +225,4 @@ impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
             cost,
         }
     }
-}
-
-/// The lower of two bounds, either of which may be missing.
-#[inline]
-pub(super) fn least(a: Option<Cost>, b: Option<Cost>) -> Option<Cost> {
-    a.zip(b).map(|(a, b)| a.min(b)).or(a).or(b)
 }

@@ -5,12 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::task::Poll;
 use std::thread::{self, ThreadId};
 
-use super::Iteration;
-use super::level::{Pruned, Rules};
-use super::stack::{Find, least};
-use super::walk::{Ending, Walk};
+use super::walk::least;
+use super::{Ending, Find, Iteration, Pruned, Rules, Walk};
 use crate::budget::{Budget, Watch};
-use crate::engine::Stop;
+use crate::engine::{Stop, finish};
 use crate::threads::lock;
 use crate::{Cost, Heuristic, Limit, Puzzle};
 
@@ -33,7 +31,7 @@ struct Shared<'t, 'a, M> {
     outcome: Option<Outcome<M>>,
     /// The cheapest goal so far that is not known to be optimal.
     best: Option<(usize, Find<M>)>,
-    beyond: Option<Cost>,
+    next_bound: Option<Cost>,
     /// The thread that is in the progress callback. That runs outside the lock, since it may wait
     /// for other work.
     reporter: Option<ThreadId>,
@@ -42,11 +40,11 @@ struct Shared<'t, 'a, M> {
 }
 
 impl<'t, 'a, M: Copy> Team<'t, 'a, M> {
-    /// `beyond` is the least total cost beyond the bound that lies above the `subtrees`.
+    /// `next_bound` is the least `f` that was cut off above the `subtrees`.
     pub(super) fn new(
         subtrees: &'t [Find<M>],
         iteration: Iteration,
-        beyond: Option<Cost>,
+        next_bound: Option<Cost>,
         budget: &'t mut Budget<'a>,
     ) -> Self {
         Self {
@@ -60,7 +58,7 @@ impl<'t, 'a, M: Copy> Team<'t, 'a, M> {
                 end: subtrees.len(),
                 outcome: None,
                 best: None,
-                beyond,
+                next_bound,
                 reporter: None,
                 peaks: [0; 2],
             }),
@@ -79,20 +77,31 @@ impl<'t, 'a, M: Copy> Team<'t, 'a, M> {
         if lock(&self.shared).reporter == Some(thread::current().id()) {
             return;
         }
-        let (mut walk, mut pace, mut granted) = (Walk::new(), self.watch.without_callback(), 0);
-        if let Err(limit) = walk
-            .stack
-            .plant(rules.puzzle, rules.heuristic, starts, &mut own)
-        {
-            return lock(&self.shared).end_at(0, Err(limit.into()));
-        }
+        let mut walk = Walk::new();
+        let mut pace = self.watch.without_callback();
+        let mut granted = 0;
+        // The walk has one root, which is this start.
+        let mut root = None;
         own.pause_after(0);
         'subtrees: while let Some((subtree, iteration)) = self.take_subtree() {
             let way = &self.subtrees[subtree];
-            let outcome = match walk.begin_at(rules, iteration, way, &mut own) {
-                Err(limit) => Err(limit.into()),
+            let mut set_out = || {
+                if root.replace(way.root) != Some(way.root) {
+                    let start = &starts[way.root];
+                    let root = (start, rules.heuristic.memo(rules.puzzle, start), 0);
+                    walk.stack
+                        .set_root(rules.puzzle, 0, root, &mut own.memory)?;
+                }
+                own.call()?;
+                walk.begin(rules.puzzle, rules.branching, iteration, &own);
+                finish(|| walk.descend(rules, &way.moves, &mut own))
+            };
+            let mut outcome = match set_out() {
+                Err(stop) => Err(stop),
                 Ok(()) => loop {
-                    if let Poll::Ready(outcome) = walk.go_on(rules, &mut own) {
+                    if own.pause().is_ready()
+                        && let Poll::Ready(outcome) = walk.cheapest_goal(rules, &mut own)
+                    {
                         break outcome;
                     }
                     let stride = self.look(&mut pace);
@@ -103,6 +112,9 @@ impl<'t, 'a, M: Copy> Team<'t, 'a, M> {
                     own.pause_after(granted);
                 },
             };
+            if let Ok(Ending::Solved(goal)) = &mut outcome {
+                goal.root = way.root;
+            }
             lock(&self.shared).record(subtree, outcome);
         }
         lock(&self.shared).leave(granted, &mut own);
@@ -139,7 +151,7 @@ impl<'t, 'a, M: Copy> Team<'t, 'a, M> {
         shared.budget.hold(states);
         shared.budget.memory.note_beside(bytes);
         let best = shared.best.take().map(|(_, best)| Ending::Solved(best));
-        let ending = best.unwrap_or(Ending::Beyond(shared.beyond));
+        let ending = best.unwrap_or(Ending::Beyond(shared.next_bound));
         shared.outcome.take().unwrap_or(Ok(ending))
     }
 }
@@ -153,7 +165,7 @@ impl<M> Shared<'_, '_, M> {
 
     fn record(&mut self, subtree: usize, outcome: Outcome<M>) {
         match outcome {
-            Ok(Ending::Beyond(beyond)) => self.beyond = least(self.beyond, beyond),
+            Ok(Ending::Beyond(next_bound)) => self.next_bound = least(self.next_bound, next_bound),
             Ok(Ending::Solved(goal)) if goal.cost > self.iteration.proved => {
                 let rank = |(subtree, goal): &(usize, Find<M>)| (goal.cost, *subtree);
                 self.best = self

@@ -1,17 +1,10 @@
-//! One iteration of IDA*: a depth-first walk, in move order, over the nodes within a bound.
-//!
-//! It expands a *batch* of nodes at a time.
-//! With a batch of one node this is the textbook walk. A wider one is faster, because each step of
-//! an expansion becomes a loop over independent nodes: table look-ups overlap, and whether a child
-//! is kept becomes arithmetic instead of a branch that cannot be predicted. Goals are still found
-//! in move order, since a batch ends before a goal, which is thus reached only when everything
-//! before it is done. Checking for cycles needs a single path, and so batches of one.
+//! One iteration of IDA*: how its walk sets out, what it pushes, and which goal it ends with.
 
+use std::ops::Range;
 use std::task::{Poll, ready};
 
-use super::Iteration;
-use super::level::{Branching, NodeOf, Only, Rules};
-use super::stack::{Find, Level, Stack};
+use super::stack::{Find, NodeOf, Stack};
+use super::{Branching, Iteration, Rules, cut_off};
 use crate::budget::{Budget, Memory};
 use crate::collections::Ancestors;
 use crate::engine::Step;
@@ -32,7 +25,7 @@ const BYTES_PER_NODE: usize = 1 << 16;
 /// How an iteration ends.
 pub(crate) enum Ending<T> {
     Solved(T),
-    /// There is no goal within the bound, and this is the least total cost beyond it.
+    /// There is no goal within the bound, and this is the least `f` beyond it.
     Beyond(Option<Cost>),
     GivenUp,
 }
@@ -46,87 +39,35 @@ pub(super) enum Reached<M> {
 
 pub(crate) struct Walk<P: Puzzle, Memo> {
     pub stack: Stack<P, Memo>,
-    ancestors: Ancestors<P>,
-    checks_cycles: bool,
-    batch: usize,
     pub(super) iteration: Iteration,
-    is_paused: bool,
-    /// The cheapest goal so far. The bound falls below its cost.
+    /// The iteration's bound, until a goal is found. It then falls below that goal's cost.
+    bound: Cost,
+    /// The least `f` that has been cut off.
+    pub(super) next_bound: Option<Cost>,
+    /// The cheapest goal so far.
     best: Option<Find<P::Move>>,
+    /// The roots that this iteration has yet to push.
+    pub(super) roots_left: Range<usize>,
+    pub(super) batch_size: usize,
+    checks_cycles: bool,
+    ancestors: Ancestors<P>,
+    is_paused: bool,
 }
 
 impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
     pub(crate) fn new() -> Self {
         Self {
             stack: Stack::new(),
-            ancestors: Ancestors::new(),
-            checks_cycles: true,
-            batch: 1,
             iteration: Iteration::default(),
-            is_paused: false,
+            bound: 0,
+            next_bound: None,
             best: None,
+            roots_left: 0..0,
+            batch_size: 1,
+            checks_cycles: true,
+            ancestors: Ancestors::new(),
+            is_paused: false,
         }
-    }
-
-    /// Sets out from the roots.
-    pub(super) fn begin<H: Heuristic<P, Memo = Memo> + ?Sized>(
-        &mut self,
-        rules: Rules<P, H, impl Branching<P>>,
-        iteration: Iteration,
-        budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        // Nodes that come after the first goal are wasted, so a batch stays small beside the work
-        // that is to be expected, and beside the memory allowed.
-        let cached = (BATCH_BYTES / size_of::<NodeOf<P, Memo>>()).max(MIN_FULL_BATCH);
-        let cached = (rules.branching.learned()).map_or(cached, |learned| {
-            (LEARNED_CHILDREN / learned.moves.max(1)).clamp(MIN_BATCH, cached)
-        });
-        let repaid = usize::try_from(iteration.last_work / WORK_PER_NODE).unwrap_or(usize::MAX);
-        let affordable = (budget.memory.left() / BYTES_PER_NODE).max(1);
-        self.checks_cycles = rules.puzzle.needs_cycle_check()
-            && !(rules.branching.learned())
-                .is_some_and(|l| l.replaces_cycle_check(iteration.last_work));
-        self.batch = if self.checks_cycles {
-            1
-        } else {
-            repaid.clamp(MIN_BATCH, cached).min(affordable)
-        };
-        (self.iteration, self.best) = (iteration, None);
-        self.stack.reset(rules, iteration, budget)
-    }
-
-    /// Sets out on the subtree of the node that `way` leads to.
-    pub(super) fn begin_at<H: Heuristic<P, Memo = Memo> + ?Sized>(
-        &mut self,
-        rules: Rules<P, H, impl Branching<P>>,
-        iteration: Iteration,
-        way: &Find<P::Move>,
-        budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        let Rules {
-            puzzle, heuristic, ..
-        } = rules;
-        self.begin(rules, iteration, budget)?;
-        let Some(roots) = self.stack.levels.first_mut() else {
-            return Ok(());
-        };
-        let open = &self.stack.open[..roots.end];
-        roots.next = open.partition_point(|&root| (root as usize) < way.root);
-        roots.end = open.partition_point(|&root| root as usize <= way.root);
-        for (depth, &mv) in way.moves.iter().enumerate() {
-            let Some(level) = self.stack.levels.get_mut(depth).filter(|l| l.next < l.end) else {
-                break;
-            };
-            let only = level.next;
-            level.next = level.end;
-            self.is_new_on_path(puzzle, self.stack.open[only], depth, &mut budget.memory)?;
-            self.stack.descend(
-                Rules::new(puzzle, heuristic, &Only(mv, rules.branching.learned())),
-                only..only + 1,
-                budget,
-            )?;
-        }
-        Ok(())
     }
 
     /// Begins an iteration, or goes on with it if it was paused.
@@ -137,102 +78,229 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
         budget: &mut Budget,
     ) -> Step<Ending<Find<P::Move>>> {
         if !self.is_paused {
-            self.begin(rules, iteration, budget)?;
+            self.begin(rules.puzzle, rules.branching, iteration, budget);
         }
-        let ending = self.go_on(rules, budget);
+        let ending = self.cheapest_goal(rules, budget);
         self.is_paused = ending.is_pending();
         ending
     }
 
+    /// Sets out from the roots.
+    pub(super) fn begin(
+        &mut self,
+        puzzle: &P,
+        branching: &impl Branching<P>,
+        iteration: Iteration,
+        budget: &Budget,
+    ) {
+        let learned = branching.learned();
+        self.checks_cycles = puzzle.needs_cycle_check()
+            && !learned.is_some_and(|learned| learned.replaces_cycle_check(iteration.last_work));
+        // Checking for cycles needs a single path.
+        self.batch_size = if self.checks_cycles {
+            1
+        } else {
+            let moves = learned.map(|learned| learned.moves);
+            batch_size(
+                size_of::<NodeOf<P, Memo>>(),
+                moves,
+                iteration,
+                &budget.memory,
+            )
+        };
+        self.iteration = iteration;
+        self.bound = iteration.bound;
+        self.next_bound = None;
+        self.best = None;
+        self.roots_left = 0..self.stack.root_count;
+        self.stack.levels.clear();
+    }
+
+    /// Narrows a walk that has just begun, from one root, to the subtree that `moves` lead to.
+    pub(super) fn descend<H: Heuristic<P, Memo = Memo> + ?Sized>(
+        &mut self,
+        rules: Rules<P, H, impl Branching<P>>,
+        moves: &[P::Move],
+        budget: &mut Budget,
+    ) -> Step<()> {
+        ready!(self.push_roots(rules, budget))?;
+        for &mv in moves {
+            let Some(depth) = self.stack.backtrack() else {
+                break;
+            };
+            self.closes_cycle(rules.puzzle, depth, &mut budget.memory)?;
+            let mut children = self.stack.expand(rules, 1, budget)?;
+            if let Some(child) = children.find(|&child| self.stack.nodes[child].mv == Some(mv)) {
+                self.push_children(rules, child..child + 1, budget)?;
+            }
+        }
+        Poll::Ready(Ok(()))
+    }
+
     /// Walks on to the first of the cheapest goals within the bound.
-    pub(super) fn go_on<H: Heuristic<P, Memo = Memo> + ?Sized>(
+    pub(super) fn cheapest_goal<H: Heuristic<P, Memo = Memo> + ?Sized>(
         &mut self,
         rules: Rules<P, H, impl Branching<P>>,
         budget: &mut Budget,
     ) -> Step<Ending<Find<P::Move>>> {
-        let is_goal = |state: &P::State, _| rules.puzzle.is_goal(state);
         Poll::Ready(Ok(loop {
-            match ready!(self.advance(rules, is_goal, budget))? {
+            match ready!(self.depth_first(rules, usize::MAX, budget))? {
                 Reached::Node(goal) if goal.cost <= self.iteration.proved => {
                     break Ending::Solved(goal);
                 }
-                Reached::Node(goal) if goal.cost <= self.stack.bound => {
-                    self.stack.bound = goal.cost - 1;
+                Reached::Node(goal) if goal.cost <= self.bound => {
+                    self.bound = goal.cost - 1;
                     self.best = Some(goal);
                 }
-                // It was opened before the bound fell.
+                // It was pushed before the bound fell.
                 Reached::Node(_) => {}
                 Reached::End => {
-                    break (self.best.take())
-                        .map_or(Ending::Beyond(self.stack.beyond), Ending::Solved);
+                    let best = self.best.take();
+                    break best.map_or(Ending::Beyond(self.next_bound), Ending::Solved);
                 }
                 Reached::GivenUp => break Ending::GivenUp,
             }
         }))
     }
 
-    /// Walks on to the next node that `is_end` accepts, given its state and depth.
-    pub(super) fn advance<H: Heuristic<P, Memo = Memo> + ?Sized>(
+    /// Pushes those of the next batch of roots that are within the bound.
+    #[inline(never)]
+    pub(super) fn push_roots<H: Heuristic<P, Memo = Memo> + ?Sized>(
         &mut self,
         rules: Rules<P, H, impl Branching<P>>,
-        is_end: impl Fn(&P::State, usize) -> bool,
         budget: &mut Budget,
-    ) -> Step<Reached<P::Move>> {
-        while let Some(&Level { next, end, .. }) = self.stack.levels.last() {
-            let depth = self.stack.levels.len() - 1;
-            if next == end {
-                self.stack.levels.pop();
-                continue;
+    ) -> Step<()> {
+        let first = self.roots_left.start;
+        for place in self.roots_left.clone().take(self.batch_size) {
+            if take_start(place, budget)?.is_pending() {
+                break;
             }
-            ready!(budget.pause());
-            if budget.counts.expanded >= self.iteration.give_up_at {
-                return Poll::Ready(Ok(Reached::GivenUp));
-            }
-            if !self.is_new_on_path(
-                rules.puzzle,
-                self.stack.open[next],
-                depth,
-                &mut budget.memory,
-            )? {
-                self.stack.levels[depth].next += 1;
-                continue;
-            }
-            // A short remainder joins the batch before it.
-            let wanted = if end - next < 2 * self.batch {
-                end - next
-            } else {
-                self.batch
+            let root = &mut self.stack.nodes[place];
+            root.history = match rules.branching.learned() {
+                Some(_) => 0,
+                None => rules
+                    .puzzle
+                    .start_pruning(&root.state, self.iteration.last_work),
             };
-            let inner = self.stack.open[next..][..wanted].iter();
-            let inner =
-                inner.take_while(|&&node| !is_end(&self.stack.nodes[node as usize].state, depth));
-            let inner = inner.count();
-            if inner == 0 {
-                self.stack.levels[depth].next += 1;
-                return Poll::Ready(Ok(Reached::Node(
-                    self.stack.way_to(self.stack.open[next] as usize),
-                )));
-            }
-            let batch = budget.expand_up_to(inner)?;
-            self.stack.levels[depth].next += batch;
-            budget.counts.generated +=
-                self.stack.descend(rules, next..next + batch, budget)? as u64;
+            self.roots_left.start += 1;
         }
-        Poll::Ready(Ok(Reached::End))
+        if self.roots_left.start == first {
+            return Poll::Pending;
+        }
+        let roots = first..self.roots_left.start;
+        let open = self.sift(rules, roots, 0, budget);
+        let pushed = self
+            .stack
+            .push(open, self.stack.root_count, &mut budget.memory);
+        Poll::Ready(Ok(pushed?))
     }
 
+    /// Pushes those `children` that are within the bound.
     #[inline]
-    fn is_new_on_path(
+    pub(super) fn push_children<H: Heuristic<P, Memo = Memo> + ?Sized, B: Branching<P>>(
+        &mut self,
+        rules: Rules<P, H, B>,
+        children: Range<usize>,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let Rules {
+            puzzle,
+            heuristic,
+            branching,
+        } = rules;
+        let stack = &mut self.stack;
+        // Finding the nearest node takes whole estimates.
+        let bound = stack.nearest.as_ref().map_or(self.bound, |_| Cost::MAX);
+        let nodes = stack.nodes[children.clone()].iter_mut();
+        let mut memos = nodes.map(|child| (&mut child.memo, bound.saturating_sub(child.g)));
+        heuristic.prepare(puzzle, &mut memos);
+        if stack.nearest.is_some() {
+            stack.look_for_nearest(puzzle, heuristic, children.clone());
+        }
+
+        let first_free = stack.levels[stack.levels.len() - 1].unvisited.end;
+        let mut open = self.sift(rules, children.clone(), first_free, budget);
+        if B::CUTS {
+            for place in std::mem::replace(&mut open, first_free..first_free) {
+                let number = self.stack.open[place];
+                let node = &self.stack.nodes[number as usize];
+                self.stack.open[open.end] = number;
+                open.end += usize::from(!branching.is_cut(puzzle, &node.state, node.g));
+            }
+        }
+        self.stack.push(open, children.end, &mut budget.memory)
+    }
+
+    /// Lists those `nodes` that are within the bound in `open`, from `place` on, and says where.
+    #[inline]
+    fn sift<H: Heuristic<P, Memo = Memo> + ?Sized>(
+        &mut self,
+        rules: Rules<P, H, impl Branching<P>>,
+        nodes: Range<usize>,
+        place: usize,
+        budget: &mut Budget,
+    ) -> Range<usize> {
+        #[expect(clippy::cast_possible_truncation, reason = "`make_room` sees to it")]
+        let first = nodes.start as u32;
+        let (kept, next_bound) = cut_off(
+            rules.puzzle,
+            rules.heuristic,
+            &self.stack.nodes[nodes],
+            first,
+            self.bound,
+            &mut self.stack.open[place..],
+            &mut budget.ceiling,
+        );
+        self.next_bound = least(self.next_bound, next_bound);
+        place..place + kept
+    }
+
+    /// Whether the next node, which is at this `depth`, is on its own path. If not, it joins it.
+    #[inline]
+    pub(super) fn closes_cycle(
         &mut self,
         puzzle: &P,
-        node: u32,
         depth: usize,
         memory: &mut Memory,
     ) -> Result<bool, Limit> {
         if !(puzzle.needs_cycle_check() && self.checks_cycles) {
-            return Ok(true);
+            return Ok(false);
         }
+        let node = self.stack.open[self.stack.levels[depth].unvisited.start];
         let state = &self.stack.nodes[node as usize].state;
-        self.ancestors.enter(puzzle, state, depth, memory)
+        Ok(!self.ancestors.enter(puzzle, state, depth, memory)?)
     }
+}
+
+/// Asks the budget for the work on the start in this `place`. The first is free, so that a step of
+/// a search from one start is all expansions.
+pub(super) fn take_start(place: usize, budget: &mut Budget) -> Poll<Result<(), Limit>> {
+    if place > 0 {
+        ready!(budget.pause());
+        budget.call()?;
+    }
+    Poll::Ready(Ok(()))
+}
+
+/// How many nodes to expand at once. Those that come after the first goal are wasted, so a batch
+/// stays small beside the work that is to be expected, and beside the memory allowed.
+fn batch_size(
+    node_bytes: usize,
+    moves: Option<usize>,
+    iteration: Iteration,
+    memory: &Memory,
+) -> usize {
+    let cached = (BATCH_BYTES / node_bytes).max(MIN_FULL_BATCH);
+    let cached = moves.map_or(cached, |moves| {
+        (LEARNED_CHILDREN / moves.max(1)).clamp(MIN_BATCH, cached)
+    });
+    let repaid = usize::try_from(iteration.last_work / WORK_PER_NODE).unwrap_or(usize::MAX);
+    let affordable = (memory.left() / BYTES_PER_NODE).max(1);
+    repaid.clamp(MIN_BATCH, cached).min(affordable)
+}
+
+/// The lower of two bounds, either of which may be missing.
+#[inline]
+pub(super) fn least(a: Option<Cost>, b: Option<Cost>) -> Option<Cost> {
+    a.zip(b).map(|(a, b)| a.min(b)).or(a).or(b)
 }

@@ -93,7 +93,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for SolveRun<P, H> {
                 return Poll::Ready(outcome);
             }
             self.proved = self.lower_bound();
-            self.phase = self.next_phase(task, budget)?;
+            self.phase = self.next_phase(task, budget);
         }
     }
 
@@ -117,40 +117,33 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for SolveRun<P, H> {
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> SolveRun<P, H> {
-    fn next_phase(&mut self, task: Task<P>, budget: &mut Budget) -> Result<Phase<P, H>, Stop> {
+    fn next_phase(&mut self, task: Task<P>, budget: &mut Budget) -> Phase<P, H> {
         let mut bounds = Bounds::default();
         bounds.restart(self.proved);
         budget.memory.set_limit(self.memory_limit);
         match mem::replace(&mut self.phase, Phase::Failed) {
             Phase::AStar(astar) if astar.tree.store.is_growing() => {
-                Phase::without_store(task, astar, bounds, budget)
+                Phase::without_store(astar, bounds, budget)
             }
             Phase::AStar(astar) => {
                 let frontier = Frontier::new(task.puzzle, astar, budget);
-                Ok(Phase::Frontier(Box::new(frontier), bounds))
+                Phase::Frontier(Box::new(frontier), bounds)
             }
-            Phase::Frontier(frontier, _) => {
-                Phase::without_store(task, frontier.astar, bounds, budget)
-            }
-            Phase::IdaStar(_) | Phase::Failed => Ok(Phase::Failed),
+            Phase::Frontier(frontier, _) => Phase::without_store(frontier.astar, bounds, budget),
+            Phase::IdaStar(_) | Phase::Failed => Phase::Failed,
         }
     }
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Phase<P, H> {
-    fn without_store(
-        task: Task<P>,
-        astar: AStarRun<P, H>,
-        bounds: Bounds,
-        budget: &mut Budget,
-    ) -> Result<Self, Stop> {
+    fn without_store(astar: AStarRun<P, H>, bounds: Bounds, budget: &mut Budget) -> Self {
         drop((astar.tree, astar.open.queue));
         budget.memory.refund(usize::MAX);
         let iterations = budget.counts.iterations;
-        let mut idastar = IdaStarRun::new(task, astar.open.heuristic, bounds, budget)?;
+        let mut idastar = IdaStarRun::new(astar.open.heuristic, bounds, budget);
         budget.counts.iterations = iterations;
         idastar.track_nearest();
-        Ok(Self::IdaStar(idastar))
+        Self::IdaStar(idastar)
     }
 }
 
@@ -173,7 +166,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Solve<H> {
         let phase = match astar.plant(task.puzzle, task.starts, budget) {
             Err(Limit::Memory) => {
                 budget.memory.set_limit(memory_limit);
-                Phase::without_store(task, astar, Bounds::default(), budget)?
+                Phase::without_store(astar, Bounds::default(), budget)
             }
             planted => planted.map(|()| Phase::AStar(astar))?,
         };

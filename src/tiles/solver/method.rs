@@ -3,7 +3,7 @@
 use super::cache::{AnyPuzzle, Tables};
 use super::{Answer, invalid};
 use crate::budget::Limits;
-use crate::search::Bounds;
+use crate::search::{Bounds, ResumedIdaStar};
 use crate::threads::Threads;
 use crate::tiles::{Board, LinearConflict, Manhattan, Packing, SlidingPuzzle, Towards};
 use crate::{Heuristic, Search, Weight};
@@ -156,8 +156,13 @@ impl Request<'_> {
         Towards<B>: Heuristic<SlidingPuzzle<S>>,
     {
         let start = &search.puzzle.state(self.board).map_err(|e| invalid(&e))?;
+        let idastar = ResumedIdaStar {
+            heuristic,
+            threads: self.threads,
+            bounds: self.bounds,
+        };
         if !ANY {
-            return search.resume_idastar(start, heuristic, self.threads, self.bounds);
+            return search.run_from(idastar, start);
         }
         match self.method.algorithm {
             Algorithm::Bfs => search.bfs(start),
@@ -167,9 +172,7 @@ impl Request<'_> {
             Algorithm::BidirectionalAStar => {
                 search.bidirectional_astar(start, heuristic, &towards(self.board))
             }
-            Algorithm::Auto | Algorithm::IdaStar => {
-                search.resume_idastar(start, heuristic, self.threads, self.bounds)
-            }
+            Algorithm::Auto | Algorithm::IdaStar => search.run_from(idastar, start),
         }
     }
 }
