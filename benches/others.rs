@@ -33,7 +33,7 @@ fn rush_hour(criterion: &mut Criterion) {
         "GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo",
         "IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM",
     ];
-    let boards = boards.map(|board| RushHour::parse(board).unwrap());
+    let boards = boards.map(|board| RushHour::new(board, 'A').unwrap());
     let ours = |(puzzle, start): &(RushHour, Places)| {
         Search::new(puzzle).bfs(start).unwrap().moves().len()
     };
@@ -59,8 +59,8 @@ fn rush_hour(criterion: &mut Criterion) {
 fn pancakes(criterion: &mut Criterion) {
     use pancakes::{Stack, gaps};
 
-    let sizes: Vec<_> = (1..=19).map(|size| size.to_string()).collect();
-    let (puzzle, sorted) = &pancakes::parse(&sizes.join(" ")).unwrap();
+    let sizes: Vec<_> = (1..=19).collect();
+    let (puzzle, sorted) = &pancakes::Pancakes::with_sizes(&sizes);
     let stacks: Vec<_> = (0..200)
         .map(|seed| scramble(puzzle, sorted, seed))
         .collect();

@@ -1,51 +1,64 @@
-//! Input, output and exit codes for the examples that solve one position.
+//! Input, output and exit codes for the examples other than those for sliding tiles.
+//!
+//! An example adds `single.rs` if it solves one position, or `console.rs` and `remarks.rs` if it
+//! solves many scrambles.
 
-#[path = "../../src/tiles/text/decode.rs"]
-mod decode;
+pub(crate) mod lines;
 
-use std::error::Error;
-use std::io::{self, Read, Write};
-use std::process::ExitCode;
+use std::io::{self, Write};
+use std::{error::Error, fmt::Display, process::ExitCode};
 
 use fewest::SearchError;
 
-const MAX_INPUT: u64 = 4096;
+pub(crate) type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// Prints what `solve` makes of stdin. The exit code is 1 if the position is unsolvable, 2 for bad
-/// input, and 3 if the search gave up.
-pub(crate) fn run(solve: impl FnOnce(&str) -> Result<String, Box<dyn Error>>) -> ExitCode {
-    let print = |text: String| match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    };
-    let Err(error) = read().and_then(|text| solve(&text)).and_then(print) else {
-        return ExitCode::SUCCESS;
-    };
-    complain(&error.to_string());
-    ExitCode::from(match error.downcast_ref() {
-        Some(SearchError::Unsolvable { .. }) => 1,
-        Some(_) => 3,
-        None => 2,
+/// How a run went, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    Solved,
+    Unsolvable,
+    Stopped,
+    BadInput,
+}
+
+impl Status {
+    pub(crate) fn of(error: &(dyn Error + 'static)) -> Self {
+        match error.downcast_ref() {
+            Some(SearchError::Unsolvable { .. }) => Self::Unsolvable,
+            Some(_) => Self::Stopped,
+            None => Self::BadInput,
+        }
+    }
+}
+
+/// The exit code of a run, whose error goes to stderr.
+pub(crate) fn exit(outcome: Result<Status>) -> ExitCode {
+    let status = outcome.unwrap_or_else(|error| {
+        complain(&error);
+        Status::of(&*error)
+    });
+    ExitCode::from(match status {
+        Status::Solved => 0,
+        Status::Unsolvable => 1,
+        Status::BadInput => 2,
+        Status::Stopped => 3,
     })
 }
 
+/// Writes to stdout, and says whether anyone still reads it.
+pub(crate) fn print(text: &str) -> io::Result<bool> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        written => written.map(|()| true),
+    }
+}
+
 /// Writes a line to stderr. Unlike `eprintln!`, this does not panic if stderr is closed.
-pub(crate) fn complain(message: &str) {
+pub(crate) fn complain(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}: {message}", env!("CARGO_CRATE_NAME"));
 }
 
-/// The text on stdin, with `\n` between its lines and without `#` comments.
-fn read() -> Result<String, Box<dyn Error>> {
-    let mut bytes = Vec::new();
-    io::stdin().take(MAX_INPUT + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_INPUT {
-        return Err(format!("the input is longer than the limit of {MAX_INPUT} bytes").into());
-    }
-    let (mut characters, mut text) = (decode::Characters::new(&bytes[..]), String::new());
-    while let Some(character) = characters.next()? {
-        text.push(character);
-    }
-    let lines = text.split(decode::is_line_end);
-    let lines: Vec<_> = lines.filter_map(|line| line.split('#').next()).collect();
-    Ok(lines.join("\n"))
+/// The start of a word of the input, in quotes and escaped so that it cannot steer a terminal.
+pub(crate) fn quote(word: &str) -> String {
+    format!("{:?}", word.chars().take(40).collect::<String>())
 }

@@ -1,8 +1,8 @@
 //! Rubik's cube in face turns.
 //!
 //! A *coordinate* numbers one aspect of the cube, such as the twists of the corners, and a turn
-//! changes it by a look-up. The corners' places and three coordinates as seen along each of the
-//! cube's three axes tell all positions apart.
+//! changes it by a look-up. A position has ten: the corners' places, and for each of the cube's
+//! three axes the corners' twists, the edges' flips and the places of the four middle edges.
 
 use std::array;
 
@@ -21,8 +21,8 @@ struct Face {
     flips: bool,
 }
 
-/// U, R, F, D, L and B. The corners are URF, UFL, ULB, UBR, DFR, DLF, DBL, DRB, and the edges are UR, UF, UL, UB, DR, DF,
-/// DL, DB, FR, FL, BL, BR.
+/// U, R, F, D, L and B. The corners are URF, UFL, ULB, UBR, DFR, DLF, DBL, DRB, and the edges are
+/// UR, UF, UL, UB, DR, DF, DL, DB, FR, FL, BL, BR.
 #[rustfmt::skip]
 const FACES: [Face; 6] = [
     Face { corners: [0, 1, 2, 3], edges: [0, 1, 2, 3], twists: false, flips: false },
@@ -87,7 +87,7 @@ impl Coordinate {
 pub(crate) type Position = [u16; 10];
 
 /// Where a position has the corners' twists, the edges' flips, the places of the four edges between
-/// U and D, and the corners' places. Add the axis to each.
+/// U and D, and the corners' places. The first three are followed by those of the other two axes.
 pub(crate) const TWISTS: usize = 0;
 pub(crate) const FLIPS: usize = 3;
 pub(crate) const SLICE: usize = 6;

@@ -1,104 +1,109 @@
-//! Scrambles and solutions as text.
+//! Finds the scramble in each line, and refuses lines that describe a cube in the same letters.
 
-#[path = "../../src/tiles/text/decode.rs"]
-mod decode;
+use std::collections::{HashMap, HashSet};
+use std::io::BufRead;
 
-use std::{error::Error, io::BufRead};
-
-use decode::{Characters, is_line_end};
-
+use crate::common::{Result, complain, lines::Lines};
+use crate::notation;
 use crate::puzzle::Turn;
+use crate::remarks::{self, is_gap};
+use crate::turns::{FACES, face_turns};
 
-const FACES: [char; 6] = ['U', 'R', 'F', 'D', 'L', 'B'];
-/// What keyboards and word processors make of an apostrophe.
-const PRIMES: [char; 7] = ['\'', '’', '‘', '′', 'ʼ', '´', '`'];
-const MAX_LINE: usize = 4096;
-/// A message quotes no more of a word.
-const MAX_QUOTED: usize = 20;
-
-/// The number of turns, and then the turns.
-pub(crate) fn format(turns: &[Turn]) -> String {
-    let mut text = turns.len().to_string();
-    for turn in turns.iter().copied().map(usize::from) {
-        text.extend([' ', FACES[turn % 6]]);
-        text.push_str(["", "2", "'"][turn / 6]);
-    }
-    text
-}
+const STICKERS: usize = 54;
+/// Where the centres stand among stickers that are listed face by face, and in an unfolded cube.
+const CENTRES: [[usize; 6]; 2] = [[4, 13, 22, 31, 40, 49], [4, 22, 25, 28, 31, 49]];
+/// The shortest list of pieces is that of the corners.
+const CORNERS: usize = 8;
 
 pub(crate) struct Scrambles<R> {
-    characters: Characters<R>,
-    previous: Option<char>,
-    /// The number of the line that was read last.
-    pub line: u64,
+    lines: Lines<R>,
+    /// The last letters of the lines just read that had only letters. They may prove to be stickers.
+    letters: Vec<char>,
 }
 
 impl<R: BufRead> Scrambles<R> {
     pub(crate) fn new(input: R) -> Self {
         Self {
-            characters: Characters::new(input),
-            previous: None,
-            line: 0,
+            lines: Lines::new(input),
+            letters: Vec::new(),
         }
     }
 
-    /// The turns of the next line that has any.
-    pub(crate) fn next(&mut self) -> Result<Option<Vec<Turn>>, Box<dyn Error>> {
-        while let Some(line) = self.read_line()? {
-            let turns = parse(&line).map_err(|error| format!("line {}, {error}", self.line))?;
-            if !turns.is_empty() {
-                return Ok(Some(turns));
+    /// The number and the face turns of the next line that has any turns.
+    pub(crate) fn next(&mut self) -> Result<Option<(u64, Vec<Turn>)>> {
+        while let Some(line) = self.lines.next()? {
+            let number = self.lines.number;
+            let scramble = &remarks::strip(&line);
+            let words = scramble.split(|c| is_gap(c) || "()[]{}\"/|".contains(c));
+            let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+            if are_pieces(&words, scramble.contains(['(', '['])) {
+                return Err(no_turns(number, "pieces").into());
+            } else if self.are_stickers(&words) {
+                return Err(no_turns(number, "stickers").into());
+            }
+            let turns =
+                notation::parse(scramble).map_err(|error| format!("line {number}, {error}"))?;
+            if scramble.contains(['u', 'r', 'f', 'd', 'l', 'b'])
+                && !scramble.contains(char::is_uppercase)
+            {
+                complain(format_args!(
+                    "line {number}: small letters are read as wide turns"
+                ));
+            }
+            if !turns.is_empty() || !words.is_empty() {
+                return Ok(Some((number, face_turns(&turns))));
             }
         }
         Ok(None)
     }
 
-    fn read_line(&mut self) -> Result<Option<Vec<char>>, Box<dyn Error>> {
-        self.line += 1;
-        let mut line = Vec::new();
-        while let Some(character) = self.characters.next()? {
-            match (self.previous.replace(character), character) {
-                (Some('\r'), '\n') => {}
-                _ if is_line_end(character) => return Ok(Some(line)),
-                _ if line.len() < MAX_LINE => line.push(character),
-                _ => {
-                    return Err(format!("line {} has over {MAX_LINE} characters", self.line).into());
-                }
+    /// Whether these words are a cube's stickers, or end a list of them that began on earlier lines.
+    fn are_stickers(&mut self, words: &[&str]) -> bool {
+        let line: Vec<_> = words.concat().chars().collect();
+        if !line.iter().all(|c| c.is_alphabetic()) {
+            self.letters.clear();
+            return false;
+        }
+        self.letters.extend(&line);
+        self.letters
+            .drain(..self.letters.len().saturating_sub(STICKERS));
+        let differ = |centres: &[usize; 6]| {
+            let colours: HashSet<_> = centres.iter().map(|&at| self.letters[at]).collect();
+            colours.len() == centres.len()
+        };
+        let is_cube = self.letters.len() == STICKERS && CENTRES.iter().any(differ);
+        // Written together, they are taken for stickers also with a typing error or without centres.
+        is_cube && has_six_colours(&self.letters, 0)
+            || words.len() < line.len() && has_six_colours(&line, 1)
+    }
+}
+
+fn no_turns(line: u64, what: &str) -> String {
+    format!("line {line}: this lists {what}, not turns; give the turns that mixed the cube")
+}
+
+/// Whether there are six different letters, and nine of each give or take `slack`.
+fn has_six_colours(letters: &[char], slack: u32) -> bool {
+    let mut counts = HashMap::new();
+    for letter in letters {
+        *counts.entry(letter).or_insert(0_u32) += 1;
+    }
+    counts.len() == 6 && counts.values().all(|count| count.abs_diff(9) <= slack)
+}
+
+/// Whether the words all name edges or corners, such as `UF` and `URB`, and make a list of them or,
+/// in brackets, a cycle.
+fn are_pieces(words: &[&str], has_brackets: bool) -> bool {
+    let piece = |word: &&str| {
+        let mut faces = [None; 3];
+        for letter in word.chars() {
+            let face = FACES.find(letter.to_ascii_uppercase())?;
+            if faces[face % 3].replace(face).is_some() {
+                return None;
             }
         }
-        Ok(Some(line).filter(|line| !line.is_empty()))
-    }
-}
-
-/// Turns may stand apart or together, as in `R U2 F'` and `RU2F'`.
-fn parse(line: &[char]) -> Result<Vec<Turn>, String> {
-    let is_gap = |c: &char| c.is_whitespace() || [',', '#', '\u{FEFF}'].contains(c);
-    let (mut turns, mut at) = (Vec::new(), 0);
-    while let Some(first) = line.get(at).filter(|&&c| c != '#') {
-        if is_gap(first) {
-            at += 1;
-            continue;
-        }
-        let suffix = (line[at + 1..].iter()).take_while(|c| !is_gap(c) && !FACES.contains(c));
-        let word = &line[at..=at + suffix.count()];
-        turns.push(turn(word).ok_or_else(|| {
-            let (column, word) = (at + 1, word.iter().take(MAX_QUOTED).collect::<String>());
-            format!("column {column}: {word:?} is no turn; write U, R, F, D, L or B, alone or with 2 or '")
-        })?);
-        at += word.len();
-    }
-    Ok(turns)
-}
-
-fn turn(word: &[char]) -> Option<Turn> {
-    let face = (0..).zip(FACES).find(|&(_, face)| face == word[0])?.0;
-    let quarters = match word[1..] {
-        [] | ['1'] => 1,
-        ['2'] => 2,
-        ['2', prime] | [prime, '2'] if PRIMES.contains(&prime) => 2,
-        ['3'] => 3,
-        [prime] if PRIMES.contains(&prime) => 3,
-        _ => return None,
+        (word.len() > 1).then_some(faces)
     };
-    Some(face + 6 * (quarters - 1))
+    let pieces: Option<HashSet<_>> = words.iter().map(piece).collect();
+    pieces.is_some_and(|pieces| pieces.len() >= if has_brackets { 2 } else { CORNERS })
 }

@@ -1,21 +1,20 @@
 //! The cube's pattern tables.
 
-use std::{error::Error, fs, io::ErrorKind, path::Path};
+use std::{fs, io::ErrorKind, path::Path};
 
 use fewest::pattern::{Max, PatternTable};
 use fewest::rank::Digits;
 use fewest::{Cost, FileError, Heuristic, Search};
 
-use crate::console::Console;
+use crate::common::Result;
 use crate::puzzle::{CORNERS, Cube, FLIPS, Position, SLICE, TWISTS};
-
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use crate::watch::Watch;
 
 pub(crate) struct Tables<'a> {
     pub cube: &'a Cube,
     /// Where they are kept between runs.
     pub folder: Option<&'a Path>,
-    pub console: &'a Console,
+    pub watch: &'a Watch<'a>,
 }
 
 impl Tables<'_> {
@@ -55,7 +54,7 @@ impl Tables<'_> {
         coordinates: [usize; N],
     ) -> Result<PatternTable<Digits<u16, N>>> {
         let pattern = self.cube.pattern(coordinates);
-        let search = self.console.watch(Search::new(&pattern), name);
+        let search = self.watch.over(Search::new(&pattern));
         let ranking = pattern.ranking()?;
         let Some(folder) = self.folder else {
             return Ok(PatternTable::build_reversible(&search, ranking)?);
@@ -66,6 +65,7 @@ impl Tables<'_> {
             Err(FileError::NotRead { error, .. }) if error.kind() == ErrorKind::NotFound => {}
             Err(error @ FileError::Stopped { .. }) => return Err(error.into()),
             Err(error) => self
+                .watch
                 .console
                 .complain(format_args!("{error}; building it anew")),
         }
@@ -74,7 +74,7 @@ impl Tables<'_> {
         let _ = fs::create_dir_all(folder);
         table
             .save(path)
-            .unwrap_or_else(|error| self.console.complain(error));
+            .unwrap_or_else(|error| self.watch.console.complain(error));
         Ok(table)
     }
 }

@@ -11,17 +11,21 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod puzzle;
+#[path = "../common/single.rs"]
+mod single;
+mod sizes;
 
 use std::{fmt::Write, process::ExitCode};
 
 use fewest::Search;
+use puzzle::Pancakes;
 
 fn main() -> ExitCode {
-    common::run(|input| {
-        let (pancakes, start) = puzzle::parse(input)?;
+    single::run(|input| {
+        let mut sizes = sizes::parse(input)?;
+        let (pancakes, start) = Pancakes::with_sizes(&sizes);
         let solution = Search::new(&pancakes).idastar(&start, &puzzle::gaps)?;
 
-        let mut sizes = puzzle::sizes(input)?;
         sizes.sort_by(f64::total_cmp);
         let size = |&rank: &u8| sizes[usize::from(rank) - 1].to_string();
 

@@ -1,6 +1,6 @@
-//! Rush Hour, by breadth-first search. Reads a 6×6 board row by row, in which `o` or `.` is empty,
-//! `x` is a wall and each capital is a vehicle. Prints the fewest slides that bring the red car,
-//! `A` or `X`, to the right edge, then draws each.
+//! Rush Hour, by breadth-first search. Reads a 6×6 board row by row, in which `o`, `.` or `-` is
+//! empty, `x` is a wall and each other letter is a vehicle. Prints the fewest slides that bring the
+//! red car, the one along the third row, to the right edge. Then it draws each slide.
 //!
 //! ```text
 //! $ echo GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo | cargo run -q --release --example rush_hour
@@ -8,14 +8,17 @@
 //! …
 //! ```
 
+mod board;
 #[path = "../common/mod.rs"]
 mod common;
 mod puzzle;
+#[path = "../common/single.rs"]
+mod single;
 
 use std::{fmt::Write, process::ExitCode};
 
 use fewest::Search;
-use puzzle::{EXIT_ROW, Lane, Places, RushHour, SIDE};
+use puzzle::{Lane, Places, RushHour, SIDE};
 
 /// The board, with the vehicle that `moved` in brackets.
 fn draw(puzzle: &RushHour, places: Places, moved: Option<usize>) -> String {
@@ -37,28 +40,16 @@ fn draw(puzzle: &RushHour, places: Places, moved: Option<usize>) -> String {
         .collect()
 }
 
-/// Says which car was taken for the red one, unless the exit row settles that.
-fn note_red_car(puzzle: &RushHour) {
-    let candidates = puzzle
-        .vehicles
-        .iter()
-        .filter(|car| matches!(car.name, 'A' | 'X'));
-    let reason = match candidates
-        .filter(|car| car.lane == Lane::Row(EXIT_ROW))
-        .count()
-    {
-        1 => return,
-        0 => "neither A nor X lies in the third row",
-        _ => "both A and X lie in the third row",
-    };
-    let name = puzzle.vehicles[0].name;
-    common::complain(&format!("{reason}; taking {name} for the red car"));
-}
-
 fn main() -> ExitCode {
-    common::run(|input| {
-        let (puzzle, start) = RushHour::parse(input)?;
-        note_red_car(&puzzle);
+    single::run(|input| {
+        let board = board::parse(input)?;
+        let (puzzle, start) = RushHour::new(&board.cells, board.red)?;
+        if let Some(doubt) = board.doubt {
+            common::complain(format_args!(
+                "{doubt}; taking {} for the red car",
+                board.red
+            ));
+        }
         let solution = Search::new(&puzzle).bfs(&start)?;
 
         let mut text = format!("{}\n\n{}", solution.cost(), draw(&puzzle, start, None));

@@ -8,9 +8,7 @@ use std::{array, ops::Range};
 use fewest::Puzzle;
 
 pub(crate) const SIDE: u8 = 6;
-const CELLS: usize = 36;
-/// The third from the top.
-pub(crate) const EXIT_ROW: u8 = 2;
+pub(crate) const CELLS: usize = 36;
 /// As many as the game has.
 const MAX_VEHICLES: usize = 16;
 
@@ -70,7 +68,7 @@ impl Puzzle for RushHour {
 }
 
 impl Vehicle {
-    /// The cell that lies so far along its lane.
+    /// The cell at a distance from the left or top end of its lane.
     fn cell(&self, along: u8) -> usize {
         let (first, step) = match self.lane {
             Lane::Row(row) => (row * SIDE, 1),
@@ -135,10 +133,11 @@ impl RushHour {
         slides.into_iter()
     }
 
-    /// Reads 36 cells row by row: `o` or `.` is empty, `x` a wall, and a capital part of a vehicle.
-    pub(crate) fn parse(text: &str) -> Result<(Self, Places), String> {
-        let board = cells(text)?;
-        let names = ('A'..='Z').filter(|name| board.contains(name));
+    /// The puzzle and its start for 36 cells, row by row: `o` is empty, `x` is a wall, and any other
+    /// letter is part of a vehicle.
+    pub(crate) fn new(board: &str, red: char) -> Result<(Self, Places), String> {
+        let board: Vec<_> = board.chars().collect();
+        let names = ('A'..='z').filter(|name| board.contains(name) && !"ox".contains(*name));
         let mut found = names
             .map(|name| Vehicle::find(name, &board))
             .collect::<Result<Vec<_>, _>>()?;
@@ -147,8 +146,12 @@ impl RushHour {
                 "vehicle {name} is past the limit of {MAX_VEHICLES}"
             ));
         }
-        let red =
-            red_car(&found).ok_or("the board needs a red car A or X that lies along a row")?;
+        let is_red = |(car, _): &(Vehicle, u8)| car.name == red && matches!(car.lane, Lane::Row(_));
+        let Some(red) = found.iter().position(is_red) else {
+            return Err(format!(
+                "the board needs a car along the third row, or a red car {red} along another"
+            ));
+        };
         found[..=red].rotate_right(1);
 
         let places = array::from_fn(|index| found.get(index).map_or(0, |&(_, place)| place));
@@ -156,49 +159,4 @@ impl RushHour {
         let walls = array::from_fn(|cell| board[cell] == 'x');
         Ok((Self { vehicles, walls }, places))
     }
-}
-
-/// Sources call the red car `A` or `X`, and those that call it `X` have an `A` too. It is the one
-/// in the exit row, or the one nearer the exit if both are. Otherwise it is `A`.
-fn red_car(found: &[(Vehicle, u8)]) -> Option<usize> {
-    let along_rows = found
-        .iter()
-        .enumerate()
-        .filter(|(_, (car, _))| matches!((car.name, car.lane), ('A' | 'X', Lane::Row(_))));
-    let (red, _) = along_rows.max_by_key(|(_, (car, place))| {
-        (
-            (car.lane == Lane::Row(EXIT_ROW)).then_some(place),
-            car.name == 'A',
-        )
-    })?;
-    Some(red)
-}
-
-/// The board's cells, without the counts of moves and states around a line of a database.
-fn cells(text: &str) -> Result<Vec<char>, String> {
-    let is_separator = |c: char| c.is_whitespace() || "/,;\"".contains(c);
-    let is_count = |word: &&str| word.parse::<u64>().is_ok();
-    let mut words: Vec<_> = text
-        .split(is_separator)
-        .filter(|word| !word.is_empty())
-        .collect();
-    if words.iter().any(|word| word.len() == CELLS) {
-        words.retain(|word| !is_count(word));
-    }
-    let board: Vec<_> = words.concat().chars().collect();
-    let is_stray = |c: &char| !c.is_ascii_uppercase() && !"o.x".contains(*c);
-    if let Some(cell) = board.iter().position(is_stray) {
-        let side = usize::from(SIDE);
-        let (found, row, column) = (board[cell], cell / side + 1, cell % side + 1);
-        return Err(format!(
-            "{found:?} in row {row}, column {column} is not a capital, 'o', '.' or 'x'"
-        ));
-    }
-    if board.len() != CELLS {
-        return Err(format!(
-            "the board has {} cells instead of {CELLS}",
-            board.len()
-        ));
-    }
-    Ok(board)
 }

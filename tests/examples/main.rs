@@ -2,7 +2,8 @@
 
 mod codevs1225;
 mod cube;
-mod others;
+mod pancakes;
+mod rush_hour;
 mod solve;
 
 use std::io::{self, BufRead, BufReader, Read, Write};

@@ -13,7 +13,7 @@ fn counts<P: Puzzle>(table: &DistanceTable<P>) -> Vec<usize> {
 /// OEIS A092113.
 #[test]
 fn nine_pancakes_by_depth() {
-    let (puzzle, sorted) = pancakes::parse("1 2 3 4 5 6 7 8 9").unwrap();
+    let (puzzle, sorted) = pancakes::Pancakes::with_sizes(&[1, 2, 3, 4, 5, 6, 7, 8, 9]);
     let search = Search::new(&puzzle);
     let table = DistanceTable::from_start(&search, &sorted, Metric::Moves).unwrap();
     assert_eq!(
@@ -66,7 +66,7 @@ fn rush_hour_boards() {
         ("GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo", 51, 4780),
         ("IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM", 60, 2332),
     ] {
-        let (puzzle, start) = RushHour::parse(board).unwrap();
+        let (puzzle, start) = RushHour::new(board, 'A').unwrap();
         let search = Search::new(&puzzle);
         assert_eq!(search.bfs(&start).unwrap().cost(), moves);
         let table = DistanceTable::from_start(&search, &start, Metric::Moves).unwrap();

@@ -160,7 +160,7 @@ fn a_plainly_broken_index_falls_back_to_hashing() {
 fn threads_find_the_solution_of_one_thread() {
     use crate::pancakes::{self, Stack};
 
-    let (puzzle, start) = pancakes::parse("4 7 1 9 3 8 2 6 10 5").unwrap();
+    let (puzzle, start) = pancakes::Pancakes::with_sizes(&[4, 7, 1, 9, 3, 8, 2, 6, 10, 5]);
     let weak = |stack: &Stack| pancakes::gaps(stack) * 3 / 5;
     let search = Search::new(&puzzle);
     let alone = search.idastar(&start, &weak).unwrap();
