@@ -5,6 +5,7 @@ mod cube;
 mod pancakes;
 mod rush_hour;
 mod solve;
+mod twisty;
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
