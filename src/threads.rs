@@ -108,11 +108,21 @@ fn cores() -> usize {
 
 /// Whether there is a current pool. `rayon` would panic if the system refused to start its global
 /// one, so that is started here, where it is an error with a source.
+///
+/// A failed start is final, and the user's own next call of `rayon` would panic. So it is tried only
+/// where a thread can be started. On a target without threads, such as `wasm32-unknown-unknown`,
+/// `rayon` left alone makes a pool of the calling thread.
 #[cfg(feature = "parallel")]
 fn has_pool() -> bool {
-    use std::{error::Error, sync::LazyLock};
+    use std::{error::Error, io::ErrorKind, sync::LazyLock};
 
     static HAS_GLOBAL_POOL: LazyLock<bool> = LazyLock::new(|| {
+        if let Err(error) = thread::Builder::new()
+            .spawn(|| ())
+            .map(thread::JoinHandle::join)
+        {
+            return error.kind() == ErrorKind::Unsupported;
+        }
         let started = rayon::ThreadPoolBuilder::new().build_global();
         started.err().is_none_or(|error| error.source().is_none())
     });

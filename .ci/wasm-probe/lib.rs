@@ -4,6 +4,8 @@ use std::{fmt::Display, ops::ControlFlow, task::Poll, time::Duration};
 
 use fewest::tiles::{Board, Manhattan, Packed16, PatternDb, SlidingPuzzle, Solver};
 use fewest::{DistanceTable, Search, Stepper, algorithms::AStar};
+use fewest::{pattern::PatternTable, rank::Digits};
+use rayon::prelude::*;
 
 fn board(text: &str) -> Board {
     text.parse().unwrap()
@@ -18,6 +20,19 @@ fn task() -> (SlidingPuzzle, Packed16) {
 
 fn assert_fails<T>(result: Result<T, impl Display>, reason: &str) {
     assert!(result.is_err_and(|error| error.to_string().contains(reason)));
+}
+
+fn assert_rayon_works() {
+    assert_eq!((1..=100_u32).into_par_iter().sum::<u32>(), 5050);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn probe_a_table_large_enough_for_threads() {
+    let halving = fewest::from_unit_fn(|&[n]: &[u32; 1]| [[n / 2]], |&[n]| n == 0);
+    let ranking = Digits::new([100_000]).unwrap();
+    let table = PatternTable::build(&Search::new(&halving), ranking).unwrap();
+    assert_eq!(table.distance(&[99_999]), Some(17));
+    assert_rayon_works();
 }
 
 #[unsafe(no_mangle)]
@@ -51,6 +66,7 @@ extern "C" fn probe_pattern_tables_and_threads() {
     let found = Search::new(&puzzle).parallel_idastar(&start, &db);
     assert_eq!(found.unwrap().cost(), 22);
     assert_fails(db.save("tables"), "no file system");
+    assert_rayon_works();
 }
 
 #[unsafe(no_mangle)]
@@ -60,6 +76,7 @@ extern "C" fn probe_solver() {
     assert_eq!(threaded.solve(&start).unwrap().cost(), 22);
     let timed = Solver::new(&goal).timeout(Duration::from_secs(9));
     assert_fails(timed.solve(&start), "no clock");
+    assert_rayon_works();
 }
 
 #[unsafe(no_mangle)]
