@@ -17,11 +17,7 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
             return self.fail(Mistake::CycleCheck, id, what);
         }
         for (id, state) in self.states() {
-            let is_lost = self
-                .distances
-                .get(id)
-                .or(self.distances_to_edge.get(id))
-                .is_none();
+            let is_lost = !self.to_goal.exist_from(id) && !self.to_edge.exist_from(id);
             if is_lost && !self.puzzle.is_unsolvable(state) {
                 let what = format_args!(
                     "no goal can be reached, but both `is_unsolvable` and `needs_cycle_check` are false"

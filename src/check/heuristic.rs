@@ -57,7 +57,7 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     ) -> Result<Vec<Cost>, Counterexample> {
         let estimates = self.estimates(heuristic)?;
         for ((id, state), &estimate) in self.states().zip(&estimates) {
-            let Some(cost) = self.distances.get(id) else {
+            let Some(cost) = self.to_goal.distances.get(id) else {
                 continue;
             };
             if estimate > cost {

@@ -3,22 +3,26 @@
 mod cycles;
 mod heuristic;
 mod pruning;
+mod repeat;
 mod report;
 mod reverse;
 mod rules;
 mod symmetry;
+mod ways;
 
 use std::convert::Infallible;
 use std::fmt::{self, Debug};
 use std::sync::Arc;
 
+use repeat::Answers;
 pub use report::{Counterexample, Coverage, Mistake};
+use ways::Ways;
 
 use crate::budget::{Budget, Limits};
 use crate::collections::{Arena, Id, NO_ID, Store};
 use crate::engine::edges::each_child;
 use crate::search::Learned;
-use crate::tables::distance::{Distances, Graph};
+use crate::tables::distance::Graph;
 use crate::{Cost, Limit, Metric, Puzzle, Search, SearchError};
 
 /// A counterexample lists the moves that lead to it, if they are no more than this.
@@ -32,8 +36,8 @@ const MAX_MOVES_SHOWN: usize = 50;
 /// mistake, also when the space is larger than what was seen. To judge estimates, though, a goal
 /// must be among the states seen, so in a large puzzle start at or near one.
 ///
-/// A million states of Rubik's cube, of 20 bytes each, take 113 MiB at the peak. That includes 8 bytes
-/// for each move between two states seen, which become 16 if costs differ.
+/// A million states of Rubik's cube, of 20 bytes each, take about 120 MiB at the peak. That includes
+/// 8 bytes for each move between two states seen, which become 16 if costs differ.
 ///
 /// ```
 /// use fewest::tiles::{Manhattan, Packed16, SlidingPuzzle};
@@ -91,8 +95,9 @@ impl<'a, P: Puzzle<State: Debug, Move: Debug>> Search<'a, P> {
             learned: self.learned.clone(),
             max_states: max_states.clamp(1, NO_ID as usize),
             seen: Store::hashed(),
-            distances: Distances::default(),
-            distances_to_edge: Distances::default(),
+            answers: Arena::new(),
+            to_goal: Ways::default(),
+            to_edge: Ways::default(),
             is_complete: true,
         };
         (check.explore(start, budget)).map_err(|limit| budget.stopped(limit))?;
@@ -109,10 +114,12 @@ pub struct Check<'a, P: Puzzle> {
     /// The states in breadth-first order, each with the one that first led to it. Their moves would
     /// take far more memory, so each check lists them again.
     seen: Store<P::State, Id>,
+    /// What the puzzle said of each when it was first asked.
+    answers: Arena<Answers>,
     /// To a goal, by way of the states seen. The true distances may be shorter.
-    distances: Distances,
+    to_goal: Ways,
     /// To a state with a move that leaves the states seen.
-    distances_to_edge: Distances,
+    to_edge: Ways,
     is_complete: bool,
 }
 
@@ -128,14 +135,20 @@ fn children<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<(P::Move, P::State, 
 
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     fn explore(&mut self, start: &P::State, budget: &mut Budget) -> Result<(), Limit> {
-        let (puzzle, mut graph, mut edge) = (self.puzzle, Graph::default(), Arena::new());
+        let puzzle = self.puzzle;
+        let mut graph = Graph::default();
+        let mut goals = Arena::new();
+        let mut edge = Arena::new();
         (self.seen).add(puzzle, start.clone(), NO_ID, &mut budget.memory)?;
         graph.add_state(&mut budget.memory)?;
         let mut id = 0;
         while let Some(state) = self.seen.get(id).cloned() {
             budget.expand()?;
             let (memory, mut is_on_edge) = (&mut budget.memory, false);
+            let is_goal = puzzle.is_goal(&state);
+            let mut answers = Answers::new(is_goal);
             each_child(puzzle, &state, Metric::Cost, |_, child, cost| {
+                answers.add(&child, cost);
                 budget.counts.generated += 1;
                 let target = if (self.seen.len() as usize) < self.max_states {
                     let seen = self.seen.add(puzzle, child, id, memory)?;
@@ -149,17 +162,20 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
                 is_on_edge |= target.is_none();
                 target.map_or(Ok(()), |target| graph.add_edge([id, target], cost, memory))
             })?;
+            self.answers.push(answers, memory)?;
+            if is_goal {
+                goals.push(id, memory)?;
+            }
             if is_on_edge {
                 edge.push(id, memory)?;
             }
             budget.hold(self.seen.len() as usize);
             id += 1;
         }
-        let goals = self.states().filter(|(_, state)| puzzle.is_goal(state));
-        self.distances = graph.distances_to(goals.map(|(id, _)| id), budget)?.0;
         self.is_complete = edge.len() == 0;
+        self.to_goal = Ways::new(&graph, self.seen.len(), &goals, budget)?;
         if !self.is_complete {
-            self.distances_to_edge = graph.distances_to(edge.iter().copied(), budget)?.0;
+            self.to_edge = Ways::new(&graph, self.seen.len(), &edge, budget)?;
         }
         Ok(())
     }
@@ -173,10 +189,10 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     }
 
     fn coverage(&self) -> Coverage {
-        let distances = self.states().filter_map(|(id, _)| self.distances.get(id));
+        let solvable = self.states().filter(|&(id, _)| self.to_goal.exist_from(id));
         Coverage {
             states: self.seen.len() as usize,
-            solvable: distances.count(),
+            solvable: solvable.count(),
             is_complete: self.is_complete,
         }
     }

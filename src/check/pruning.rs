@@ -92,8 +92,8 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
         let mut survivors = Visits::default();
         for (id, state) in self.states() {
             // If the edge of what was seen is as near as a goal, an earlier solution may cross it.
-            let is_certain = |d| self.distances_to_edge.get(id).is_none_or(|edge| d < edge);
-            if self.distances.get(id).is_some_and(is_certain) {
+            let is_certain = |d| self.to_edge.distances.get(id).is_none_or(|edge| d < edge);
+            if self.to_goal.distances.get(id).is_some_and(is_certain) {
                 // One solution adds at most a visit a state, so forgetting costs little.
                 if survivors.len() > 2 * self.seen.len() as usize {
                     survivors.clear();
@@ -119,12 +119,12 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
         let routes = Routes {
             puzzle: self.puzzle,
             metric: Metric::Cost,
-            distances: &self.distances,
+            distances: &self.to_goal.distances,
             find: |state: &P::State| self.find(state),
         };
         let (mut visit, mut moves) = (start, Vec::new());
         while survivors.insert(visit)
-            && let Some(distance) = self.distances.get(visit.0)
+            && let Some(distance) = self.to_goal.distances.get(visit.0)
         {
             let steps = routes.first(self.seen.state(visit.0), distance);
             for step in steps.into_iter().flatten() {

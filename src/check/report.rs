@@ -62,7 +62,8 @@ pub enum Mistake {
     Predecessors,
     /// [`goals`](crate::Reversible::goals) disagrees with [`is_goal`](crate::Puzzle::is_goal).
     Goals,
-    /// Equal states differ in their hashes, moves, costs, successors or goal status.
+    /// Equal states differ in their hashes, moves, costs, successors or goal status, or one state
+    /// does when it is asked about again.
     EqualStatesDiffer,
     /// An [`undo`](crate::Puzzle::undo) does not restore the state.
     Undo,
@@ -81,7 +82,8 @@ pub enum Mistake {
     /// A [canonical form](crate::Puzzle::canonical) is not its own form, or differs from its state in
     /// goal status or in where moves lead, so that it may change distances.
     Symmetry,
-    /// [`list_children`](crate::Puzzle::list_children) disagrees with `moves`, `apply` or `cost`.
+    /// The successors of a puzzle from closures come in a changing order, so that its moves cannot be
+    /// replayed. Or `list_children` disagrees with `moves`, `apply` or `cost`.
     Children,
 }
 

@@ -15,6 +15,7 @@ impl<P: Reversible<State: Debug, Move: Debug>> Check<'_, P> {
     /// # Errors
     /// The first counterexample found.
     pub fn reversible(&self) -> Result<Coverage, Counterexample> {
+        self.repeatable()?;
         let puzzle = self.puzzle;
         let mut listed = puzzle.goals().into_iter();
         let goals: Vec<_> = listed.by_ref().take(self.max_states).collect();

@@ -3,15 +3,16 @@
 use std::fmt::Debug;
 
 use super::{Check, Counterexample, Coverage, Mistake, children};
-use crate::Puzzle;
 use crate::collections::hash;
 use crate::engine::edges::stored_form;
+use crate::{Cost, Puzzle};
 
 /// Equal states with different hashes are found by comparing all pairs among this many.
 const PAIRWISE: usize = 2000;
 
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
-    /// Checks that equal states behave alike, and the claims of
+    /// Checks that the puzzle answers the same each time, that equal states behave alike, and the
+    /// claims of
     /// [`list_children`](Puzzle::list_children), [`canonical`](Puzzle::canonical),
     /// [`validate`](Puzzle::validate), [`is_unsolvable`](Puzzle::is_unsolvable),
     /// [`undo`](Puzzle::undo), [`index`](Puzzle::index),
@@ -21,6 +22,7 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     /// # Errors
     /// The first counterexample found.
     pub fn rules(&self) -> Result<Coverage, Counterexample> {
+        self.repeatable()?;
         self.listed_children()?;
         self.equal_states()?;
         self.symmetry()?;
@@ -44,7 +46,7 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
             if listed != plain {
                 let what = format_args!(
                     "`list_children` gives {listed:?}, but `moves`, `apply` and `cost` give \
-                     {plain:?}. Successors must come in the same order on every call"
+                     {plain:?}"
                 );
                 return self.fail(Mistake::Children, id, what);
             }
@@ -104,9 +106,11 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
                     format_args!("`validate` says {reason:?}"),
                 );
             }
-            if let Some(cost) = self.distances.get(id)
-                && self.puzzle.is_unsolvable(state)
-            {
+            if self.to_goal.exist_from(id) && self.puzzle.is_unsolvable(state) {
+                let cost = match self.to_goal.distances.get(id) {
+                    Some(cost) => cost.to_string(),
+                    None => format!("{} or more", Cost::MAX),
+                };
                 let what = format_args!("`is_unsolvable` is true, but a solution costs {cost}");
                 return self.fail(Mistake::Unsolvable, id, what);
             }

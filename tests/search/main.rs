@@ -6,6 +6,7 @@ mod best_paths;
 mod broken_rules;
 mod cases;
 mod check;
+mod check_answers;
 mod check_random;
 #[path = "../../benches/puzzles/cube.rs"]
 mod cube;
