@@ -1,7 +1,5 @@
 //! The Aho-Corasick automaton that recognises redundant strings of moves.
 
-use std::collections::VecDeque;
-
 use super::REDUNDANT;
 use crate::Limit;
 use crate::budget::Memory;
@@ -30,7 +28,7 @@ impl Automaton {
         for string in strings {
             automaton.add_to_trie(string, memory)?;
         }
-        automaton.add_fallbacks();
+        automaton.add_fallbacks(memory)?;
         Ok(automaton)
     }
 
@@ -79,9 +77,14 @@ impl Automaton {
     }
 
     /// Sends each missing edge where that of the state's longest proper suffix goes.
-    fn add_fallbacks(&mut self) {
-        let mut queue = VecDeque::from([(START, START)]);
-        while let Some((state, suffix)) = queue.pop_front() {
+    fn add_fallbacks(&mut self, memory: &mut Memory) -> Result<(), Limit> {
+        // Each state enters the queue at most once.
+        let mut queue = Vec::new();
+        memory.reserve(&mut queue, (self.edges.len() / self.moves.max(1)).max(1))?;
+        queue.push((START, START));
+        let mut next = 0;
+        while let Some(&(state, suffix)) = queue.get(next) {
+            next += 1;
             for mv in 0..self.moves {
                 let fallback = match state {
                     START => START,
@@ -91,10 +94,12 @@ impl Automaton {
                 match (*edge, fallback) {
                     (REDUNDANT, _) => {}
                     (START, _) | (_, REDUNDANT) => *edge = fallback,
-                    (child, _) => queue.push_back((child, fallback)),
+                    (child, _) => queue.push((child, fallback)),
                 }
             }
         }
+        memory.free(queue);
+        Ok(())
     }
 }
 

@@ -1,32 +1,58 @@
 //! Finds the redundant sequences of moves, by trying all short ones from one state.
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::iter::successors;
 
-use foldhash::fast::FixedState;
 use rand_pcg::{Pcg32, rand_core::Rng};
 
 use super::{Automaton, LearnError, REDUNDANT};
 use crate::budget::Budget;
+use crate::collections::{Arena, Id, Store};
 use crate::{Cost, Limit, Puzzle};
 
 /// What is learned is tested from states that are so many random moves away.
 const WITNESS_DISTANCES: [usize; 8] = [1, 2, 3, 5, 10, 25, 64, 201];
 
-/// Some moves, by their positions in move order.
-#[derive(Clone, Default)]
+/// The number of the sequence of no moves.
+const EMPTY: usize = 0;
+
+/// Some moves: an earlier sequence, and one more by its position in move order.
+#[derive(Clone, Copy)]
 struct Sequence {
+    before: usize,
+    last: usize,
     cost: Cost,
-    moves: Vec<usize>,
+    /// The state that it leads to, unless it was redundant from the first.
+    end: Option<Id>,
 }
 
 /// The moves of a puzzle that has the same ones, at the same costs, in every state.
-pub(super) struct Rules<'a, P: Puzzle> {
+pub(super) struct FixedMoves<'a, P: Puzzle> {
     puzzle: &'a P,
     pub moves: Vec<(P::Move, Cost)>,
     pub has_free_moves: bool,
 }
 
-impl<'a, P: Puzzle> Rules<'a, P> {
+/// The sequences that have been tried. All that grows is allocated through the budget.
+struct Tried<S> {
+    /// Shorter ones come first.
+    sequences: Arena<Sequence>,
+    /// Each state reached, with the best sequence that leads there.
+    best: Store<S, usize>,
+    redundant: Arena<usize>,
+}
+
+impl<S> Tried<S> {
+    /// The moves of a sequence, by their positions in move order.
+    fn moves(&self, sequence: usize) -> Vec<usize> {
+        let earlier = successors(Some(sequence), |&at| Some(self.sequences[at].before));
+        let steps = earlier.take_while(|&at| at != EMPTY);
+        let mut moves: Vec<_> = steps.map(|at| self.sequences[at].last).collect();
+        moves.reverse();
+        moves
+    }
+}
+
+impl<'a, P: Puzzle> FixedMoves<'a, P> {
     pub(super) fn new(puzzle: &'a P, state: &P::State) -> Self {
         let moves: Vec<_> = priced_moves(puzzle, state).collect();
         Self {
@@ -43,91 +69,128 @@ impl<'a, P: Puzzle> Rules<'a, P> {
         length: usize,
         budget: &mut Budget,
     ) -> Result<Automaton, LearnError> {
-        let witnesses = self.witnesses(start)?;
-        let mut redundant: Vec<Sequence> = Vec::new();
-        let mut automaton = self.recognise(&redundant, budget)?;
-        // The best way to each state, and the sequences of the last length that were kept.
-        let mut best = HashMap::with_hasher(FixedState::default());
-        best.insert(start.clone(), Sequence::default());
-        let mut kept = vec![(start.clone(), Sequence::default())];
-
+        let witnesses = self.witnesses(start, budget)?;
+        let mut tried = self.begin(start, budget).map_err(LearnError::stopped)?;
+        let mut automaton = self.recognise(&tried, budget)?;
+        let mut layer = EMPTY..EMPTY + 1;
         for depth in 1..=length {
-            if kept.is_empty() {
+            if layer.is_empty() {
                 break;
             }
             budget.bound = depth as Cost;
-            let known = redundant.len();
-            for (state, sequence) in std::mem::take(&mut kept) {
-                let Some(history) = automaton.follow(&sequence.moves) else {
-                    continue;
-                };
-                budget.expand().map_err(LearnError::stopped)?;
-                self.test_moves(&state)?;
-                let row = automaton.row(history);
-                for position in (0..row.len()).filter(|&position| row[position] != REDUNDANT) {
-                    let (mv, cost) = self.moves[position];
-                    let child = self.puzzle.apply(&state, mv);
-                    let new = Sequence {
-                        cost: sequence.cost.saturating_add(cost),
-                        moves: [&sequence.moves[..], &[position]].concat(),
-                    };
-                    let room = self.charge(&child, &new, budget);
-                    (room.and_then(|()| best.try_reserve(1).or(Err(Limit::Memory))))
-                        .map_err(LearnError::stopped)?;
-
-                    match best.entry(child.clone()) {
-                        Entry::Vacant(place) => drop(place.insert(new.clone())),
-                        Entry::Occupied(old) if self.replaces(old.get(), &new) => {
-                            self.test_alike(old.get(), &new, &witnesses)?;
-                            redundant.push(new);
-                            continue;
-                        }
-                        Entry::Occupied(mut old) if self.replaces(&new, old.get()) => {
-                            self.test_alike(old.get(), &new, &witnesses)?;
-                            redundant.push(old.insert(new.clone()));
-                        }
-                        Entry::Occupied(_) => {}
+            let known = tried.redundant.len();
+            for before in layer.clone() {
+                if let Some(end) = tried.sequences[before].end
+                    && let Some(history) = automaton.follow(&tried.moves(before))
+                {
+                    budget.expand().map_err(LearnError::stopped)?;
+                    let state = tried.best.state(end).clone();
+                    self.test_moves(&state)?;
+                    let row = automaton.row(history);
+                    for last in (0..row.len()).filter(|&last| row[last] != REDUNDANT) {
+                        self.extend(&mut tried, (before, &state), last, &witnesses, budget)?;
                     }
-                    kept.push((child, new));
                 }
             }
-            if redundant.len() > known {
-                automaton = self.recognise(&redundant, budget)?;
+            layer = layer.end..tried.sequences.len();
+            if tried.redundant.len() > known {
+                budget.memory.free(automaton.into_edges());
+                automaton = self.recognise(&tried, budget)?;
             }
         }
         Ok(automaton)
     }
 
-    /// Whether the first optimal solution cannot hold `b`, given that `a` has the same effect.
+    fn begin(&self, start: &P::State, budget: &mut Budget) -> Result<Tried<P::State>, Limit> {
+        let mut best = Store::hashed();
+        let start = best.add(self.puzzle, start.clone(), EMPTY, &mut budget.memory)?;
+        let empty = Sequence {
+            before: EMPTY,
+            last: 0,
+            cost: 0,
+            end: Some(start.id),
+        };
+        let mut sequences = Arena::new();
+        sequences.push(empty, &mut budget.memory)?;
+        Ok(Tried {
+            sequences,
+            best,
+            redundant: Arena::new(),
+        })
+    }
+
+    /// Tries the move `last` after a sequence that leads to `state`. If an earlier sequence has the
+    /// same effect, one of the two may be redundant.
+    fn extend(
+        &self,
+        tried: &mut Tried<P::State>,
+        (before, state): (usize, &P::State),
+        last: usize,
+        witnesses: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<(), LearnError> {
+        let (mv, cost) = self.moves[last];
+        let new = tried.sequences.len();
+        let child = self.puzzle.apply(state, mv);
+        let seen = tried.best.add(self.puzzle, child, new, &mut budget.memory);
+        let end = seen.map_err(LearnError::stopped)?.id;
+        let sequence = Sequence {
+            before,
+            last,
+            cost: tried.sequences[before].cost.saturating_add(cost),
+            end: Some(end),
+        };
+        let pushed = tried.sequences.push(sequence, &mut budget.memory);
+        pushed.map_err(LearnError::stopped)?;
+
+        let old = *tried.best.label(end);
+        if old == new {
+            return Ok(());
+        }
+        let [first, second] = [old, new].map(|at| (tried.sequences[at].cost, tried.moves(at)));
+        let redundant = if self.replaces(&first, &second) {
+            tried.sequences[new].end = None;
+            new
+        } else if self.replaces(&second, &first) {
+            *tried.best.label_mut(end) = new;
+            old
+        } else {
+            return Ok(());
+        };
+        self.test_alike(first.1, second.1, witnesses, budget)?;
+        let pushed = tried.redundant.push(redundant, &mut budget.memory);
+        pushed.map_err(LearnError::stopped)
+    }
+
+    /// Whether the first optimal solution cannot hold `b`, given that `a` has the same effect. Each is
+    /// a cost and some moves.
     ///
     /// That is so if `a` is cheaper, if `b` comes back to where `a` ends, or if `a` is as cheap and
     /// earlier in move order. With free moves the last is no proof: the earlier solution may repeat
     /// a state, and without that loop be a later one.
-    fn replaces(&self, a: &Sequence, b: &Sequence) -> bool {
-        let is_earlier = a.cost == b.cost && a.moves < b.moves && !self.has_free_moves;
-        a.cost < b.cost || b.moves.starts_with(&a.moves) || is_earlier
+    fn replaces(&self, a: &(Cost, Vec<usize>), b: &(Cost, Vec<usize>)) -> bool {
+        let is_earlier = a < b && !self.has_free_moves;
+        a.0 < b.0 || b.1.starts_with(&a.1) || is_earlier
     }
 
     fn recognise(
         &self,
-        strings: &[Sequence],
+        tried: &Tried<P::State>,
         budget: &mut Budget,
     ) -> Result<Automaton, LearnError> {
-        let strings = strings.iter().map(|string| string.moves.iter().copied());
+        let strings = tried.redundant.iter().map(|&string| tried.moves(string));
         Automaton::new(self.moves.len(), strings, &mut budget.memory).map_err(LearnError::stopped)
     }
 
-    /// Counts a sequence, which is held twice, in containers that may be half empty.
-    fn charge(&self, end: &P::State, new: &Sequence, budget: &mut Budget) -> Result<(), Limit> {
-        let heap = self.puzzle.heap_bytes(end) + size_of_val(&*new.moves);
-        (budget.memory).charge(2 * (heap + 2 * size_of::<(P::State, Sequence)>()))
-    }
-
-    fn witnesses(&self, start: &P::State) -> Result<Vec<P::State>, LearnError> {
+    fn witnesses(
+        &self,
+        start: &P::State,
+        budget: &mut Budget,
+    ) -> Result<Vec<P::State>, LearnError> {
         let mut random = Pcg32::new(0, 0);
         let mut walk = |distance| {
             let position = |_| (random.next_u32() as usize).checked_rem(self.moves.len());
-            self.play(start, (0..distance).filter_map(position))
+            self.play(start, (0..distance).filter_map(position), budget)
         };
         WITNESS_DISTANCES.into_iter().map(&mut walk).collect()
     }
@@ -135,14 +198,14 @@ impl<'a, P: Puzzle> Rules<'a, P> {
     /// Tests that two sequences that meet from the start do so from other states too.
     fn test_alike(
         &self,
-        a: &Sequence,
-        b: &Sequence,
+        first: Vec<usize>,
+        second: Vec<usize>,
         witnesses: &[P::State],
+        budget: &mut Budget,
     ) -> Result<(), LearnError> {
         for witness in witnesses {
-            let end = |sequence: &Sequence| self.play(witness, sequence.moves.iter().copied());
-            if end(a)? != end(b)? {
-                let (first, second) = (a.moves.clone(), b.moves.clone());
+            let mut end = |moves: &[usize]| self.play(witness, moves.iter().copied(), budget);
+            if end(&first)? != end(&second)? {
                 return Err(LearnError::EffectsDiffer { first, second });
             }
         }
@@ -158,8 +221,10 @@ impl<'a, P: Puzzle> Rules<'a, P> {
         &self,
         start: &P::State,
         mut positions: impl Iterator<Item = usize>,
+        budget: &mut Budget,
     ) -> Result<P::State, LearnError> {
         positions.try_fold(start.clone(), |state, position| {
+            budget.call().map_err(LearnError::stopped)?;
             self.test_moves(&state)?;
             Ok(self.puzzle.apply(&state, self.moves[position].0))
         })

@@ -36,7 +36,7 @@ mod learn;
 use std::sync::Arc;
 
 pub(crate) use automaton::{Automaton, START};
-use learn::Rules;
+use learn::FixedMoves;
 
 use crate::budget::Budget;
 use crate::search::Learned;
@@ -101,8 +101,9 @@ impl<P: Puzzle> Search<'_, P> {
     /// If a claim is seen to be false, the puzzle refuses `state`, or a limit is reached.
     pub fn learn_pruning(mut self, state: &P::State, length: usize) -> Result<Self, LearnError> {
         (self.puzzle.validate(state)).map_err(|reason| LearnError::InvalidState { reason })?;
-        let rules = Rules::new(self.puzzle, state);
-        let automaton = rules.learn(state, length, &mut Budget::new(&self.limits))?;
+        let budget = &mut Budget::new(&self.limits);
+        let rules = FixedMoves::new(self.puzzle, state);
+        let automaton = rules.learn(state, length, budget)?;
         self.learned = Some(Arc::new(Learned {
             moves: rules.moves.len(),
             histories: automaton.into_edges(),
