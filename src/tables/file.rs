@@ -123,9 +123,9 @@ impl<const FIELDS: usize> Format<FIELDS> {
         &self,
         sink: W,
         fields: &[u8; FIELDS],
-    ) -> Result<Writer<W>, FileError> {
+    ) -> Result<PayloadWriter<W>, FileError> {
         let checksum = crc32fast::Hasher::new();
-        let mut writer = Writer { sink, checksum };
+        let mut writer = PayloadWriter { sink, checksum };
         writer.bytes(&self.header(fields))?;
         Ok(writer)
     }
@@ -136,14 +136,14 @@ impl<const FIELDS: usize> Format<FIELDS> {
         &self,
         mut source: R,
         length: Option<u64>,
-    ) -> Result<([u8; FIELDS], Reader<R>), FileError> {
+    ) -> Result<([u8; FIELDS], PayloadReader<R>), FileError> {
         let mut header = Vec::new();
         let mut start = source.by_ref().take(Self::HEADER_BYTES as u64);
         (start.read_to_end(&mut header)).map_err(FileError::not_read)?;
         let fields = self.fields(&header).map_err(FileError::refused)?;
         let mut checksum = crc32fast::Hasher::new();
         checksum.update(&header);
-        let reader = Reader {
+        let reader = PayloadReader {
             source,
             checksum,
             length,
@@ -178,12 +178,12 @@ impl<const FIELDS: usize> Format<FIELDS> {
 pub(crate) const DAMAGED_HEADER: &str = "has a damaged header";
 
 #[must_use = "a file is not whole until `finish` is called"]
-pub(crate) struct Writer<W> {
+pub(crate) struct PayloadWriter<W> {
     sink: W,
     checksum: crc32fast::Hasher,
 }
 
-impl<W: Write> Writer<W> {
+impl<W: Write> PayloadWriter<W> {
     pub(crate) fn bytes(&mut self, bytes: &[u8]) -> Result<(), FileError> {
         self.checksum.update(bytes);
         self.sink.write_all(bytes).map_err(FileError::not_saved)
@@ -207,7 +207,7 @@ impl<W: Write> Writer<W> {
 }
 
 #[must_use = "nothing is checked until `finish` is called"]
-pub(crate) struct Reader<R> {
+pub(crate) struct PayloadReader<R> {
     source: R,
     checksum: crc32fast::Hasher,
     length: Option<u64>,
@@ -215,7 +215,7 @@ pub(crate) struct Reader<R> {
     overhead: u64,
 }
 
-impl<R: Read> Reader<R> {
+impl<R: Read> PayloadReader<R> {
     /// Refuses a file that is too short for so many bytes of `payload`, so that nothing large is
     /// allocated on the header's word alone.
     pub(crate) fn expect_at_least(&self, payload: u64) -> Result<(), FileError> {

@@ -1,5 +1,6 @@
 //! Rankings, pattern tables, their combinations and learned pruning.
 
+mod effort;
 mod files;
 mod graph;
 #[path = "../../benches/puzzles/hanoi.rs"]
@@ -9,6 +10,7 @@ mod heuristics;
 mod pocket_cube;
 mod pruning;
 mod rank;
+mod sums;
 mod tables;
 #[path = "../../benches/puzzles/top_spin.rs"]
 mod top_spin;

@@ -29,6 +29,7 @@ impl<P: Puzzle> Origin<P> {
 
     /// Calls `visit` with each state that exploring meets from `state`, and the cost of the move.
     #[inline]
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "it serves files"))]
     pub(super) fn each_neighbour(&self, puzzle: &P, state: &P::State, visit: Visit<P>) {
         match self {
             Self::Goals { parents, .. } => parents(puzzle, state, visit),

@@ -1,11 +1,15 @@
 //! The maximum and the sum of heuristics.
 
+use super::parts::Parts;
 use crate::{Cost, Heuristic, Puzzle};
 
 /// The greatest of several heuristics' estimates. It is admissible if each of them is.
 ///
 /// The parts are a tuple of two to eight heuristics, or an array. Each keeps its own memo, and
 /// prefetches as it would alone. A `Max` or a [`Sum`] can be a part in turn.
+///
+/// If their number is known only at run time, the parts can be a `Vec` or a slice. Those keep no
+/// memos, so each estimate is made from scratch. With no parts it is 0.
 ///
 /// ```
 /// use fewest::Search;
@@ -28,25 +32,60 @@ pub struct Max<T>(T);
 /// It is admissible if the cost of each move is split among the parts, so that they charge no more
 /// for it together than the puzzle does. That holds when each move moves one piece, and each part
 /// counts only the moves of its own pieces, as in Hanoi. It fails when two parts count the same
-/// move, as on Rubik's cube. [`Check::admissible`](crate::Check::admissible) tests it.
+/// move, as on Rubik's cube; see [`divided_by`](Self::divided_by) for such puzzles.
+/// [`Check::admissible`](crate::Check::admissible) tests it.
 #[derive(Clone, Copy, Debug)]
 pub struct Sum<T>(T);
+
+/// A heuristic divided by a number and rounded up; [`Sum::divided_by`] makes one.
+#[derive(Clone, Copy, Debug)]
+pub struct Divided<H> {
+    whole: H,
+    divisor: Cost,
+}
 
 /// A borrowed heuristic as a part of a [`Max`] or a [`Sum`], which own their parts.
 #[derive(Debug)]
 pub struct ByRef<'a, H: ?Sized>(&'a H);
 
 impl<T> Max<T> {
-    /// The maximum of a tuple or an array of heuristics.
+    /// The maximum of a tuple, an array, a `Vec` or a slice of heuristics.
     pub const fn new(parts: T) -> Self {
         Self(parts)
     }
 }
 
 impl<T> Sum<T> {
-    /// The sum of a tuple or an array of heuristics.
+    /// The sum of a tuple, an array, a `Vec` or a slice of heuristics.
     pub const fn new(parts: T) -> Self {
         Self(parts)
+    }
+
+    /// The sum divided by `divisor` and rounded up. It is admissible if the parts together charge no
+    /// move more than `divisor` times its cost. A dead end stays one, and a search refuses a
+    /// `divisor` of 0.
+    ///
+    /// This adds tables where one move shifts several pieces. Give each table its own pieces, let a
+    /// move cost it the number of those that it shifts, and divide by the most that any move shifts.
+    ///
+    /// ```
+    /// use fewest::pattern::Sum;
+    /// use fewest::{Cost, Search, from_unit_fn};
+    ///
+    /// // A switch toggles three lamps in a ring of 16. Each part counts the lit ones in its half.
+    /// let toggles = |&lit: &u16| (0..16).map(move |at| lit ^ 0b111_u16.rotate_left(at));
+    /// let lamps = from_unit_fn(toggles, |&lit| lit == 0);
+    /// let count = |half: u16| move |lit: &u16| Cost::from((lit & half).count_ones());
+    /// let switches = Sum::new([0x00FF, 0xFF00].map(count)).divided_by(3);
+    ///
+    /// assert_eq!(Search::new(&lamps).idastar(&0x7FFF, &switches)?.cost(), 5);
+    /// # Ok::<(), fewest::SearchError>(())
+    /// ```
+    pub const fn divided_by(self, divisor: Cost) -> Divided<Self> {
+        Divided {
+            whole: self,
+            divisor,
+        }
     }
 }
 
@@ -66,12 +105,12 @@ macro_rules! combination {
         impl<P: Puzzle, T: Parts<P>> Heuristic<P> for $name<T> {
             type Memo = T::Memos;
 
-            #[inline(always)]
+            #[inline]
             fn memo(&self, puzzle: &P, state: &P::State) -> T::Memos {
                 self.0.memos(puzzle, state)
             }
 
-            #[inline(always)]
+            #[inline]
             fn update(
                 &self,
                 puzzle: &P,
@@ -84,7 +123,7 @@ macro_rules! combination {
             }
 
             /// A part that is above a cutoff takes the whole above it.
-            #[inline(always)]
+            #[inline]
             fn prepare(&self, puzzle: &P, memos: &mut dyn Iterator<Item = (&mut T::Memos, Cost)>) {
                 loop {
                     let mut batch: [_; PREPARED_TOGETHER] = std::array::from_fn(|_| memos.next());
@@ -95,7 +134,7 @@ macro_rules! combination {
                 }
             }
 
-            #[inline(always)]
+            #[inline]
             fn estimate(&self, puzzle: &P, state: &P::State, memos: &T::Memos) -> Cost {
                 self.0.estimate(puzzle, state, memos, $join)
             }
@@ -111,30 +150,65 @@ combination!(Max, Cost::max);
 combination!(Sum, add);
 
 /// Only a part can call a state a dead end, so a sum that is merely too large stays below that.
-#[inline(always)]
+#[inline]
 fn add(a: Cost, b: Cost) -> Cost {
     a.saturating_add(b).min(Cost::MAX - 1).max(a.max(b))
+}
+
+impl<P: Puzzle, H: Heuristic<P>> Heuristic<P> for Divided<H> {
+    type Memo = H::Memo;
+
+    #[inline]
+    fn memo(&self, puzzle: &P, state: &P::State) -> H::Memo {
+        self.whole.memo(puzzle, state)
+    }
+
+    #[inline]
+    fn update(&self, puzzle: &P, memo: &mut H::Memo, from: &P::State, mv: P::Move, to: &P::State) {
+        self.whole.update(puzzle, memo, from, mv, to);
+    }
+
+    #[inline]
+    fn prepare(&self, puzzle: &P, memos: &mut dyn Iterator<Item = (&mut H::Memo, Cost)>) {
+        let mut scaled = memos.map(|(memo, cutoff)| (memo, cutoff.saturating_mul(self.divisor)));
+        self.whole.prepare(puzzle, &mut scaled);
+    }
+
+    #[inline]
+    fn estimate(&self, puzzle: &P, state: &P::State, memo: &H::Memo) -> Cost {
+        match self.whole.estimate(puzzle, state, memo) {
+            Cost::MAX => Cost::MAX,
+            whole => whole.div_ceil(self.divisor.max(1)),
+        }
+    }
+
+    fn validate(&self, puzzle: &P) -> Result<(), String> {
+        if self.divisor == 0 {
+            return Err("a sum is divided by 0".to_owned());
+        }
+        self.whole.validate(puzzle)
+    }
 }
 
 impl<P: Puzzle, H: Heuristic<P> + ?Sized> Heuristic<P> for ByRef<'_, H> {
     type Memo = H::Memo;
 
-    #[inline(always)]
+    #[inline]
     fn memo(&self, puzzle: &P, state: &P::State) -> H::Memo {
         self.0.memo(puzzle, state)
     }
 
-    #[inline(always)]
+    #[inline]
     fn update(&self, puzzle: &P, memo: &mut H::Memo, from: &P::State, mv: P::Move, to: &P::State) {
         self.0.update(puzzle, memo, from, mv, to);
     }
 
-    #[inline(always)]
+    #[inline]
     fn prepare(&self, puzzle: &P, memos: &mut dyn Iterator<Item = (&mut H::Memo, Cost)>) {
         self.0.prepare(puzzle, memos);
     }
 
-    #[inline(always)]
+    #[inline]
     fn estimate(&self, puzzle: &P, state: &P::State, memo: &H::Memo) -> Cost {
         self.0.estimate(puzzle, state, memo)
     }
@@ -142,152 +216,4 @@ impl<P: Puzzle, H: Heuristic<P> + ?Sized> Heuristic<P> for ByRef<'_, H> {
     fn validate(&self, puzzle: &P) -> Result<(), String> {
         self.0.validate(puzzle)
     }
-}
-
-/// The methods of [`Heuristic`], for all the parts of a combination at once.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a tuple or an array of heuristics for `{P}`",
-    note = "write `Max::new((a, b))` or `Max::new([a, b])`, with `ByRef::new(&a)` for `&a`"
-)]
-pub trait Parts<P: Puzzle> {
-    type Memos: Copy;
-
-    fn memos(&self, puzzle: &P, state: &P::State) -> Self::Memos;
-
-    fn prepare(&self, puzzle: &P, batch: &mut [Option<(&mut Self::Memos, Cost)>]);
-
-    fn update(
-        &self,
-        puzzle: &P,
-        memos: &mut Self::Memos,
-        parent: &P::State,
-        mv: P::Move,
-        child: &P::State,
-    );
-
-    fn estimate(
-        &self,
-        puzzle: &P,
-        state: &P::State,
-        memos: &Self::Memos,
-        join: impl Fn(Cost, Cost) -> Cost,
-    ) -> Cost;
-
-    fn validate(&self, puzzle: &P) -> Result<(), String>;
-}
-
-impl<P: Puzzle, H: Heuristic<P>, const N: usize> Parts<P> for [H; N] {
-    type Memos = [H::Memo; N];
-
-    #[inline(always)]
-    fn memos(&self, puzzle: &P, state: &P::State) -> Self::Memos {
-        std::array::from_fn(|nth| self[nth].memo(puzzle, state))
-    }
-
-    #[inline(always)]
-    fn update(
-        &self,
-        puzzle: &P,
-        memos: &mut Self::Memos,
-        parent: &P::State,
-        mv: P::Move,
-        child: &P::State,
-    ) {
-        for (part, memo) in self.iter().zip(memos) {
-            part.update(puzzle, memo, parent, mv, child);
-        }
-    }
-
-    #[inline(always)]
-    fn prepare(&self, puzzle: &P, batch: &mut [Option<(&mut Self::Memos, Cost)>]) {
-        for (nth, part) in self.iter().enumerate() {
-            let memos = batch.iter_mut().flatten();
-            part.prepare(
-                puzzle,
-                &mut memos.map(|(memos, cutoff)| (&mut memos[nth], *cutoff)),
-            );
-        }
-    }
-
-    #[inline(always)]
-    fn estimate(
-        &self,
-        puzzle: &P,
-        state: &P::State,
-        memos: &Self::Memos,
-        join: impl Fn(Cost, Cost) -> Cost,
-    ) -> Cost {
-        let mut joined = 0;
-        for (part, memo) in self.iter().zip(memos) {
-            joined = join(joined, part.estimate(puzzle, state, memo));
-        }
-        joined
-    }
-
-    fn validate(&self, puzzle: &P) -> Result<(), String> {
-        self.iter().try_for_each(|part| part.validate(puzzle))
-    }
-}
-
-/// Implements [`Parts`] for tuples, given the type and the position of each field.
-macro_rules! tuples {
-    ($(($($part:ident $nth:tt),+))+) => {$(
-        impl<P: Puzzle, $($part: Heuristic<P>),+> Parts<P> for ($($part,)+) {
-            type Memos = ($($part::Memo,)+);
-
-            #[inline(always)]
-            fn memos(&self, puzzle: &P, state: &P::State) -> Self::Memos {
-                ($(self.$nth.memo(puzzle, state),)+)
-            }
-
-            #[inline(always)]
-            fn update(
-                &self,
-                puzzle: &P,
-                memos: &mut Self::Memos,
-                parent: &P::State,
-                mv: P::Move,
-                child: &P::State,
-            ) {
-                $(self.$nth.update(puzzle, &mut memos.$nth, parent, mv, child);)+
-            }
-
-            #[inline(always)]
-            fn prepare(&self, puzzle: &P, batch: &mut [Option<(&mut Self::Memos, Cost)>]) {
-                $(
-                    let memos = batch.iter_mut().flatten();
-                    let mut memos = memos.map(|(memos, cutoff)| (&mut memos.$nth, *cutoff));
-                    self.$nth.prepare(puzzle, &mut memos);
-                )+
-            }
-
-            #[inline(always)]
-            fn estimate(
-                &self,
-                puzzle: &P,
-                state: &P::State,
-                memos: &Self::Memos,
-                join: impl Fn(Cost, Cost) -> Cost,
-            ) -> Cost {
-                let mut joined = 0;
-                $(joined = join(joined, self.$nth.estimate(puzzle, state, &memos.$nth));)+
-                joined
-            }
-
-            fn validate(&self, puzzle: &P) -> Result<(), String> {
-                $(self.$nth.validate(puzzle)?;)+
-                Ok(())
-            }
-        }
-    )+};
-}
-
-tuples! {
-    (A 0, B 1)
-    (A 0, B 1, C 2)
-    (A 0, B 1, C 2, D 3)
-    (A 0, B 1, C 2, D 3, E 4)
-    (A 0, B 1, C 2, D 3, E 4, F 5)
-    (A 0, B 1, C 2, D 3, E 4, F 5, G 6)
-    (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
 }

@@ -15,7 +15,7 @@ pub(super) const UNREACHED: Cost = Cost::MAX;
 const FILL_WORDS: usize = 1 << 18;
 
 /// The size of an entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Width {
     /// The logarithm of its bits.
     log: u32,
@@ -58,24 +58,24 @@ impl Width {
         1 << (Self::WIDEST.log - self.log)
     }
 
-    #[inline(always)]
-    fn place(self, index: usize) -> Place {
-        Place((index as u64) << self.log)
+    #[inline]
+    fn place(self, index: usize) -> EntryPlace {
+        EntryPlace((index as u64) << self.log)
     }
 }
 
 /// Where an entry of a table is.
 #[derive(Clone, Copy, Debug)]
-pub struct Place(u64);
+pub struct EntryPlace(u64);
 
-impl Place {
-    #[inline(always)]
+impl EntryPlace {
+    #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "the words are in memory")]
     fn word(self) -> usize {
         (self.0 / u64::from(u64::BITS)) as usize
     }
 
-    #[inline(always)]
+    #[inline]
     fn shift(self) -> u64 {
         self.0 % u64::from(u64::BITS)
     }
@@ -168,27 +168,32 @@ impl View<'_> {
         }
     }
 
+    #[inline]
+    pub(super) fn holds(self, distance: Cost) -> bool {
+        self.width.holds(distance)
+    }
+
     /// Begins to fetch an entry, and says where it is.
-    #[inline(always)]
-    pub(super) fn prefetch(self, index: usize) -> Place {
+    #[inline]
+    pub(super) fn prefetch(self, index: usize) -> EntryPlace {
         let place = self.width.place(index);
         prefetch(self.words, place.word());
         place
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn get(self, index: usize) -> Cost {
         self.read(self.width.place(index))
     }
 
-    #[inline(always)]
-    pub(super) fn read(self, place: Place) -> Cost {
+    #[inline]
+    pub(super) fn read(self, place: EntryPlace) -> Cost {
         let stored = self.words[place.word()].load(Relaxed) >> place.shift() & self.width.mask;
         select_unpredictable(stored == self.width.mask, UNREACHED, stored)
     }
 
     /// Whether there is such an entry and it has this distance, which must fit.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_at(self, index: usize, distance: Cost) -> bool {
         let place = self.width.place(index);
         let word = self.words.get(place.word());
@@ -222,7 +227,7 @@ impl View<'_> {
 
     /// Calls `visit` with each of the `indices`, which must begin with a word, whose entry is among
     /// the `distances`. It compares all the entries of a word at once.
-    #[inline(always)]
+    #[inline]
     pub(super) fn find(
         self,
         indices: Range<usize>,
@@ -246,7 +251,7 @@ impl View<'_> {
     }
 
     /// For each word, the highest bit of each of its entries that is among the `distances`.
-    #[inline(always)]
+    #[inline]
     fn marks(
         self,
         indices: Range<usize>,

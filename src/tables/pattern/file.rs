@@ -4,8 +4,8 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use super::entries::{Entries, Width};
-use super::graph::Graph;
-use super::{BuildError, PatternTable, Table};
+use super::graph::RankedGraph;
+use super::{BuildError, PatternTable, SharedTable};
 use crate::budget::Budget;
 use crate::rank::Ranking;
 use crate::tables::file::{self, DAMAGED_HEADER, Format};
@@ -35,7 +35,7 @@ impl<R: Ranking> PatternTable<R> {
     /// # Errors
     /// If the writer fails.
     pub fn write_to(&self, writer: impl Write) -> Result<(), FileError> {
-        let Table {
+        let SharedTable {
             entries,
             counts,
             fingerprint,
@@ -125,7 +125,7 @@ impl<R: Ranking> PatternTable<R> {
         let Budget { memory, watch, .. } = &mut Budget::new(&search.limits);
         let mut pairs: Vec<u64> = memory.table(pair_words).map_err(FileError::stopped)?;
         let mut words = memory.table(entry_words).map_err(FileError::stopped)?;
-        match Graph::new(search.puzzle, &ranking).fingerprint(drop, watch) {
+        match RankedGraph::new(search.puzzle, &ranking).fingerprint(drop, watch) {
             Ok(ours) if ours == fingerprint => {}
             Err(BuildError::Stopped { limit, .. }) => return Err(FileError::stopped(limit)),
             _ => return Err(FileError::refused("was made for other rules")),
@@ -134,7 +134,7 @@ impl<R: Ranking> PatternTable<R> {
         reader.words(entry_words, &mut words, |share| watch.report_built(share))?;
         reader.finish()?;
         let pair = |&[at, count]: &[u64; 2]| (at, usize::try_from(count).unwrap_or(usize::MAX));
-        Ok(Self::new(Table {
+        Ok(Self::new(SharedTable {
             ranking,
             entries: Entries::from_words(count, width, words),
             counts: pairs.as_chunks().0.iter().map(pair).collect(),

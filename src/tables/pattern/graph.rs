@@ -4,17 +4,13 @@ use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::BuildError;
+use super::jobs::{BLOCK, Pacer, block, in_parallel};
 use crate::budget::Watch;
 use crate::engine::edges::{ByCost, Edges, Forward, stored_form};
 use crate::rank::Ranking;
 use crate::tables::file::hash;
-use crate::threads::Threads;
 use crate::{Cost, Puzzle};
 
-/// Threads look at the limits after so many numbers. It is a multiple of the entries in a word.
-pub(super) const BLOCK: usize = 1 << 12;
-/// A thread takes so many blocks in a row, so that it reads in sequence and apart from the others.
-const RUN: usize = 16;
 /// A fingerprint covers the moves of so many states. All those of a larger puzzle would take as
 /// long to list as its table takes to build.
 const FINGERPRINTED: usize = 1 << 20;
@@ -23,13 +19,13 @@ const RANKS_TESTED: usize = 1 << 10;
 
 pub(super) const CHILDREN: Forward<ByCost> = Forward(ByCost);
 
-pub(super) struct Graph<'a, P, R> {
+pub(super) struct RankedGraph<'a, P, R> {
     puzzle: &'a P,
     ranking: &'a R,
     count: usize,
 }
 
-impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Graph<'a, P, R> {
+impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> RankedGraph<'a, P, R> {
     pub(super) fn new(puzzle: &'a P, ranking: &'a R) -> Self {
         let count = ranking.count();
         Self {
@@ -43,7 +39,7 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Graph<'a, P, R> {
         self.count
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn state(self, index: usize) -> P::State {
         self.ranking.unrank(index)
     }
@@ -92,7 +88,7 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Graph<'a, P, R> {
     }
 
     /// The least that a move costs in `state`. Where all cost the same, this compiles to a constant.
-    #[inline(always)]
+    #[inline]
     pub(super) fn least_cost(self, state: &P::State) -> Cost {
         let puzzle = self.puzzle;
         let least = match puzzle.list_children(state) {
@@ -107,10 +103,12 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Graph<'a, P, R> {
     }
 
     /// Tests on a sample that numbers and states lead back to each other, up to symmetry.
-    pub(super) fn test_ranking(&self) -> Result<(), BuildError> {
+    pub(super) fn test_ranking(&self, watch: &Watch) -> Result<(), BuildError> {
         let stride = self.count.div_ceil(RANKS_TESTED);
         let (mut shares, mut splits) = (false, false);
+        let mut pacer = Pacer::new(watch);
         for index in self.sample(0..RANKS_TESTED, stride) {
+            pacer.tick(|| watch.report_built(0.0))?;
             let rank = self.ranking.rank(&self.state(index));
             if rank != index {
                 return Err(BuildError::wrong_ranking(format_args!(
@@ -149,11 +147,16 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Graph<'a, P, R> {
         watch: &Watch,
     ) -> Result<u64, BuildError> {
         let goals = AtomicU64::new(0);
-        in_blocks(self.count, watch, |indices| {
-            let is_goal = |&index: &usize| self.puzzle.is_goal(&self.state(index));
-            let found = indices.filter(is_goal).inspect(|&goal| on_goal(goal));
-            let hashes = found.map(|goal| hash([goal as u64, 0, 0]));
-            goals.fetch_add(hashes.fold(0, u64::wrapping_add), Relaxed);
+        in_blocks(self.count, watch, |indices, mut pacer| {
+            let mut sum = 0_u64;
+            for index in indices {
+                pacer.tick(|| watch.report_built(0.0))?;
+                if self.puzzle.is_goal(&self.state(index)) {
+                    on_goal(index);
+                    sum = sum.wrapping_add(hash([index as u64, 0, 0]));
+                }
+            }
+            goals.fetch_add(sum, Relaxed);
             Ok(())
         })?;
         let [up, down] = self.hash_moves(self.count.div_ceil(FINGERPRINTED), watch)?;
@@ -170,20 +173,25 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Graph<'a, P, R> {
     /// each `stride`. A move and its reverse hash alike.
     fn hash_moves(&self, stride: usize, watch: &Watch) -> Result<[u64; 2], BuildError> {
         let sums = [AtomicU64::new(0), AtomicU64::new(0)];
-        in_blocks(self.count.div_ceil(stride.max(1)), watch, |strides| {
-            let (mut up, mut down) = (0_u64, 0_u64);
-            for from in self.sample(strides, stride) {
-                self.each(CHILDREN, &self.state(from), |to, cost| {
-                    let hash = hash([from.min(to) as u64, from.max(to) as u64, cost]);
-                    up = up.wrapping_add(hash * u64::from(to > from));
-                    down = down.wrapping_add(hash * u64::from(to < from));
-                    ControlFlow::Continue(())
-                })?;
-            }
-            sums[0].fetch_add(up, Relaxed);
-            sums[1].fetch_add(down, Relaxed);
-            Ok(())
-        })?;
+        in_blocks(
+            self.count.div_ceil(stride.max(1)),
+            watch,
+            |strides, mut pacer| {
+                let (mut up, mut down) = (0_u64, 0_u64);
+                for from in self.sample(strides, stride) {
+                    pacer.tick(|| watch.report_built(0.0))?;
+                    self.each(CHILDREN, &self.state(from), |to, cost| {
+                        let hash = hash([from.min(to) as u64, from.max(to) as u64, cost]);
+                        up = up.wrapping_add(hash * u64::from(to > from));
+                        down = down.wrapping_add(hash * u64::from(to < from));
+                        ControlFlow::Continue(())
+                    })?;
+                }
+                sums[0].fetch_add(up, Relaxed);
+                sums[1].fetch_add(down, Relaxed);
+                Ok(())
+            },
+        )?;
         Ok(sums.map(AtomicU64::into_inner))
     }
 
@@ -199,13 +207,13 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Graph<'a, P, R> {
     }
 }
 
-impl<P, R> Clone for Graph<'_, P, R> {
+impl<P, R> Clone for RankedGraph<'_, P, R> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<P, R> Copy for Graph<'_, P, R> {}
+impl<P, R> Copy for RankedGraph<'_, P, R> {}
 
 #[cold]
 fn out_of_range(rank: usize, count: usize) -> BuildError {
@@ -214,33 +222,13 @@ fn out_of_range(rank: usize, count: usize) -> BuildError {
     ))
 }
 
-/// The numbers of a block, among those below `count`.
-pub(super) fn block(block: usize, count: usize) -> Range<usize> {
-    let start = block * BLOCK;
-    start..start + BLOCK.min(count - start)
-}
-
-/// Shares out the numbers below `count` among the threads.
+/// Shares out the numbers below `count` among the threads, each block with a pacer of its own.
 fn in_blocks(
     count: usize,
     watch: &Watch,
-    work: impl Fn(Range<usize>) -> Result<(), BuildError> + Sync,
+    work: impl Fn(Range<usize>, Pacer) -> Result<(), BuildError> + Sync,
 ) -> Result<(), BuildError> {
     in_parallel(count.div_ceil(BLOCK), |nth| {
-        watch.report_built(0.0).map_err(BuildError::stopped)?;
-        work(block(nth, count))
-    })
-}
-
-/// Shares out `jobs` among the threads, each of which is about a block of work.
-pub(super) fn in_parallel(
-    jobs: usize,
-    work: impl Fn(usize) -> Result<(), BuildError> + Sync,
-) -> Result<(), BuildError> {
-    if jobs <= RUN {
-        return (0..jobs).try_for_each(work);
-    }
-    Threads::ALL.try_for_each((0..jobs).step_by(RUN), |first| {
-        (first..jobs).take(RUN).try_for_each(&work)
+        work(block(nth, count), Pacer::new(watch))
     })
 }

@@ -48,15 +48,17 @@ mod error;
 mod file;
 mod fill;
 mod graph;
+mod jobs;
+mod parts;
 mod projection;
 
 use std::{fmt, sync::Arc};
 
-pub use combine::{ByRef, Max, Sum};
+pub use combine::{ByRef, Divided, Max, Sum};
 use entries::{Entries, UNREACHED};
 pub use error::BuildError;
-use fill::Fill;
-use graph::{CHILDREN, Graph};
+use fill::{Fill, Sources};
+use graph::{CHILDREN, RankedGraph};
 pub use projection::Projected;
 
 use crate::budget::{Budget, Watch};
@@ -73,9 +75,10 @@ use crate::{Cost, Metric, Puzzle, Reversible, Search};
 /// which makes the table smaller.
 ///
 /// A clone shares the entries.
-pub struct PatternTable<R>(Arc<Table<R>>);
+pub struct PatternTable<R>(Arc<SharedTable<R>>);
 
-struct Table<R> {
+/// What the clones of a table share.
+struct SharedTable<R> {
     ranking: R,
     entries: Entries,
     counts: Vec<(Cost, usize)>,
@@ -88,8 +91,9 @@ impl<R: Ranking> PatternTable<R> {
     /// beside the table, and with the `parallel` feature uses the current `rayon` pool.
     ///
     /// It needs only the three required methods. It lists all moves once, to see whether each can
-    /// be taken back at the same cost. If not, it lists them again for each distance, so such a
-    /// puzzle is far better served by [`build_reversible`](Self::build_reversible).
+    /// be taken back at the same cost. If not, it lists them again for each distance. Where that
+    /// looks like hundreds of times, it writes them down, if they fit in 256 MiB and the memory
+    /// limit. Such a puzzle is better served by [`build_reversible`](Self::build_reversible).
     ///
     /// # Errors
     /// If a limit is reached, a distance is past the cost limit or does not fit a [`Cost`], or the
@@ -120,20 +124,21 @@ impl<R: Ranking> PatternTable<R> {
     fn fill<P, E: Edges<P> + Sync>(
         search: &Search<P>,
         ranking: R,
-        predecessors: impl Fn(&Graph<P, R>, &Watch) -> Result<Option<E>, BuildError>,
+        predecessors: impl Fn(&RankedGraph<P, R>, &Watch) -> Result<Option<E>, BuildError>,
     ) -> Result<Self, BuildError>
     where
         P: Puzzle<State = R::Item> + Sync,
         R: Sync,
     {
-        let graph = Graph::new(search.puzzle, &ranking);
-        graph.test_ranking()?;
-        let fill = Fill::new(graph, Budget::new(&search.limits)).map_err(BuildError::stopped)?;
+        let graph = RankedGraph::new(search.puzzle, &ranking);
+        let budget = Budget::new(&search.limits);
+        graph.test_ranking(&budget.watch)?;
+        let fill = Fill::new(graph, budget).map_err(BuildError::stopped)?;
         let watch = &fill.budget.watch;
         let fingerprint = graph.fingerprint(|goal| fill.add_goal(goal), watch)?;
         let predecessors = predecessors(&graph, watch)?;
-        let (entries, counts) = fill.run(predecessors)?;
-        Ok(Self::new(Table {
+        let (entries, counts) = fill.run(predecessors.map(Sources::Listed))?;
+        Ok(Self::new(SharedTable {
             ranking,
             entries,
             counts,
@@ -141,7 +146,7 @@ impl<R: Ranking> PatternTable<R> {
         }))
     }
 
-    fn new(table: Table<R>) -> Self {
+    fn new(table: SharedTable<R>) -> Self {
         Self(Arc::new(table))
     }
 

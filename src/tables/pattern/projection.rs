@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::PatternTable;
-use super::entries::Place;
+use super::entries::EntryPlace;
 use crate::rank::Ranking;
 use crate::{Cost, Heuristic, Puzzle};
 
@@ -17,22 +17,29 @@ pub struct Projected<R, F> {
 }
 
 impl<P: Puzzle, R: Ranking, F: Fn(&P::State) -> R::Item> Heuristic<P> for Projected<R, F> {
-    type Memo = Place;
+    type Memo = EntryPlace;
 
-    #[inline(always)]
-    fn memo(&self, _: &P, state: &P::State) -> Place {
+    #[inline]
+    fn memo(&self, _: &P, state: &P::State) -> EntryPlace {
         let table = &*self.table.0;
         let index = table.ranking.rank(&(self.projection)(state));
         table.entries.view().prefetch(index)
     }
 
-    #[inline(always)]
-    fn update(&self, puzzle: &P, memo: &mut Place, _: &P::State, _: P::Move, child: &P::State) {
+    #[inline]
+    fn update(
+        &self,
+        puzzle: &P,
+        memo: &mut EntryPlace,
+        _: &P::State,
+        _: P::Move,
+        child: &P::State,
+    ) {
         *memo = self.memo(puzzle, child);
     }
 
-    #[inline(always)]
-    fn estimate(&self, _: &P, _: &P::State, &place: &Place) -> Cost {
+    #[inline]
+    fn estimate(&self, _: &P, _: &P::State, &place: &EntryPlace) -> Cost {
         self.table.0.entries.view().read(place)
     }
 }
