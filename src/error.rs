@@ -1,6 +1,6 @@
 //! What a search returns in place of a solution.
 
-use std::fmt;
+use std::{error::Error, fmt};
 
 use crate::Stats;
 
@@ -20,22 +20,16 @@ use crate::Stats;
 /// assert!(matches!(impossible, Err(SearchError::Unsolvable { .. })));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SearchError {
     /// It is proved that no goal can be reached.
-    #[error("there is no solution")]
     #[non_exhaustive]
     Unsolvable {
         /// The work that the proof took.
         stats: Stats,
     },
     /// The search gave up. There may be a solution.
-    #[error(
-        "stopped by {} after expanding {} nodes",
-        if *system_refused { "the system, which had no more memory,".to_owned() } else { limit.to_string() },
-        stats.expanded
-    )]
     #[non_exhaustive]
     Stopped {
         /// What stopped it.
@@ -48,14 +42,12 @@ pub enum SearchError {
     },
     /// The cost of the answer does not fit a [`Cost`](crate::Cost). From A\* and IDA\* it means
     /// that no solution fits.
-    #[error("the cost does not fit 64 bits")]
     #[non_exhaustive]
     CostOverflow {
         /// The work done.
         stats: Stats,
     },
     /// The start is no position of this puzzle; see [`Puzzle::validate`](crate::Puzzle::validate).
-    #[error("invalid start: {reason}")]
     #[non_exhaustive]
     InvalidStart {
         /// What is wrong with it.
@@ -64,7 +56,6 @@ pub enum SearchError {
     /// The heuristic was made for another puzzle; see
     /// [`Heuristic::validate`](crate::Heuristic::validate). Or it is inconsistent, where
     /// [`bidirectional_astar`](crate::Search::bidirectional_astar) needs it not to be.
-    #[error("wrong heuristic: {reason}")]
     #[non_exhaustive]
     WrongHeuristic {
         /// What does not match.
@@ -72,13 +63,40 @@ pub enum SearchError {
     },
     /// The puzzle breaks a rule of its trait, so the way that was found is no solution.
     /// [`check`](crate::check()) finds where.
-    #[error("the puzzle breaks a rule: {reason}")]
     #[non_exhaustive]
     BrokenRule {
         /// What went wrong, and which rule can cause that.
         reason: String,
     },
 }
+
+impl fmt::Display for SearchError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unsolvable { .. } => f.write_str("there is no solution"),
+            Self::Stopped {
+                limit,
+                stats,
+                system_refused,
+            } => write!(
+                f,
+                "stopped by {} after expanding {} nodes",
+                if *system_refused {
+                    "the system, which had no more memory,".to_owned()
+                } else {
+                    limit.to_string()
+                },
+                stats.expanded
+            ),
+            Self::CostOverflow { .. } => f.write_str("the cost does not fit 64 bits"),
+            Self::InvalidStart { reason } => write!(f, "invalid start: {reason}"),
+            Self::WrongHeuristic { reason } => write!(f, "wrong heuristic: {reason}"),
+            Self::BrokenRule { reason } => write!(f, "the puzzle breaks a rule: {reason}"),
+        }
+    }
+}
+
+impl Error for SearchError {}
 
 /// What made a search give up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

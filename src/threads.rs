@@ -43,7 +43,7 @@ impl Threads {
         match self {
             Self::Own(count) => count,
             #[cfg(feature = "parallel")]
-            Self::Pool if has_pool() => rayon::current_num_threads(),
+            Self::Pool if has_pool() => rayon_core::current_num_threads(),
             #[cfg(feature = "parallel")]
             Self::Pool => cores(),
         }
@@ -52,6 +52,11 @@ impl Threads {
     /// Calls `work` on up to [`count`](Self::count) threads. Each call takes jobs until none is left,
     /// or until the flag that it is given says that another call has panicked.
     pub(crate) fn run(self, work: impl Fn(&AtomicBool) + Sync) {
+        self.run_dyn(&work);
+    }
+
+    /// Starting threads is much code. Without a type parameter it is compiled once.
+    fn run_dyn(self, work: &(dyn Fn(&AtomicBool) + Sync)) {
         let has_panicked = AtomicBool::new(false);
         let work = || {
             let flag = RaiseOnPanic(&has_panicked);
@@ -60,7 +65,7 @@ impl Threads {
         match self {
             Self::Own(1) => work(),
             #[cfg(feature = "parallel")]
-            Self::Pool if has_pool() => rayon::in_place_scope(|scope| {
+            Self::Pool if has_pool() => rayon_core::in_place_scope(|scope| {
                 (1..self.count()).for_each(|_| scope.spawn(|_| work()));
                 work();
             }),
@@ -123,10 +128,10 @@ fn has_pool() -> bool {
         {
             return error.kind() == ErrorKind::Unsupported;
         }
-        let started = rayon::ThreadPoolBuilder::new().build_global();
+        let started = rayon_core::ThreadPoolBuilder::new().build_global();
         started.err().is_none_or(|error| error.source().is_none())
     });
-    rayon::current_thread_index().is_some() || *HAS_GLOBAL_POOL
+    rayon_core::current_thread_index().is_some() || *HAS_GLOBAL_POOL
 }
 
 struct RaiseOnPanic<'a>(&'a AtomicBool);

@@ -1,6 +1,6 @@
 //! The factor by which weighted A* may miss the optimum.
 
-use std::{fmt, str::FromStr};
+use std::{error::Error, fmt, str::FromStr};
 
 use crate::Cost;
 
@@ -25,10 +25,17 @@ pub struct Weight {
 }
 
 /// A [`Weight`] was not a number from 1 to 1,000,000.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a weight is a number from 1 to 1000000")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WeightError;
+
+impl fmt::Display for WeightError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a weight is a number from 1 to 1000000")
+    }
+}
+
+impl Error for WeightError {}
 
 impl Weight {
     pub(crate) const ONE: Self = Self { thousandths: 1000 };

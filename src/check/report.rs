@@ -1,6 +1,6 @@
 //! What a check comes to.
 
-use std::fmt;
+use std::{error::Error, fmt};
 
 /// How much of a puzzle a passed check has seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,12 +89,19 @@ pub enum Mistake {
 
 /// Proof of a mistake in a puzzle or a heuristic. It prints as a sentence or two, with `{:?}` as
 /// well, so `unwrap` in a test is readable.
-#[derive(Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{story}")]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Counterexample {
     pub(super) mistake: Mistake,
     pub(super) story: String,
 }
+
+impl fmt::Display for Counterexample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.story)
+    }
+}
+
+impl Error for Counterexample {}
 
 impl Counterexample {
     /// What kind of mistake it shows.

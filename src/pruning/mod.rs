@@ -33,7 +33,7 @@
 mod automaton;
 mod learn;
 
-use std::sync::Arc;
+use std::{error::Error, fmt, sync::Arc};
 
 pub(crate) use automaton::{Automaton, START};
 use learn::FixedMoves;
@@ -44,17 +44,12 @@ pub(crate) use crate::search::REDUNDANT;
 use crate::{Limit, Puzzle, Search};
 
 /// Why no pruning was learned.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LearnError {
     /// Two states have different moves, or the same ones in another order or at other costs.
-    #[error("pruning cannot be learned: not every state has the same moves at the same costs")]
     MovesDiffer,
     /// Two sequences lead to one state from the state given, but not from another.
-    #[error(
-        "pruning cannot be learned: the moves numbered {first:?} and {second:?} have the same \
-         effect on the state given, but not on another; give a state whose pieces all differ"
-    )]
     #[non_exhaustive]
     EffectsDiffer {
         /// One sequence, as positions in move order.
@@ -63,20 +58,37 @@ pub enum LearnError {
         second: Vec<usize>,
     },
     /// The puzzle [refuses](Puzzle::validate) the state given.
-    #[error("invalid state: {reason}")]
     #[non_exhaustive]
     InvalidState {
         /// What is wrong with it.
         reason: String,
     },
     /// A limit was reached.
-    #[error("learning the pruning was stopped by {limit}")]
     #[non_exhaustive]
     Stopped {
         /// Which one.
         limit: Limit,
     },
 }
+
+impl fmt::Display for LearnError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::MovesDiffer => f.write_str(
+                "pruning cannot be learned: not every state has the same moves at the same costs",
+            ),
+            Self::EffectsDiffer { first, second } => write!(
+                f,
+                "pruning cannot be learned: the moves numbered {first:?} and {second:?} have the same \
+                 effect on the state given, but not on another; give a state whose pieces all differ"
+            ),
+            Self::InvalidState { reason } => write!(f, "invalid state: {reason}"),
+            Self::Stopped { limit } => write!(f, "learning the pruning was stopped by {limit}"),
+        }
+    }
+}
+
+impl Error for LearnError {}
 
 impl LearnError {
     fn stopped(limit: Limit) -> Self {

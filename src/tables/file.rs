@@ -13,6 +13,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::{error::Error, fmt};
 
 use crate::Limit;
 
@@ -25,11 +26,10 @@ const CHUNK_WORDS: usize = 1 << 14;
 
 /// Why a table could not be saved or loaded. There is a `path` unless it went through a plain
 /// reader or writer.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum FileError {
     /// Reading failed. If there is no such file, the error's kind is [`io::ErrorKind::NotFound`].
-    #[error("{} cannot be read: {error}", name(path.as_deref()))]
     #[non_exhaustive]
     NotRead {
         /// The file.
@@ -38,7 +38,6 @@ pub enum FileError {
         error: io::Error,
     },
     /// Writing failed. A file that was there is as it was.
-    #[error("the table was not saved to {}: {error}", name(path.as_deref()))]
     #[non_exhaustive]
     NotSaved {
         /// The file.
@@ -47,7 +46,6 @@ pub enum FileError {
         error: io::Error,
     },
     /// What was read is truncated, damaged, of a later format, or not the table that was asked for.
-    #[error("{} {reason}", name(path.as_deref()))]
     #[non_exhaustive]
     Refused {
         /// The file.
@@ -56,13 +54,31 @@ pub enum FileError {
         reason: String,
     },
     /// Loading was cancelled, timed out, or ran out of memory.
-    #[error("loading the table was stopped by {limit}")]
     #[non_exhaustive]
     Stopped {
         /// What stopped it.
         limit: Limit,
     },
 }
+
+impl fmt::Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotRead { path, error } => {
+                write!(f, "{} cannot be read: {error}", name(path.as_deref()))
+            }
+            Self::NotSaved { path, error } => write!(
+                f,
+                "the table was not saved to {}: {error}",
+                name(path.as_deref())
+            ),
+            Self::Refused { path, reason } => write!(f, "{} {reason}", name(path.as_deref())),
+            Self::Stopped { limit } => write!(f, "loading the table was stopped by {limit}"),
+        }
+    }
+}
+
+impl Error for FileError {}
 
 #[expect(clippy::unnecessary_debug_formatting, reason = "it escapes controls")]
 fn name(path: Option<&Path>) -> String {

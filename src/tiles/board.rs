@@ -1,6 +1,6 @@
 //! A position of the puzzle, as a plain value.
 
-use std::{cmp::Ordering, fmt, mem};
+use std::{cmp::Ordering, error::Error, fmt, mem};
 
 use super::{Direction, Size};
 
@@ -34,11 +34,10 @@ pub struct Board {
 }
 
 /// Why some tiles are not a [`Board`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BoardError {
     /// There are more or fewer tiles than cells.
-    #[error("a {size} board has {} tiles with the blank, not {found}", size.cells())]
     #[non_exhaustive]
     WrongCount {
         /// The size asked for.
@@ -47,7 +46,6 @@ pub enum BoardError {
         found: usize,
     },
     /// The tiles are not each of `0..cells` once. Each list is in ascending order.
-    #[error("{}", describe(repeated, out_of_range, missing))]
     #[non_exhaustive]
     NotPermutation {
         /// The tiles that stand more than once.
@@ -58,6 +56,25 @@ pub enum BoardError {
         missing: Vec<usize>,
     },
 }
+
+impl fmt::Display for BoardError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::WrongCount { size, found } => write!(
+                f,
+                "a {size} board has {} tiles with the blank, not {found}",
+                size.cells()
+            ),
+            Self::NotPermutation {
+                repeated,
+                out_of_range,
+                missing,
+            } => write!(f, "{}", describe(repeated, out_of_range, missing)),
+        }
+    }
+}
+
+impl Error for BoardError {}
 
 /// Words like "tile 5 is repeated and 6 is missing".
 fn describe(repeated: &[usize], out_of_range: &[usize], missing: &[usize]) -> String {

@@ -17,6 +17,7 @@
 mod board;
 mod cell;
 mod direction;
+mod error;
 mod goal;
 mod heuristics;
 mod homes;
@@ -33,12 +34,13 @@ mod text;
 
 pub use board::{Board, BoardError};
 pub use direction::Direction;
+pub use error::PuzzleError;
 pub use goal::Goal;
 pub use heuristics::{LinearConflict, Manhattan, Towards};
 pub use notation::{Notation, ParseMovesError};
 pub use packing::{Packed16, Packed25, Packed256, Packing};
 pub use pattern::{PatternDb, PatternDbBuilder, PatternDbError};
-pub use puzzle::{PuzzleError, SlidingPuzzle};
+pub use puzzle::SlidingPuzzle;
 pub use size::{Size, SizeError};
 pub use solver::{Algorithm, HeuristicKind, Solver};
 pub use text::{ParseBoardError, ReadError, Reader};

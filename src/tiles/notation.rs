@@ -1,6 +1,6 @@
 //! Move lists as text.
 
-use std::{iter, str::FromStr};
+use std::{error::Error, fmt, iter, str::FromStr};
 
 use super::Direction;
 
@@ -29,24 +29,48 @@ pub enum Notation {
 }
 
 /// Why some text is not a move list or a [`Direction`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{character:?} at position {position} {problem}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseMovesError {
     character: char,
     position: usize,
     problem: Problem,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+impl fmt::Display for ParseMovesError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            character,
+            position,
+            problem,
+        } = self;
+        write!(f, "{character:?} at position {position} {problem}")
+    }
+}
+
+impl Error for ParseMovesError {}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 enum Problem {
-    #[error("is no move; the moves are U, L, D and R")]
     NoMove,
-    #[error("is no count; a count is 1 or more and stands straight after its move, as in R3")]
     NoCount,
-    #[error("begins a count that passes the limit of {MAX_COUNTED} moves")]
     TooMany,
-    #[error("is not part of one direction, such as U or up")]
     NoDirection,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoMove => f.write_str("is no move; the moves are U, L, D and R"),
+            Self::NoCount => f.write_str(
+                "is no count; a count is 1 or more and stands straight after its move, as in R3",
+            ),
+            Self::TooMany => write!(
+                f,
+                "begins a count that passes the limit of {MAX_COUNTED} moves"
+            ),
+            Self::NoDirection => f.write_str("is not part of one direction, such as U or up"),
+        }
+    }
 }
 
 impl Problem {

@@ -6,7 +6,7 @@ use super::board::parity;
 use super::cell::Cell;
 use super::homes::Homes;
 use super::packing::Stamp;
-use super::{Board, Direction, Packed16, Packing, Size, pruning};
+use super::{Board, Direction, Packed16, Packing, PuzzleError, Size, pruning};
 use crate::{Puzzle, Reversible};
 
 /// Boards of more cells have too many states for a dense index to be of use.
@@ -50,40 +50,6 @@ pub struct SlidingPuzzle<S: Packing = Packed16> {
     steps: [u8; 4],
     /// What each cell's digit is worth in the dense index.
     digit_values: [usize; MAX_INDEXED_CELLS as usize],
-}
-
-/// A board or a state does not suit a [`SlidingPuzzle`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PuzzleError {
-    /// The goal has more cells than the packing holds.
-    #[error(
-        "a {size} board has more than the {max_cells} cells that this packing holds; \
-         use `Solver`, or `SlidingPuzzle::with_packing` with a larger one"
-    )]
-    #[non_exhaustive]
-    TooLarge {
-        /// The goal's size.
-        size: Size,
-        /// The most cells that the packing holds.
-        max_cells: usize,
-    },
-    /// The board and the goal differ in size.
-    #[error("the board is {board}, but the goal is {goal}")]
-    #[non_exhaustive]
-    WrongSize {
-        /// The board's size.
-        board: Size,
-        /// The goal's size.
-        goal: Size,
-    },
-    /// The state comes from a puzzle of another size.
-    #[error("the state comes from a puzzle of another size than {goal}")]
-    #[non_exhaustive]
-    ForeignState {
-        /// The goal's size.
-        goal: Size,
-    },
 }
 
 /// What a move does: `tile` slides `from` a cell `to` the one that the blank leaves.

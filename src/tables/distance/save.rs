@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Deref;
 use std::path::Path;
+use std::{error::Error, fmt};
 
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -45,33 +46,34 @@ impl<P: Puzzle<State: Serialize + DeserializeOwned>> DistanceTable<'_, P> {
 }
 
 /// Why a table would not load.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 enum Fault {
-    #[error("a state cannot be serialised: {0}")]
     NotEncoded(postcard::Error),
-    #[error("a state cannot be serialised: a length is not known beforehand, as with `flatten`")]
     NeedsLength,
-    #[error(
-        "a state cannot be read back from its encoding, which has no names or tags; `untagged` \
-         and `tag` need those"
-    )]
     NeedsNames,
-    #[error(
-        "a state is not read back as it was written; `skip_serializing_if` and `skip_serializing` \
-         leave out fields that reading expects"
-    )]
     Misread,
-    #[error(
-        "a state is read back as one that is not equal to it; a field that `Eq` covers must not be \
-         left out by `skip`"
-    )]
     Unequal,
-    #[error(
-        "a state's neighbours are encoded differently each time; use a `BTreeSet` or a `BTreeMap` \
-         in place of a `HashSet` or a `HashMap`, and list the same moves each time"
-    )]
     Unstable,
 }
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+Self::NotEncoded(error) => write!(f, "a state cannot be serialised: {error}"),
+Self::NeedsLength => f.write_str("a state cannot be serialised: a length is not known beforehand, as with `flatten`"),
+Self::NeedsNames => f.write_str("a state cannot be read back from its encoding, which has no names or tags; `untagged` \
+                 and `tag` need those"),
+Self::Misread => f.write_str("a state is not read back as it was written; `skip_serializing_if` and `skip_serializing` \
+                 leave out fields that reading expects"),
+Self::Unequal => f.write_str("a state is read back as one that is not equal to it; a field that `Eq` covers must not be \
+                 left out by `skip`"),
+Self::Unstable => f.write_str("a state's neighbours are encoded differently each time; use a `BTreeSet` or a `BTreeMap` \
+                 in place of a `HashSet` or a `HashMap`, and list the same moves each time"),
+}
+    }
+}
+
+impl Error for Fault {}
 
 impl From<postcard::Error> for Fault {
     fn from(error: postcard::Error) -> Self {

@@ -34,6 +34,8 @@ pub use combinations::Combinations;
 pub use digits::{Digit, Digits, Product};
 pub use permutations::{PartialPermutations, Permutations};
 
+use std::{error::Error, fmt};
+
 /// A numbering of items from 0 up, without gaps.
 ///
 /// Implement it for a state that none of [this module's](self) rankings fits, usually by calling
@@ -73,17 +75,14 @@ impl<R: Ranking + ?Sized> Ranking for &R {
 }
 
 /// Why a ranking cannot be made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RankError {
     /// The number of items does not fit a `usize`.
-    #[error("there are too many items to number in {} bits", usize::BITS)]
     Overflow,
     /// There are no items: more pieces than places, or a radix of 0.
-    #[error("there is nothing to number: a piece or a digit has no value left to take")]
     Empty,
     /// The item's type cannot hold so many values.
-    #[error("{values} values are more than the {most} that the item's type can hold")]
     #[non_exhaustive]
     TooManyValues {
         /// How many were asked for.
@@ -92,6 +91,27 @@ pub enum RankError {
         most: usize,
     },
 }
+
+impl fmt::Display for RankError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Overflow => write!(
+                f,
+                "there are too many items to number in {} bits",
+                usize::BITS
+            ),
+            Self::Empty => f.write_str(
+                "there is nothing to number: a piece or a digit has no value left to take",
+            ),
+            Self::TooManyValues { values, most } => write!(
+                f,
+                "{values} values are more than the {most} that the item's type can hold"
+            ),
+        }
+    }
+}
+
+impl Error for RankError {}
 
 /// How many ways there are to make one choice after another.
 fn product(choices: impl IntoIterator<Item = usize>) -> Result<usize, RankError> {
