@@ -81,8 +81,9 @@ impl Tables<'_> {
 
 /// The estimates along the three axes, without the corners' places.
 ///
-/// U and D leave solved twists, flips and slice edges solved. So the axis of a solution's last turn
-/// is solved one turn sooner, and three equal estimates prove one turn more.
+/// A turn of U or D keeps solved twists, flips and middle edges solved, and likewise for the other
+/// axes. So the axis of a solution's last turn is solved one turn before the end. If all three axes
+/// need `n` turns, and `n` is above 0, the cube therefore needs `n + 1`.
 struct Axes<H>([H; 3]);
 
 impl<H: Heuristic<Cube>> Heuristic<Cube> for Axes<H> {

@@ -57,7 +57,7 @@ impl Console {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Prints text that finishes so many `boards`. Breaks if stdout takes no more.
+    /// Prints text, and adds `boards` to the count of those done. Breaks if stdout takes no more.
     pub(crate) fn print(&self, text: &str, boards: u64) -> ControlFlow<()> {
         let mut state = self.state();
         state.answers.push_str(text);

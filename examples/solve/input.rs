@@ -13,7 +13,7 @@ use crate::options::size_advice;
 
 const MAX_BATCH: usize = 1 << 12;
 
-/// How the words begin that label a board as a goal.
+/// A label that starts with one of these marks its board as a goal.
 const GOAL_WORDS: [&str; 9] = [
     "goal", "target", "final", "end", "solved", "ziel", "objetivo", "цел", "目标",
 ];

@@ -21,7 +21,7 @@ pub(crate) struct Options {
     #[arg(long, default_value = "last", allow_hyphen_values = true)]
     goal: String,
 
-    /// Read the boards in twos, each start before its own goal
+    /// Read the boards in twos, each start before its own goal; goes with any option but --goal
     #[arg(long, conflicts_with = "goal")]
     pub pairs: bool,
 
@@ -33,15 +33,16 @@ pub(crate) struct Options {
     #[arg(long, value_enum, default_value = "auto")]
     algorithm: AlgorithmName,
 
-    /// For A* and IDA* [default: linear conflicts, then tables as the work repays them]
+    /// For A* and IDA* [default: linear conflicts, then pattern tables once the searches are long]
     #[arg(long, value_enum)]
     heuristic: Option<HeuristicName>,
 
-    /// Settle for at most W times the fewest moves, found by weighted A*
+    /// Settle for at most W times the fewest moves, found by weighted A*; no --algorithm but astar
     #[arg(long, value_name = "W")]
     pub weight: Option<Weight>,
 
-    /// Settle for the shortest solution found within --timeout (1 s by default), on any board
+    /// Settle for the shortest solution found within --timeout (1 s by default), on any board;
+    /// not with --algorithm, --heuristic, --weight or --compare
     #[arg(long, conflicts_with_all = ["algorithm", "heuristic", "weight", "compare"])]
     pub best_effort: bool,
 
@@ -53,7 +54,8 @@ pub(crate) struct Options {
     #[arg(long)]
     pub show: bool,
 
-    /// Tabulate each algorithm and heuristic on each board; `--algorithm bidirectional-astar` adds that one
+    /// Print a table of the algorithms and heuristics on each board; bidirectional A* is in it only
+    /// with `--algorithm bidirectional-astar`
     #[arg(long, conflicts_with_all = ["heuristic", "show"])]
     pub compare: bool,
 
@@ -131,7 +133,7 @@ pub(crate) fn size_advice(possible: &[Size]) -> String {
 }
 
 impl Options {
-    /// Refuses what clap cannot know to be at odds.
+    /// Refuses the combinations of options that depend on their values, which clap does not check.
     pub(crate) fn validate(&self) -> Result<(), String> {
         if (self.show || self.compare) && self.format != Format::Text {
             return Err("--show and --compare go only with --format text".into());

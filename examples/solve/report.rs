@@ -10,7 +10,7 @@ use crate::options::Options;
 
 pub(crate) type Answer = Result<Solution<Direction>, SearchError>;
 
-/// Every board of up to so many cells can be solved optimally.
+/// Every board of up to this many cells can be solved optimally.
 const ALWAYS_IN_REACH: usize = 16;
 /// A larger one whose estimate is this high takes hours at least. Random 6×6 boards are near 140.
 const HOPELESS_ESTIMATE: Cost = 90;

@@ -2,6 +2,7 @@
 
 mod codevs1225;
 mod cube;
+mod pairs;
 mod pancakes;
 mod rush_hour;
 mod solve;

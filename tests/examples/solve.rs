@@ -9,7 +9,7 @@ use crate::{converse, finish, leaves_quietly_when_stdout_closes, program, run, s
 /// 80 moves from the goal with the blank first.
 const HARDEST: &str = "15 10 8 12 11 14 9 13 2 6 5 1 3 7 4 0\n";
 
-fn solve(args: &str, input: &str) -> (i32, String, String) {
+pub(crate) fn solve(args: &str, input: &str) -> (i32, String, String) {
     run("solve", &args.split_whitespace().collect::<Vec<_>>(), input)
 }
 
@@ -68,45 +68,6 @@ fn sizes_settle_flat_boards_and_goals() {
         solve("--format length --size 3x2 --goal 123450", "450123").1,
         "21\n"
     );
-}
-
-#[test]
-fn pairs_give_each_start_its_own_goal() {
-    let pairs = "283104765\n123804765\n270683451\n123804765\n1 2/0 3\n1 2/3 0\n1230\n2130\n";
-    let (code, out, err) = solve("--pairs --format length", pairs);
-    assert_eq!((code, &*out), (1, "4\n22\n1\nunsolvable\n"));
-    assert!(err.contains("line 7") && !err.contains("--goal"), "{err}");
-
-    for input in [
-        "Start: 283104765\nGoal: 123804765",
-        "Goal\n123804765\nStart\n283104765",
-    ] {
-        let (code, out, err) = solve("--pairs", input);
-        assert!(
-            out.contains("goal:   1 2 3/8 0 4/7 6 5\n") && out.contains("ULDR"),
-            "{out}"
-        );
-        assert_eq!((code, &*err), (0, ""));
-    }
-}
-
-#[test]
-fn a_board_labelled_as_a_goal_gets_one_note() {
-    for (label, notes) in [
-        ("Goal: ", 1),
-        ("goal_state = ", 1),
-        ("Final state\n\n", 1),
-        ("# target\n", 1),
-        ("Next: ", 0),
-        ("# goal: last\n", 0),
-    ] {
-        let (code, out, err) = solve(
-            "--format length",
-            &format!("123456708\n{label}123456780\n").repeat(2),
-        );
-        assert_eq!((code, &*out), (0, "1\n0\n1\n0\n"));
-        assert_eq!(err.matches("--pairs").count(), notes, "{label}: {err}");
-    }
 }
 
 #[test]
