@@ -44,6 +44,9 @@ pub(crate) fn parse(text: &str) -> Result<Vec<f64>, String> {
     if !counts_from(0) && !counts_from(1) {
         refuse_split_numbers(&words)?;
         refuse_counts(text, words.len())?;
+        if let Some(at) = text.lines().position(|line| line.trim() == "\"\"") {
+            return Err(format!("the cell in line {} is empty", at + 1));
+        }
     }
     match (0..sizes.len()).find(|&at| sizes[..at].contains(&sizes[at])) {
         Some(at) => Err(format!(

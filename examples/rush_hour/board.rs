@@ -95,7 +95,12 @@ fn marks(text: &str) -> Result<String, String> {
     }
     let is_ragged = |line: &str| line.matches(|c| !is_separator(c)).count() % WIDTH != 0;
     let ragged = text.lines().zip(1..).find(|(line, _)| is_ragged(line));
-    let place = ragged.map_or(String::new(), |(line, number)| {
+    let advice = if count > CELLS {
+        "; put # before any title"
+    } else {
+        ""
+    };
+    let place = ragged.map_or(advice.to_owned(), |(line, number)| {
         format!(
             "; line {number}, {}, is not made of rows of {SIDE}",
             quote(line)

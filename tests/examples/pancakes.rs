@@ -74,6 +74,7 @@ fn failures_name_their_cause() {
         ("300;800;1 200", "a blank may be part"),
         ("300\n800\n1 200", "a blank may be part"),
         ("300 800 1\u{202F}200", "a blank may be part"),
+        ("\"\"\n30\n20", "line 1 is empty"),
         ("30,,20", "after pancake 1 is empty"),
         (
             "3\n1\n#DIV/0!\n2",

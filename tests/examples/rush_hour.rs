@@ -81,6 +81,7 @@ fn failures_name_their_cause() {
         (lot("AA\x1b"), 2, "'\\u{1b}' in row 1, column 3"),
         ("AA".into(), 2, "2 cells instead of 36"),
         (format!("\nEasy\n{}", lot("AA")), 2, "line 2, \"Easy\""),
+        ("Medium\n".to_owned() + &lot("AA"), 2, "any title"),
         (lot("AA") + "\n#REF!", 2, "spreadsheet"),
     ] {
         let (code, out, err) = run("rush_hour", &[], &input);
