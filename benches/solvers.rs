@@ -1,10 +1,10 @@
-//! The solvers beside our own A*, each where it should shine or might fall over. It prints lines,
-//! since expansions are not something that `criterion` measures. An argument picks one part.
+//! The solvers beside A*, each where it should do best or worst. An argument picks some parts.
 
+mod common;
 #[path = "puzzles/heavy_tiles.rs"]
 mod heavy_tiles;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use fewest::algorithms::AStar;
 use fewest::tiles::{Manhattan, Packed16};
@@ -18,14 +18,9 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 const KORF_1: &str = "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3";
 const EASY: &str = "0 1 9 7 11 13 5 3 14 12 4 2 8 6 10 15";
 
-/// Prints the best time of as many runs as fit in half a second.
 fn report(name: &str, work: impl Fn() -> Vec<Stats>) {
-    let (began, mut best, mut expanded) = (Instant::now(), Duration::MAX, 0_u64);
-    while began.elapsed() < Duration::from_millis(500) {
-        let started = Instant::now();
-        expanded = work().iter().map(Stats::expanded).sum();
-        best = best.min(started.elapsed());
-    }
+    let [(best, stats)] = common::best([&work]);
+    let expanded: u64 = stats.iter().map(Stats::expanded).sum();
     println!("{name:<36}{best:>10.1?}{expanded:>13} expansions");
 }
 
@@ -79,7 +74,7 @@ impl Reversible for Pancakes {
     }
 }
 
-/// The neighbours that are none in `end`, but for those of the two pancakes on top of that.
+/// The gap heuristic towards the stack `end`, ignoring the two pancakes on top of that stack.
 fn gaps_to(end: Stack) -> impl Fn(&Stack) -> Cost {
     let places = SORTED.map(|size| end.iter().position(|&other| other == size).unwrap());
     move |stack| {
@@ -209,7 +204,6 @@ fn steps() {
 }
 
 fn main() {
-    let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
     let parts: [(&str, fn()); 6] = [
         ("heavy", heavy_tiles),
         ("pancakes", pancakes),
@@ -219,7 +213,7 @@ fn main() {
         ("steps", steps),
     ];
     for (name, part) in parts {
-        if wanted.as_ref().is_none_or(|wanted| wanted == name) {
+        if common::is_wanted(name) {
             part();
         }
     }
