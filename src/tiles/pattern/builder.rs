@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::{ops::ControlFlow, time::Duration};
 
-use super::fill::{self, Tally};
-use super::{Groups, PatternDb, PatternDbError, plan};
+use super::tally::Tally;
+use super::{Groups, PatternDb, PatternDbError, fill, plan};
 use crate::budget::{Budget, Limits};
 use crate::threads::Threads;
 use crate::tiles::{Board, DEFAULT_MEMORY};

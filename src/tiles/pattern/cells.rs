@@ -31,7 +31,7 @@ pub(super) fn subsets(size: Size, count: usize) -> impl Iterator<Item = Cells> {
 
 /// The masks that move sets of cells about a board.
 #[derive(Clone, Copy)]
-pub(super) struct Grid {
+pub(super) struct Masks {
     width: usize,
     all: Cells,
     has_left: Cells,
@@ -39,7 +39,7 @@ pub(super) struct Grid {
     odd: Cells,
 }
 
-impl Grid {
+impl Masks {
     pub(super) fn new(size: Size) -> Self {
         let those = |test: &dyn Fn(usize) -> bool| {
             let cells = (0..size.cells()).filter(|&cell| test(cell));

@@ -3,8 +3,8 @@
 use std::mem::take;
 
 use super::cells::subsets;
-use super::fill::Tally;
 use super::layout::{Layout, choose, places_of_move};
+use super::tally::Tally;
 use crate::budget::{Budget, Memory};
 use crate::{Limit, threads::Threads, tiles::Size};
 
@@ -13,7 +13,7 @@ const CLASSES_PER_LOOK: usize = 1 << 12;
 
 /// A move into a class.
 #[derive(Clone, Copy)]
-pub(super) struct Edge {
+pub(super) struct ClassEdge {
     /// The class that it comes from, numbered within its colour.
     pub source: u32,
     /// The place in the order that the tile leaves, and the one that it takes.
@@ -21,9 +21,9 @@ pub(super) struct Edge {
 }
 
 /// The edges into each class of one colour.
-pub(super) struct Edges {
+pub(super) struct ClassEdges {
     ends: Vec<u32>,
-    edges: Vec<Edge>,
+    edges: Vec<ClassEdge>,
 }
 
 /// A move and its reverse are two neighbouring cells, and a place elsewhere for each other tile.
@@ -32,11 +32,11 @@ fn per_colour(size: Size, tiles: usize) -> usize {
     neighbours * choose(size.cells() - 2, tiles - 1)
 }
 
-impl Edges {
+impl ClassEdges {
     /// The memory that those of both colours take.
     pub(super) fn bytes(size: Size, tiles: usize, classes: u64) -> u64 {
         let edges = 2 * per_colour(size, tiles) as u64;
-        (classes + 2) * size_of::<u32>() as u64 + edges * size_of::<Edge>() as u64
+        (classes + 2) * size_of::<u32>() as u64 + edges * size_of::<ClassEdge>() as u64
     }
 
     pub(super) fn of_both_colours(
@@ -67,17 +67,17 @@ impl Edges {
     ) -> Result<(), Limit> {
         // Pushing in place would write the lengths to the cache line of the other colour's.
         let (mut ends, mut edges) = (take(&mut self.ends), take(&mut self.edges));
-        let (grid, first_source) = (layout.grid, (1 - colour) * layout.classes[0]);
+        let (masks, first_source) = (layout.masks, (1 - colour) * layout.classes[0]);
         ends.push(0);
-        for cells in subsets(layout.size, layout.tiles).filter(|&c| grid.colour(c) == colour) {
-            for region in grid.regions(cells) {
+        for cells in subsets(layout.size, layout.tiles).filter(|&c| masks.colour(c) == colour) {
+            for region in masks.regions(cells) {
                 if ends.len().is_multiple_of(CLASSES_PER_LOOK) {
                     look_at_limits()?;
                 }
                 // Moves can be taken back, so the ways in are the ways out, reversed.
                 for (here, there) in layout.moves(cells, region) {
                     let source = cells ^ (1 << here) ^ (1 << there);
-                    edges.push(Edge {
+                    edges.push(ClassEdge {
                         source: (layout.class(source, here) - first_source) as u32,
                         places: places_of_move(source, there, here).map(|place| place as u8),
                     });
@@ -91,7 +91,7 @@ impl Edges {
     }
 
     #[inline]
-    pub(super) fn entering(&self, class: usize) -> &[Edge] {
+    pub(super) fn entering(&self, class: usize) -> &[ClassEdge] {
         &self.edges[self.ends[class] as usize..self.ends[class + 1] as usize]
     }
 

@@ -5,13 +5,12 @@
 //! of a level lie in the next one or the one before, which is what that half still holds, so no set
 //! of visited entries is needed.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use super::edges::Edges;
+use super::edges::ClassEdges;
 use super::layout::Layout;
 use super::order::factorial;
 use super::shuffle::{self, Kernel, LANE_BYTES, Lane, Portable, Shuffles, lanes};
-use super::table::Table;
+use super::table::GroupTable;
+use super::tally::Tally;
 use crate::budget::{Budget, Memory};
 use crate::{Limit, threads::Threads, tiles::Size};
 
@@ -19,7 +18,7 @@ use crate::{Limit, threads::Threads, tiles::Size};
 const CHUNK_LANES: usize = 1 << 13;
 
 /// The entries at one distance, which are all of one colour.
-struct Frontier {
+struct LevelSets {
     /// The set of orders of each class. It means nothing if the class is marked as empty.
     sets: Vec<Lane>,
     marks: Vec<Mark>,
@@ -34,11 +33,11 @@ struct Mark {
 }
 
 /// What the threads read while they make one level.
-struct Level<'a, K: Kernel> {
+struct LevelFiller<'a, K: Kernel> {
     layout: &'a Layout,
     shuffles: &'a Shuffles<K>,
-    edges: &'a Edges,
-    last: &'a Frontier,
+    edges: &'a ClassEdges,
+    last: &'a LevelSets,
     /// The table's bit for the entries of this level.
     bit: bool,
 }
@@ -51,28 +50,6 @@ struct Chunk<'a> {
     bits: &'a mut [u64],
 }
 
-/// Counts the entries that have been reached in all tables, for the progress callback.
-pub(super) struct Tally {
-    reached: AtomicU64,
-    total: u64,
-}
-
-impl Tally {
-    pub(super) fn new(total: u64) -> Self {
-        Self {
-            reached: AtomicU64::new(0),
-            total,
-        }
-    }
-
-    pub(super) fn add(&self, amount: u64, budget: &Budget) -> Result<(), Limit> {
-        let reached = self.reached.fetch_add(amount, Relaxed) + amount;
-        #[expect(clippy::cast_precision_loss, reason = "it is only shown")]
-        let share = reached as f64 / self.total.max(1) as f64;
-        budget.watch.report_built(share.min(1.0))
-    }
-}
-
 pub(super) fn entries(layout: &Layout) -> u64 {
     (layout.classes[0] + layout.classes[1]) as u64 * factorial(layout.tiles) as u64
 }
@@ -80,12 +57,14 @@ pub(super) fn entries(layout: &Layout) -> u64 {
 /// At most this much memory is needed beside tables of so many `classes` each.
 pub(super) fn scratch_bytes(size: Size, tiles: usize, classes: u64) -> u64 {
     let class = lanes(tiles) * size_of::<Lane>() + size_of::<Mark>();
-    classes * class as u64 + Edges::bytes(size, tiles, classes) + shuffle::bytes(size, tiles) as u64
+    classes * class as u64
+        + ClassEdges::bytes(size, tiles, classes)
+        + shuffle::bytes(size, tiles) as u64
 }
 
 /// Fills the parts of `bits`, which are all 0, that belong to some `tables` of one layout.
 pub(super) fn fill(
-    tables: &[Table],
+    tables: &[GroupTable],
     blank_home: u8,
     bits: &mut [u64],
     threads: Threads,
@@ -101,7 +80,7 @@ pub(super) fn fill(
 
 fn fill_with(
     kernel: impl Kernel,
-    tables: &[Table],
+    tables: &[GroupTable],
     blank_home: u8,
     bits: &mut [u64],
     threads: Threads,
@@ -109,13 +88,13 @@ fn fill_with(
     budget: &mut Budget,
 ) -> Result<(), Limit> {
     let layout = &*tables[0].layout;
-    let edges = Edges::of_both_colours(layout, threads, tally, budget)?;
+    let edges = ClassEdges::of_both_colours(layout, threads, tally, budget)?;
     let shuffles = Shuffles::new(kernel, layout.size, layout.tiles, &mut budget.memory)?;
-    let mut frontier = |colour| Frontier::new(layout, colour, &mut budget.memory);
+    let mut frontier = |colour| LevelSets::new(layout, colour, &mut budget.memory);
     let mut frontiers = [frontier(0)?, frontier(1)?];
 
     for table in tables {
-        let mut colour = layout.grid.colour(table.homes);
+        let mut colour = layout.masks.colour(table.homes);
         let [mut last, mut next] = frontiers.each_mut();
         if colour == 1 {
             (last, next) = (next, last);
@@ -127,7 +106,7 @@ fn fill_with(
 
         for distance in 1_u32.. {
             colour = 1 - colour;
-            let level = Level {
+            let level = LevelFiller {
                 layout,
                 shuffles: &shuffles,
                 edges: &edges[colour],
@@ -158,7 +137,7 @@ fn fill_with(
     Ok(())
 }
 
-impl<K: Kernel> Level<'_, K> {
+impl<K: Kernel> LevelFiller<'_, K> {
     /// Replaces the level before the last with the next one, and counts its entries.
     #[inline(always)]
     fn fill(&self, chunk: &mut Chunk) -> u64 {
@@ -236,7 +215,7 @@ fn record(bits: &mut [u64], set: &[Lane], bytes: &mut [u8]) {
     }
 }
 
-impl Frontier {
+impl LevelSets {
     fn new(layout: &Layout, colour: usize, memory: &mut Memory) -> Result<Self, Limit> {
         let classes = layout.classes[colour];
         Ok(Self {

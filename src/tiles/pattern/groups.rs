@@ -41,7 +41,7 @@ impl Groups {
     /// A table for a lone tile would only repeat its Manhattan distance, so it gets none.
     pub(super) fn new(size: Size, blank_home: u8, mut homes: Vec<Cells>) -> Self {
         homes.retain(|cells| cells.count_ones() > 1);
-        homes.sort_by_key(|&cells| (Reverse(cells.count_ones()), cells));
+        homes.sort_unstable_by_key(|&cells| (Reverse(cells.count_ones()), cells));
         Self {
             size,
             blank_home,

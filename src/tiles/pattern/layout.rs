@@ -5,7 +5,7 @@
 //! of the group's tiles, read row by row. A horizontal move keeps the order, and a vertical one
 //! takes one tile from one place in it to another.
 
-use super::cells::{Cells, Grid, MAX_CELLS, members, subsets};
+use super::cells::{Cells, MAX_CELLS, Masks, members, subsets};
 use super::order::{Shifts, factorial};
 use crate::budget::Budget;
 use crate::{Limit, tiles::Size};
@@ -21,7 +21,7 @@ const REGION_BITS: usize = 3;
 /// The numbering for all groups of one number of tiles on one size of board.
 pub(super) struct Layout {
     pub size: Size,
-    pub grid: Grid,
+    pub masks: Masks,
     pub tiles: usize,
     /// The number of classes of each [colour](Grid::colour). Those of colour 0 come first.
     pub classes: [usize; 2],
@@ -56,9 +56,9 @@ pub(super) fn words_per_class(tiles: usize) -> usize {
 
 /// The number of classes of each colour.
 pub(super) fn count_classes(size: Size, tiles: usize) -> [usize; 2] {
-    let (grid, mut classes) = (Grid::new(size), [0; 2]);
+    let (masks, mut classes) = (Masks::new(size), [0; 2]);
     for cells in subsets(size, tiles) {
-        classes[grid.colour(cells)] += grid.regions(cells).count();
+        classes[masks.colour(cells)] += masks.regions(cells).count();
     }
     classes
 }
@@ -117,11 +117,11 @@ impl Layout {
     )]
     pub(super) fn new(size: Size, tiles: usize, budget: &mut Budget) -> Result<Self, Limit> {
         budget.memory.charge(RANK_BYTES)?;
-        let (grid, classes) = (Grid::new(size), count_classes(size, tiles));
+        let (masks, classes) = (Masks::new(size), count_classes(size, tiles));
         let low_count = size.cells().div_ceil(2);
         let mut layout = Self {
             size,
-            grid,
+            masks,
             tiles,
             classes,
             words: words_per_class(tiles),
@@ -139,9 +139,9 @@ impl Layout {
             layout.high_ranks[high] = layout.high_ranks[high].min(rank);
             layout.low_ranks[low] = (rank - layout.high_ranks[high]) as u16;
 
-            let class = &mut next_class[grid.colour(cells)];
+            let class = &mut next_class[masks.colour(cells)];
             let mut placement = *class;
-            for (region, number) in grid.regions(cells).zip(0_u64..) {
+            for (region, number) in masks.regions(cells).zip(0_u64..) {
                 for cell in members(region).take_while(|_| number > 0) {
                     placement |= number << layout.region_shifts[usize::from(cell)];
                 }
@@ -194,8 +194,8 @@ impl Layout {
 
     /// Each move `(from, to)` of a tile in `cells` into the blank's `region`.
     pub(super) fn moves(&self, cells: Cells, region: Cells) -> impl Iterator<Item = (u8, u8)> {
-        members(cells & self.grid.around(region)).flat_map(move |from| {
-            members(self.grid.around(1 << from) & region).map(move |to| (from, to))
+        members(cells & self.masks.around(region)).flat_map(move |from| {
+            members(self.masks.around(1 << from) & region).map(move |to| (from, to))
         })
     }
 }
@@ -210,9 +210,9 @@ mod tests {
     fn every_class_and_region_of_the_largest_groups_fits_a_placement() {
         const { assert!(MAX_TILES <= 1 << REGION_BITS) };
         for size in (MAX_TILES + 1..=MAX_CELLS).flat_map(Size::with_cells) {
-            let (grid, mut classes) = (Grid::new(size), 0);
+            let (masks, mut classes) = (Masks::new(size), 0);
             for cells in subsets(size, MAX_TILES) {
-                let regions = grid.regions(cells).count();
+                let regions = masks.regions(cells).count();
                 assert!(regions <= 1 << REGION_BITS, "{size}: {cells:b}");
                 classes += regions;
             }

@@ -17,6 +17,7 @@ mod presets;
 mod probe;
 mod shuffle;
 mod table;
+mod tally;
 mod views;
 
 use std::{fmt, path::Path, sync::Arc};
@@ -27,7 +28,7 @@ pub use error::PatternDbError;
 pub(super) use file::load;
 pub(super) use groups::Groups;
 use layout::Layout;
-use table::Table;
+use table::GroupTable;
 use views::Views;
 
 use super::Board;
@@ -56,7 +57,7 @@ use crate::budget::{Budget, Limits};
 #[derive(Clone)]
 pub struct PatternDb {
     groups: Groups,
-    tables: Vec<Table>,
+    tables: Vec<GroupTable>,
     /// The bits of all the tables, end to end.
     bits: Arc<Vec<u64>>,
     views: Arc<Views>,
@@ -98,7 +99,7 @@ impl PatternDb {
         layouts.sum::<u64>() + size_of_val(self.bits.as_slice()) as u64
     }
 
-    fn new(groups: Groups, tables: Vec<Table>, bits: Vec<u64>) -> Self {
+    fn new(groups: Groups, tables: Vec<GroupTable>, bits: Vec<u64>) -> Self {
         Self {
             views: Arc::new(Views::new(&groups, &tables)),
             groups,
@@ -110,8 +111,8 @@ impl PatternDb {
 
 /// Where each group's table lies, and how many words they take together. Groups of equally many
 /// tiles share a layout.
-fn plan(groups: &Groups, budget: &mut Budget) -> Result<(Vec<Table>, usize), Limit> {
-    let (mut tables, mut words) = (Vec::<Table>::new(), 0_usize);
+fn plan(groups: &Groups, budget: &mut Budget) -> Result<(Vec<GroupTable>, usize), Limit> {
+    let (mut tables, mut words) = (Vec::<GroupTable>::new(), 0_usize);
     for (&homes, tiles) in groups.homes.iter().zip(groups.tile_counts()) {
         let layout = match tables.last() {
             Some(last) if last.layout.tiles == tiles => Arc::clone(&last.layout),
@@ -119,7 +120,7 @@ fn plan(groups: &Groups, budget: &mut Budget) -> Result<(Vec<Table>, usize), Lim
         };
         let first_word = words;
         words = words.saturating_add(layout.table_words());
-        tables.push(Table {
+        tables.push(GroupTable {
             homes,
             layout,
             first_word,

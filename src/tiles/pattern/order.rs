@@ -25,7 +25,7 @@ pub(super) fn rank(items: &[u8]) -> u16 {
 
 /// The digits that one kind of move changes.
 #[derive(Clone, Copy, Default)]
-struct Window {
+struct DigitWindow {
     /// 2^32 divided by the value of the digit above the window, rounded up.
     reciprocal: u32,
     /// The number of values that the window takes.
@@ -37,7 +37,7 @@ struct Window {
 /// What moves do to the order of a number of tiles.
 pub(super) struct Shifts {
     /// For each place that a tile leaves and each that it takes.
-    windows: [[Window; MAX_TILES]; MAX_TILES],
+    windows: [[DigitWindow; MAX_TILES]; MAX_TILES],
     changes: Vec<u16>,
 }
 
@@ -60,13 +60,13 @@ impl Shifts {
 
     #[expect(clippy::cast_possible_truncation, reason = "8! fits, and changes wrap")]
     pub(super) fn new(size: Size, tiles: usize, budget: &mut Budget) -> Result<Self, Limit> {
-        let mut windows = [[Window::default(); _]; _];
+        let mut windows = [[DigitWindow::default(); _]; _];
         let mut changes = budget.memory.table(Self::len(size, tiles))?;
         changes.push(0);
         for (from, to) in moves(size, tiles) {
             let values = values((from, to), tiles);
             let (first, last) = (from.min(to), from.max(to));
-            windows[from][to] = Window {
+            windows[from][to] = DigitWindow {
                 reciprocal: u32::MAX / factorial(tiles - first) as u32 + 1,
                 values: values as u32,
                 start: changes.len(),

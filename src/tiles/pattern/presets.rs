@@ -101,7 +101,7 @@ fn in_bands(size: Size, blank_home: u8, largest: usize) -> Vec<Cells> {
     let mut cells: Vec<_> = (0..size.cells())
         .filter(|&c| c != blank_home.into())
         .collect();
-    cells.sort_by_key(|&cell| {
+    cells.sort_unstable_by_key(|&cell| {
         let (row, column) = size.place(from_corner[cell].into());
         let (long, short) = if width > height {
             (column, row)

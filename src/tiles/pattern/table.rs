@@ -14,7 +14,7 @@ const MAX_DISTANCE: u16 = 1000;
 
 /// A group's part of the bits of a database.
 #[derive(Clone)]
-pub(super) struct Table {
+pub(super) struct GroupTable {
     /// The cells where the group's tiles belong.
     pub homes: Cells,
     pub layout: Arc<Layout>,
@@ -23,12 +23,12 @@ pub(super) struct Table {
 
 /// Where an entry's bit is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Entry {
+pub(super) struct EntryBit {
     pub word: u32,
     pub bit: u8,
 }
 
-impl Entry {
+impl EntryBit {
     #[inline]
     pub(super) fn read(self, bits: &[u64]) -> bool {
         bits[self.word as usize] >> (self.bit % 64) & 1 == 1
@@ -41,12 +41,12 @@ pub(super) fn bit_if_farther(distance: u8) -> bool {
     distance.wrapping_add(1) & 2 != 0
 }
 
-impl Table {
+impl GroupTable {
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "`plan` refuses more words")]
-    pub(super) fn entry(&self, cells: Cells, order: u16, blank: u8) -> Entry {
+    pub(super) fn entry(&self, cells: Cells, order: u16, blank: u8) -> EntryBit {
         let class = self.first_word + self.layout.class(cells, blank) * self.layout.words;
-        Entry {
+        EntryBit {
             word: (class + usize::from(order / 64)) as u32,
             bit: (order % 64) as u8,
         }
@@ -60,16 +60,16 @@ impl Table {
         (mut cells, mut order, mut blank): (Cells, u16, u8),
         blank_home: u8,
     ) -> Option<u16> {
-        let (layout, grid) = (&self.layout, self.layout.grid);
+        let (layout, masks) = (&self.layout, self.layout.masks);
         let goal = self.entry(self.homes, 0, blank_home);
         for distance in 0..MAX_DISTANCE {
             let here = self.entry(cells, order, blank);
             if here == goal {
                 return Some(distance);
             }
-            let is_odd = grid.colour(cells) != grid.colour(self.homes);
+            let is_odd = masks.colour(cells) != masks.colour(self.homes);
             let farther = bit_if_farther(2 * u8::from(here.read(bits)) + u8::from(is_odd));
-            let region = grid
+            let region = masks
                 .regions(cells)
                 .find(|region| region >> blank & 1 == 1)?;
             let neighbour = move |(from, to): (u8, u8)| {

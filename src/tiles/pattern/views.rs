@@ -5,7 +5,7 @@ use std::{array::from_fn, sync::Arc};
 use super::cells::Cells;
 use super::groups::{self, Groups, MAX_GROUPS, Mirror};
 use super::layout::{self, Layout};
-use super::table::Table;
+use super::table::GroupTable;
 use crate::tiles::{Direction, Size};
 
 /// A slot is a group in a view: twice the group's number, plus 1 in the mirror image.
@@ -21,7 +21,7 @@ pub(super) struct Move(u16);
 
 /// What a move does to the cells of one view.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Step {
+pub(super) struct CellChange {
     /// The cell that the tile leaves and the one that it enters.
     pub both: Cells,
     /// The other cells that come before each of them.
@@ -45,7 +45,7 @@ pub(super) struct Views {
     /// Where each cell appears in each view.
     pub images: [[u8; 32]; 2],
     /// For each turn.
-    steps: [[Step; STEPS]; 2],
+    steps: [[CellChange; STEPS]; 2],
     movers: [[Option<Mover>; MOVERS]; 2],
     /// For each step, the homes that it leads away from.
     left_behind: [Cells; STEPS],
@@ -75,7 +75,7 @@ impl Move {
 }
 
 impl Views {
-    pub(super) fn new(groups: &Groups, tables: &[Table]) -> Self {
+    pub(super) fn new(groups: &Groups, tables: &[GroupTable]) -> Self {
         let (size, (mirror, image)) = (groups.size, groups.mirror());
         let images = [groups::symmetry(size, false, false, false), image];
         let view = |turn: u8, is_vertical: bool| {
@@ -86,7 +86,7 @@ impl Views {
             let view = view(turn, Direction::ALL[number % 4].is_vertical());
             let [from, to] = [from, to].map(|cell| images[usize::from(view)][cell]);
             let both = 1 << from | 1 << to;
-            Some(Step {
+            Some(CellChange {
                 both,
                 before: [from, to].map(|cell| ((1 << cell) - 1) & !both),
                 region_shift: layout::region_shift(size, from),
@@ -125,7 +125,7 @@ impl Views {
 
     /// A move in the view of one turn, and the table of its tile unless that is in no group.
     #[inline]
-    pub(super) fn see(&self, turn: usize, mv: Move) -> (&Step, Option<&Mover>) {
+    pub(super) fn see(&self, turn: usize, mv: Move) -> (&CellChange, Option<&Mover>) {
         let mover = self.movers[turn][mv.mover()].as_ref();
         (&self.steps[turn][mv.step()], mover)
     }

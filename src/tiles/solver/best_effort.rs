@@ -64,13 +64,13 @@ impl Solver {
             let stats = Stats::default();
             return Err(SearchError::Unsolvable { stats });
         }
-        let mut effort = Effort::new(self, board, goal);
+        let mut effort = BestEffort::new(self, board, goal);
         let ending = effort.improve();
         effort.into_answer(ending.err())
     }
 }
 
-struct Effort<'a> {
+struct BestEffort<'a> {
     solver: &'a Solver,
     board: &'a Board,
     goal: &'a Board,
@@ -92,7 +92,7 @@ enum End {
     Stopped(Limit),
 }
 
-impl<'a> Effort<'a> {
+impl<'a> BestEffort<'a> {
     fn new(solver: &'a Solver, board: &'a Board, goal: &'a Board) -> Self {
         let has_node_limit = solver.limits.expanded != u64::MAX;
         let time = (solver.limits.time).or((!has_node_limit).then_some(DEFAULT_TIME));

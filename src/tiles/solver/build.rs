@@ -5,7 +5,7 @@ use std::{fs, io, time::Duration};
 
 use super::Solver;
 use super::cache::{AnyPuzzle, Cache};
-use super::distances::Distances;
+use super::distances::AllDistances;
 use super::prices::Plan;
 use crate::budget::{Budget, Limits};
 use crate::threads::lock;
@@ -80,7 +80,7 @@ impl Solver {
                 cache.contents().tables.patterns = Some(Arc::new(db));
             }
             (Plan::Distances, AnyPuzzle::Packed16(puzzle)) => {
-                let table = Distances::build(puzzle, limits)?;
+                let table = AllDistances::build(puzzle, limits)?;
                 cache.contents().tables.distances = Some(Arc::new(table));
             }
             (Plan::Distances, _) => unreachable!("no board that large has all distances listed"),

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::distances::Distances;
+use super::distances::AllDistances;
 use super::schedule::Schedule;
 use super::{Solver, invalid};
 use crate::SearchError;
@@ -35,7 +35,7 @@ pub(super) struct Tables {
     pub patterns: Option<Arc<PatternDb>>,
     /// Whether those are the strongest preset that fits.
     pub are_strongest: bool,
-    pub distances: Option<Arc<Distances>>,
+    pub distances: Option<Arc<AllDistances>>,
 }
 
 impl Cache {

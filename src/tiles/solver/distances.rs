@@ -10,9 +10,9 @@ use crate::{DistanceTable, Metric, Puzzle, Search, SearchError};
 /// No board of up to 10 cells needs more than 55 moves.
 const UNSOLVABLE: u8 = u8::MAX;
 
-pub(super) struct Distances(Vec<u8>);
+pub(super) struct AllDistances(Vec<u8>);
 
-impl Distances {
+impl AllDistances {
     pub(super) fn build(puzzle: &SlidingPuzzle, limits: Limits) -> Result<Self, SearchError> {
         let (mut budget, count) = (Budget::new(&limits), puzzle.index_count().unwrap_or(0));
         let filled = budget.memory.filled(UNSOLVABLE, count);

@@ -13,13 +13,13 @@ const MAX_DISCOUNT: u64 = 8;
 #[derive(Default)]
 pub(super) struct Schedule {
     /// The tables that are stronger than those at hand, weakest first, once they have been listed.
-    candidates: Option<Vec<Candidate>>,
+    candidates: Option<Vec<PricedPlan>>,
     /// The expansions since the last new table, and the boards that they solved.
     work: u64,
     solved: u64,
 }
 
-struct Candidate {
+struct PricedPlan {
     plan: Plan,
     price: u64,
     /// Whether it is known to fit the memory limit, which takes time to find out.
@@ -60,7 +60,7 @@ impl Schedule {
             due.saturating_sub(self.work)
         };
         let candidates = self.candidates.get_or_insert_with(|| {
-            let candidate = |(plan, price)| Candidate {
+            let candidate = |(plan, price)| PricedPlan {
                 plan,
                 price,
                 fits: false,

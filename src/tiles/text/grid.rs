@@ -10,7 +10,7 @@ use crate::tiles::{Board, Size};
 const RUN_CELLS: usize = 16;
 
 #[derive(Clone, Copy)]
-pub(super) struct Cell {
+pub(super) struct WrittenCell {
     pub sign: Sign,
     pub place: Place,
     /// Its first and last column in the text, and its column in a spreadsheet, which stands for all
@@ -23,7 +23,7 @@ pub(super) struct Cell {
 /// The rows of one line, or of one board so far. A single row is a flat list of all its tiles.
 #[derive(Clone, Default)]
 pub(super) struct Grid {
-    pub rows: Vec<Vec<Cell>>,
+    pub rows: Vec<Vec<WrittenCell>>,
     /// Whether a spreadsheet has empty cells to the left of the last row, and to the right.
     pub margins: [bool; 2],
     /// The last row has one character a tile.
@@ -42,7 +42,7 @@ impl Grid {
         self.fault = self.fault.take().or_else(|| below.fault.clone());
     }
 
-    pub(super) fn cells(&self) -> impl Iterator<Item = &Cell> {
+    pub(super) fn cells(&self) -> impl Iterator<Item = &WrittenCell> {
         self.rows.iter().flatten()
     }
 
@@ -59,7 +59,7 @@ impl Grid {
     }
 
     /// The first cell whose tile has stood before, or is too large for a board of `area` cells.
-    fn stray(&self, area: usize) -> Option<&Cell> {
+    fn stray(&self, area: usize) -> Option<&WrittenCell> {
         let mut seen = HashSet::new();
         let mut is_stray = |tile| tile >= area || !seen.insert(tile);
         self.cells().find(|cell| is_stray(cell.sign.tile()))
@@ -107,7 +107,7 @@ impl Grid {
 
     /// Whether the first row is right-aligned in columns with room for two digits or more.
     pub(super) fn is_padded(&self) -> bool {
-        let pitch = |pair: &[Cell]| pair[1].edges[1].saturating_sub(pair[0].edges[1]);
+        let pitch = |pair: &[WrittenCell]| pair[1].edges[1].saturating_sub(pair[0].edges[1]);
         let pitches = || self.rows[0].windows(2).map(pitch);
         pitches().min() > Some(2) && pitches().min() == pitches().max()
     }
@@ -124,7 +124,7 @@ impl Grid {
             1 => self.flat_size(given, &mut signs),
             _ => self.grid_size(given, &mut signs),
         };
-        let place = |cell: Option<&Cell>| cell.map_or(self.place(), |cell| cell.place);
+        let place = |cell: Option<&WrittenCell>| cell.map_or(self.place(), |cell| cell.place);
         let size = size.map_err(|(at, problem)| fail(place(self.cells().nth(at)), problem))?;
         let as_written = || signs.iter().map(|sign| sign.tile()).collect();
         let tiles = numbering(&signs).unwrap_or_else(as_written);

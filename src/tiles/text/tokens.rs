@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::error::{Place, Problem, quote};
-use super::grid::{Cell, Grid};
+use super::grid::{Grid, WrittenCell};
 use super::sign::{Sign, integer};
 use crate::tiles::Size;
 
@@ -183,7 +183,7 @@ impl<'a> Tokens<'a> {
             grid.fault = Some(place.error(Problem::NoTile(quote(text))));
         }
         let (row, first) = (&mut grid.rows[last], place.column);
-        row.push(Cell {
+        row.push(WrittenCell {
             sign,
             place,
             edges: [first, first + text.chars().count() - 1, row.len()],
