@@ -79,8 +79,8 @@ pub trait Heuristic<P: Puzzle> {
     /// at once. It need not be called, so the other methods must work without it.
     ///
     /// A heuristic can put its table reads off until here, where their cache misses overlap. It can
-    /// also stop early: an estimate above the cutoff may be left at any lower value that is still
-    /// above it, and that memo is never updated.
+    /// also stop early: once an estimate is above the cutoff, the node is dropped and its memo is never
+    /// used for a child, so the estimate need not be finished.
     #[inline]
     fn prepare(&self, puzzle: &P, memos: &mut dyn Iterator<Item = (&mut Self::Memo, Cost)>) {}
 

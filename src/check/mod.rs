@@ -31,8 +31,7 @@ const MAX_MOVES_SHOWN: usize = 50;
 /// Explores up to `max_states` states from `start`, so that the puzzle and its heuristics can be
 /// checked on them. Call it from a test.
 ///
-/// The exploration trusts only the three required methods and `cost`, or
-/// [`list_children`](Puzzle::list_children) in their place. A counterexample is always a real
+/// The exploration trusts only the three required methods and `cost`, or a puzzle's closures. A counterexample is always a real
 /// mistake, also when the space is larger than what was seen. To judge estimates, though, a goal
 /// must be among the states seen, so in a large puzzle start at or near one.
 ///
@@ -66,7 +65,7 @@ where
 }
 
 impl<'a, P: Puzzle<State: Debug, Move: Debug>> Search<'a, P> {
-    /// [`check`] under the search's limits, except that on cost. If the search has
+    /// [`check`] under the search's limits, except the cost limit. If the search has
     /// [learned pruning](Self::learn_pruning), [`Check::rules`] tests that too.
     ///
     /// The limits hold for exploring, which takes the most memory in most puzzles. The methods of

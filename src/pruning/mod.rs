@@ -102,7 +102,7 @@ impl<P: Puzzle> Search<'_, P> {
     ///
     /// Every state must have the same moves at the same costs, and sequences that have the same
     /// effect on `state` must have it on any other. So give a state whose pieces all differ. Both
-    /// claims are tested on a sample of states, which catches slips but proves nothing.
+    /// claims are tested on a sample of states, which catches most mistakes but is no proof.
     /// [`check`](Self::check) tests what was learned on all the states that it sees.
     ///
     /// The work grows by the branching factor with each move of `length`; 2 to 5 is usual. It is

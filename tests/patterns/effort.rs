@@ -112,9 +112,9 @@ fn a_timeout_holds_wherever_in_building_the_calls_turn_slow() {
         let all = counted.calls.load(Relaxed);
         for quick in (0..all - 300).step_by(700) {
             let slow = Slow::new(graph, quick);
-            let built = build(&Search::new(&slow).timeout(Duration::from_millis(40)));
+            let outcome = build(&Search::new(&slow).timeout(Duration::from_millis(40)));
             assert!(matches!(
-                built,
+                outcome,
                 Err(BuildError::Stopped {
                     limit: Limit::Time,
                     ..
@@ -131,7 +131,7 @@ fn a_timeout_holds_wherever_in_building_the_calls_turn_slow() {
 
 #[test]
 fn slow_calls_leave_building_open_to_cancelling_and_loading_to_a_timeout() {
-    let graph = Graph::line(&[1; 3000]);
+    let graph = Graph::line(&[1; 2000]);
     let slow = Slow::new(&graph, 0);
     let search = Search::new(&slow).on_progress(|_| match slow.slow_calls() {
         0..10 => ControlFlow::Continue(()),

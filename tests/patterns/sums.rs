@@ -19,7 +19,7 @@ fn constants(values: &[Cost]) -> Vec<impl Fn(&[usize; 1]) -> Cost + use<>> {
 
 #[test]
 fn a_list_of_any_length_has_its_maximum_and_its_sum() {
-    let twenty = constants(&Vec::from_iter(1..=20));
+    let twenty = constants(&(1..=20).collect::<Vec<_>>());
     assert_eq!(estimate(&Max::new(&twenty)), 20);
     assert_eq!(estimate(&Sum::new(&twenty[..3])), 6);
     assert_eq!(estimate(&Sum::new(twenty.into_boxed_slice())), 210);

@@ -20,7 +20,7 @@ const LOOKED_UP: usize = 1 << 10;
 
 impl<'a, P: Puzzle<State: Serialize + DeserializeOwned>> DistanceTable<'a, P> {
     /// Reads a table that [`from_goals`](Self::from_goals) or [`within`](Self::within) made, under
-    /// the search's limits except that on cost. It needs the feature `serde`.
+    /// the search's limits except the cost limit. It needs the feature `serde`.
     ///
     /// Every goal, move and cost in the table is compared with the puzzle's.
     ///

@@ -110,7 +110,8 @@ macro_rules! combination {
                 self.0.memos(puzzle, state)
             }
 
-            #[inline]
+            // Out of line, making the children of a node in IDA* takes 7% more instructions.
+            #[inline(always)]
             fn update(
                 &self,
                 puzzle: &P,
@@ -122,7 +123,7 @@ macro_rules! combination {
                 self.0.update(puzzle, memos, parent, mv, child);
             }
 
-            /// A part that is above a cutoff takes the whole above it.
+            /// If one part's estimate is above a cutoff, so is the whole, so each part gets the same.
             #[inline]
             fn prepare(&self, puzzle: &P, memos: &mut dyn Iterator<Item = (&mut T::Memos, Cost)>) {
                 loop {

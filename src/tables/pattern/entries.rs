@@ -158,7 +158,7 @@ pub(super) struct View<'a> {
 
 impl View<'_> {
     /// Compiles `work` apart for the usual width, whose shifts and masks then are constants.
-    #[inline(always)]
+    #[inline]
     pub(super) fn specialise<T>(self, work: impl Fn(Self) -> T) -> T {
         if self.width == Width::NARROWEST {
             let width = Width::NARROWEST;

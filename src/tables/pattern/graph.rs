@@ -46,22 +46,19 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> RankedGraph<'a, P
 
     /// Calls `visit` with the number of each neighbour of `state` and the cost between them, until
     /// it breaks.
-    #[inline(always)]
+    #[inline]
     pub(super) fn each(
         self,
         edges: impl Edges<P>,
         state: &P::State,
         mut visit: impl FnMut(usize, Cost) -> ControlFlow<()>,
     ) -> Result<(), BuildError> {
-        let visited = edges.each(
-            self.puzzle,
-            state,
-            #[inline(always)]
-            |neighbour, _, cost| match self.ranking.rank(&neighbour) {
+        let visited = edges.each(self.puzzle, state, |neighbour, _, cost| {
+            match self.ranking.rank(&neighbour) {
                 rank if rank >= self.count => Err(Some(rank)),
                 rank => visit(rank, cost).continue_value().ok_or(None),
-            },
-        );
+            }
+        });
         match visited {
             Err(Some(rank)) => Err(out_of_range(rank, self.count)),
             _ => Ok(()),
@@ -69,22 +66,17 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> RankedGraph<'a, P
     }
 
     /// The same for the children, in the innermost loop. Their numbers may be out of range.
-    #[inline(always)]
+    #[inline]
     pub(super) fn each_child_unchecked(
         self,
         state: &P::State,
         mut visit: impl FnMut(usize, Cost) -> ControlFlow<()>,
     ) {
-        let _ = CHILDREN.each(
-            self.puzzle,
-            state,
-            #[inline(always)]
-            |child, _, cost| {
-                visit(self.ranking.rank(&child), cost)
-                    .continue_value()
-                    .ok_or(())
-            },
-        );
+        let _ = CHILDREN.each(self.puzzle, state, |child, _, cost| {
+            visit(self.ranking.rank(&child), cost)
+                .continue_value()
+                .ok_or(())
+        });
     }
 
     /// The least that a move costs in `state`. Where all cost the same, this compiles to a constant.

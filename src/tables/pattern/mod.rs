@@ -57,7 +57,7 @@ use std::{fmt, sync::Arc};
 pub use combine::{ByRef, Divided, Max, Sum};
 use entries::{Entries, UNREACHED};
 pub use error::BuildError;
-use fill::{Fill, Sources};
+use fill::{Fill, MovesInto};
 use graph::{CHILDREN, RankedGraph};
 pub use projection::Projected;
 
@@ -69,10 +69,10 @@ use crate::{Cost, Metric, Puzzle, Reversible, Search};
 /// The least cost from each state of a puzzle to a goal, at four bits a state if none is over 14,
 /// and otherwise at 8, 16, 32 or 64. [The module](self) has an example.
 ///
-/// A [`Ranking`] gives the table its dense index, so the puzzle needs no hook, and may be made of
-/// closures. Each number must stand for a state that can be played, reachable or not. Either
-/// each state has its own, or all those with one [`canonical`](Puzzle::canonical) form share theirs,
-/// which makes the table smaller.
+/// A [`Ranking`] numbers the states, so the puzzle needs no [`index`](Puzzle::index) and may be made
+/// of closures. Each number must stand for a state that can be played, reachable or not. Either each
+/// state has a number of its own, or all states with the same [`canonical`](Puzzle::canonical) form
+/// share one, which makes the table smaller.
 ///
 /// A clone shares the entries.
 pub struct PatternTable<R>(Arc<SharedTable<R>>);
@@ -137,7 +137,7 @@ impl<R: Ranking> PatternTable<R> {
         let watch = &fill.budget.watch;
         let fingerprint = graph.fingerprint(|goal| fill.add_goal(goal), watch)?;
         let predecessors = predecessors(&graph, watch)?;
-        let (entries, counts) = fill.run(predecessors.map(Sources::Listed))?;
+        let (entries, counts) = fill.run(predecessors.map(MovesInto::Listed))?;
         Ok(Self::new(SharedTable {
             ranking,
             entries,

@@ -14,6 +14,7 @@ pub trait Parts<P: Puzzle> {
 
     fn prepare(&self, puzzle: &P, batch: &mut [Option<(&mut Self::Memos, Cost)>]);
 
+    /// Those that do any work are always inlined, for the reason that their caller is.
     fn update(
         &self,
         puzzle: &P,
@@ -42,7 +43,7 @@ impl<P: Puzzle, H: Heuristic<P>, const N: usize> Parts<P> for [H; N] {
         std::array::from_fn(|nth| self[nth].memo(puzzle, state))
     }
 
-    #[inline]
+    #[inline(always)]
     fn update(
         &self,
         puzzle: &P,
@@ -135,7 +136,7 @@ macro_rules! tuples {
                 ($(self.$nth.memo(puzzle, state),)+)
             }
 
-            #[inline]
+            #[inline(always)]
             fn update(
                 &self,
                 puzzle: &P,

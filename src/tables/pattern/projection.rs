@@ -9,8 +9,8 @@ use crate::{Cost, Heuristic, Puzzle};
 
 /// A [`PatternTable`] that is read through a projection; [`PatternTable::project`] makes one.
 ///
-/// Its memo is the place of an entry. It prefetches the entry when the memo is made, and reads it
-/// when the estimate is asked for, so that the look-ups of a batch of nodes overlap.
+/// It finds and prefetches a state's entry when the state is made, and reads it only when the estimate
+/// is asked for, so that the look-ups of a batch of nodes overlap.
 pub struct Projected<R, F> {
     pub(super) table: PatternTable<R>,
     pub(super) projection: F,

@@ -15,7 +15,7 @@ mod window;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-pub(super) use sources::Sources;
+pub(super) use sources::MovesInto;
 
 use super::BuildError;
 use super::entries::{Entries, UNREACHED, View, Width};
@@ -108,7 +108,7 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'a, P, R> {
     /// Gives every entry its distance from the goals, and counts the entries at each.
     pub(super) fn run(
         mut self,
-        sources: Option<Sources<impl Edges<P> + Sync>>,
+        sources: Option<MovesInto<impl Edges<P> + Sync>>,
     ) -> Result<(Entries, Vec<(Cost, usize)>), BuildError> {
         match self.expand_all(sources) {
             Ok(()) => Ok((self.entries, self.counts)),
@@ -122,7 +122,7 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'a, P, R> {
 
     fn expand_all(
         &mut self,
-        mut sources: Option<Sources<impl Edges<P> + Sync>>,
+        mut sources: Option<MovesInto<impl Edges<P> + Sync>>,
     ) -> Result<(), BuildError> {
         let mut may_record = sources.is_none();
         while let Some(distance) = self.next_distance()? {
@@ -132,7 +132,7 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'a, P, R> {
             self.complete(found)?;
             if may_record && self.fears_many_passes() {
                 may_record = false;
-                let recorded = Sources::record(self.graph, &self.budget, || self.report())?;
+                let recorded = MovesInto::record(self.graph, &self.budget, || self.report())?;
                 if let Some((recorded, bytes)) = recorded {
                     self.budget
                         .memory

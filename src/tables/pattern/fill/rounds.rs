@@ -8,7 +8,7 @@
 use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::{Fill, Outcome, Sources, add};
+use super::{Fill, MovesInto, Outcome, add};
 use crate::engine::edges::Edges;
 use crate::rank::Ranking;
 use crate::tables::pattern::BuildError;
@@ -30,7 +30,7 @@ impl<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'_, P, R> {
     /// blocks they lay. Free moves add to them, and so can take it several rounds.
     pub(super) fn expand_in_rounds(
         &self,
-        sources: Option<&Sources<impl Edges<P> + Sync>>,
+        sources: Option<&MovesInto<impl Edges<P> + Sync>>,
     ) -> Result<usize, BuildError> {
         let (mut due, found) = self.take_due_blocks()?;
         self.found.store(found, Relaxed);
@@ -40,13 +40,10 @@ impl<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'_, P, R> {
         while !due.is_empty() && farther > 0 {
             let jobs = pushed.map_or(self.pending.len(), |_| due.len());
             in_parallel(jobs, |job| {
-                self.entries.view().specialise(
-                    #[inline(always)]
-                    |entries| match pushed {
-                        Some(sources) => self.push(entries, due[job], sources),
-                        None => self.pull(entries, job),
-                    },
-                )
+                self.entries.view().specialise(|entries| match pushed {
+                    Some(sources) => self.push(entries, due[job], sources),
+                    None => self.pull(entries, job),
+                })
             })?;
             due = self.take_due_blocks()?.0;
         }
@@ -67,12 +64,12 @@ impl<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'_, P, R> {
         Ok((due, found.into_inner()))
     }
 
-    #[inline(always)]
+    #[inline]
     fn push(
         &self,
         entries: View,
         nth: usize,
-        sources: &Sources<impl Edges<P>>,
+        sources: &MovesInto<impl Edges<P>>,
     ) -> Result<(), BuildError> {
         let distance = self.distance;
         let mut pacer = Pacer::new(&self.budget.watch);
@@ -82,15 +79,10 @@ impl<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'_, P, R> {
             offers.clear();
             for &target in batch {
                 pacer.tick(|| self.report())?;
-                sources.each(
-                    self.graph,
-                    target,
-                    #[inline(always)]
-                    |index, cost| {
-                        entries.prefetch(index);
-                        offers.push((index, add(distance, cost)));
-                    },
-                )?;
+                sources.each(self.graph, target, |index, cost| {
+                    entries.prefetch(index);
+                    offers.push((index, add(distance, cost)));
+                })?;
             }
             for offers in offers.chunks(u64::BITS as usize) {
                 // Whether an offer is an improvement cannot be predicted, so it is no branch.
@@ -106,7 +98,7 @@ impl<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'_, P, R> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn pull(&self, entries: View, nth: usize) -> Result<(), BuildError> {
         let graph = self.graph;
         let distance = self.distance;
@@ -125,19 +117,15 @@ impl<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'_, P, R> {
             let state = graph.state(index);
             let least = graph.least_cost(&state);
             let mut best = UNREACHED;
-            graph.each_child_unchecked(
-                &state,
-                #[inline(always)]
-                |child, cost| {
-                    if entries.is_at(child, distance) {
-                        best = best.min(add(distance, cost));
-                        if cost == least {
-                            return ControlFlow::Break(());
-                        }
+            graph.each_child_unchecked(&state, |child, cost| {
+                if entries.is_at(child, distance) {
+                    best = best.min(add(distance, cost));
+                    if cost == least {
+                        return ControlFlow::Break(());
                     }
-                    ControlFlow::Continue(())
-                },
-            );
+                }
+                ControlFlow::Continue(())
+            });
             if best != UNREACHED {
                 offers.push((index, best));
             }

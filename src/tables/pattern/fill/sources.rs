@@ -17,7 +17,7 @@ const MAX_RECORDED_BYTES: usize = 256 << 20;
 /// Recording leaves room to widen the table from 32 bits an entry to 64.
 const WIDENING_BYTES: usize = size_of::<u32>() + size_of::<u64>();
 
-pub(in crate::tables::pattern) enum Sources<E> {
+pub(in crate::tables::pattern) enum MovesInto<E> {
     /// The puzzle lists them.
     Listed(E),
     /// All its moves were written down.
@@ -29,7 +29,7 @@ fn id(index: usize) -> Id {
     index as Id
 }
 
-impl<E> Sources<E> {
+impl<E> MovesInto<E> {
     /// Writes down every move, and says how many bytes that takes, unless there is no room.
     pub(super) fn record<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync>(
         graph: RankedGraph<P, R>,
@@ -59,7 +59,7 @@ impl<E> Sources<E> {
     }
 
     /// Calls `visit` with the source and the cost of each move into the entry `target`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn each<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync>(
         &self,
         graph: RankedGraph<P, R>,
@@ -70,15 +70,10 @@ impl<E> Sources<E> {
         E: Edges<P>,
     {
         match self {
-            Self::Listed(edges) => graph.each(
-                *edges,
-                &graph.state(target),
-                #[inline(always)]
-                |source, cost| {
-                    visit(source, cost);
-                    ControlFlow::Continue(())
-                },
-            ),
+            Self::Listed(edges) => graph.each(*edges, &graph.state(target), |source, cost| {
+                visit(source, cost);
+                ControlFlow::Continue(())
+            }),
             Self::Recorded(moves) => {
                 for (source, cost) in moves.edges_into(id(target)) {
                     visit(source as usize, cost);
