@@ -47,7 +47,8 @@ impl Stats {
 
     /// How often the search set out from the start: once for each bound in IDA\*, once in all for
     /// the other solvers, and never if the start was refused. [`solve`](crate::Search::solve) counts
-    /// one for A\*, and one for each bound after it.
+    /// one for A\*, and one for each bound after it; [`perimeter`](crate::Search::perimeter) one for
+    /// BFS, and one for each bound.
     #[must_use]
     pub fn iterations(&self) -> u64 {
         self.iterations

@@ -12,9 +12,15 @@ const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 /// `foldhash`'s fast variant alone lets states cluster that differ only in high bits.
 #[inline]
 pub(crate) fn hash(state: &impl Hash) -> u32 {
+    (fingerprint(state) >> 32) as u32
+}
+
+/// All 64 bits of the [`hash`].
+#[inline]
+pub(crate) fn fingerprint(state: &impl Hash) -> u64 {
     let mut hasher = ShortArrays(FixedState::default().build_hasher());
     state.hash(&mut hasher);
-    (hasher.finish().wrapping_mul(SPREAD) >> 32) as u32
+    hasher.finish().wrapping_mul(SPREAD)
 }
 
 /// Passes on 16 to 32 bytes as one number or two, for which `foldhash` needs no call and no loop.

@@ -11,7 +11,7 @@ mod store;
 
 pub(crate) use ancestors::Ancestors;
 pub(crate) use arena::Arena;
-pub(crate) use hash::hash;
+pub(crate) use hash::{fingerprint, hash};
 pub(crate) use prefetch::prefetch;
 pub(crate) use queue::Queue;
 pub(crate) use store::{Recall, Seen, Store};

@@ -5,6 +5,7 @@ use super::notation::{MAX_TURNS, Named, Notebook};
 use super::pieces::{MAX_MODULUS, Stock};
 use super::{PermutationError, PermutationPuzzle, Set};
 
+/// A longer list of places or twists is wrong in any case, so no more of it is read.
 const MAX_PIECES: usize = 1000;
 
 /// The rules of a [`PermutationPuzzle`] while they are written. [The module](super) has examples.
@@ -33,7 +34,7 @@ impl Set {
     pub fn cycle(self, places: impl IntoIterator<Item = usize>) -> Cycles {
         Cycles {
             set: self,
-            places: places.into_iter().collect(),
+            places: places.into_iter().take(MAX_PIECES).collect(),
             twists: Vec::new(),
             are_sources: false,
         }
@@ -52,7 +53,7 @@ impl Cycles {
     /// What each piece gains in orientation, by the place that it *leaves*: in the order of a
     /// [cycle](Set::cycle)'s places, or from place 0 on for a [permutation](Set::permutation).
     pub fn twist(mut self, amounts: impl IntoIterator<Item = usize>) -> Self {
-        self.twists = amounts.into_iter().collect();
+        self.twists = amounts.into_iter().take(MAX_PIECES).collect();
         self
     }
 

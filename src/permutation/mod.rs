@@ -63,11 +63,13 @@ mod effect;
 mod error;
 mod group;
 mod notation;
+mod packed;
 mod pieces;
 mod position;
 mod puzzle;
 mod shuffle;
 mod solver;
+mod vector;
 
 pub use count::Count;
 pub use definition::{Cycles, Definition};

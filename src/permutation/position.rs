@@ -7,8 +7,8 @@ use std::hash::{Hash, Hasher};
 #[derive(Clone, Debug)]
 pub struct Position {
     pub(super) bytes: Box<[u8]>,
-    /// Whether moves alone have led here from the solved state, which spares a test of the group.
-    pub(super) is_scramble: bool,
+    /// The puzzle whose moves alone have led here from its solved state. It need not test its group.
+    pub(super) scrambled_by: Option<usize>,
 }
 
 impl PartialEq for Position {

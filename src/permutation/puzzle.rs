@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::effect::Effect;
@@ -30,6 +31,8 @@ pub(super) struct Mechanism {
     pub shuffles: Vec<Shuffle>,
     pub inverses: Vec<Turn>,
     names: Vec<String>,
+    /// A number that no other puzzle has.
+    serial: usize,
     notebook: Notebook,
     invariants: OnceLock<Invariants>,
 }
@@ -50,6 +53,7 @@ impl PermutationPuzzle {
         notebook: Notebook,
         turns: Vec<(String, Effect)>,
     ) -> Self {
+        static BUILT: AtomicUsize = AtomicUsize::new(0);
         let (names, effects): (Vec<_>, Vec<_>) = turns.into_iter().unzip();
         let numbers: HashMap<_, _> = effects.iter().zip((0..).map(Turn)).collect();
         let shuffle = |effect| Shuffle::new(stocks.iter().map(|stock| stock.set), effect);
@@ -58,6 +62,7 @@ impl PermutationPuzzle {
             shuffles: effects.iter().map(shuffle).collect(),
             inverses: effects.iter().map(|e| numbers[&e.inverse()]).collect(),
             names,
+            serial: BUILT.fetch_add(1, Relaxed),
             notebook,
             stocks,
             invariants: OnceLock::new(),
@@ -69,7 +74,7 @@ impl PermutationPuzzle {
     pub fn solved(&self) -> Position {
         Position {
             bytes: self.0.solved.clone(),
-            is_scramble: true,
+            scrambled_by: Some(self.0.serial),
         }
     }
 
@@ -98,7 +103,7 @@ impl PermutationPuzzle {
             let sets = self.0.stocks.iter().map(|stock| stock.set);
             let shuffle = Shuffle::new(sets, &named.effect.power(exponent));
             shuffle.apply(&position.bytes.clone(), &mut position.bytes);
-            position.is_scramble &= named.is_move;
+            position.scrambled_by.take_if(|_| !named.is_move);
         }
         Ok(position)
     }
@@ -140,7 +145,7 @@ impl PermutationPuzzle {
         set.write(&mut bytes, &pieces);
         Ok(Position {
             bytes,
-            is_scramble: false,
+            scrambled_by: None,
         })
     }
 
@@ -228,7 +233,7 @@ impl Puzzle for PermutationPuzzle {
     }
 
     fn is_unsolvable(&self, position: &Position) -> bool {
-        !position.is_scramble
+        position.scrambled_by != Some(self.0.serial)
             && self.validate(position).is_ok()
             && !self.invariants().allow(&self.0.stocks, &position.bytes)
     }

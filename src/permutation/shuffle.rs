@@ -5,16 +5,16 @@ use super::effect::Effect;
 
 /// What becomes of one byte.
 #[derive(Clone, Copy)]
-struct Lane {
-    to: usize,
-    from: usize,
-    gain: u8,
+pub(super) struct Lane {
+    pub to: usize,
+    pub from: usize,
+    pub gain: u8,
     /// 0 for a byte that never wraps.
-    modulus: u8,
+    pub modulus: u8,
 }
 
 /// A move on any processor, for positions of any size. It lists the bytes that change.
-pub(super) struct Shuffle(Vec<Lane>);
+pub(super) struct Shuffle(pub Vec<Lane>);
 
 impl Shuffle {
     pub(super) fn new(sets: impl Iterator<Item = Set>, effect: &Effect) -> Self {

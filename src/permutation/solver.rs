@@ -1,18 +1,32 @@
 //! [`PermutationSolver`]: positions in, solutions out.
 
-use std::{fmt, ops::ControlFlow, sync::Arc, time::Duration};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::{fmt, ops::ControlFlow, time::Duration};
 
+use super::packed::{Form, Menus, Packed};
+use super::vector::Blocks;
 use super::{PermutationPuzzle, Position, Turn};
-use crate::budget::Limits;
+use crate::budget::{DEFAULT_MEMORY, Limits};
+use crate::engine::screen;
+use crate::search::{SharedPerimeter, Shells};
 use crate::threads::Threads;
 use crate::{Cost, Progress, Search, SearchError, Solution};
 
 /// Finds the fewest moves for positions of one [`PermutationPuzzle`]. [The module](super) has examples.
+///
+/// It is a [perimeter search](Search::perimeter) on all cores. A short scramble is answered at once.
+/// For a longer one it learns which sequences of moves are redundant, and builds filters of the
+/// positions near the solved one. It keeps both, so use one solver for many positions.
+///
+/// Which of several shortest solutions it gives may depend on its limits and on earlier positions.
 #[must_use = "a solver does nothing until it is given positions"]
 pub struct PermutationSolver {
     puzzle: PermutationPuzzle,
     limits: Limits<'static>,
+    memory: usize,
     threads: Threads,
+    menus: OnceLock<Menus>,
+    shells: Mutex<Shells>,
 }
 
 impl PermutationSolver {
@@ -21,7 +35,10 @@ impl PermutationSolver {
         Self {
             puzzle: puzzle.clone(),
             limits: Limits::NONE,
+            memory: DEFAULT_MEMORY,
             threads: Threads::own(0),
+            menus: OnceLock::new(),
+            shells: Mutex::default(),
         }
     }
 
@@ -44,9 +61,11 @@ impl PermutationSolver {
     }
 
     /// The most memory for the solver's filters and the search of one call together: 2 GiB by
-    /// default. With less it is slower.
+    /// default. With less it is slower. Filters that it has built already are dropped.
     pub fn max_memory(mut self, bytes: usize) -> Self {
-        self.limits.memory = bytes;
+        self.memory = bytes;
+        self.menus = OnceLock::new();
+        self.shells = Mutex::default();
         self
     }
 
@@ -73,9 +92,27 @@ impl PermutationSolver {
     /// [`Unsolvable`](SearchError::Unsolvable) if [that is proved](super#what-is-proved-unsolvable),
     /// [`Stopped`](SearchError::Stopped) at a limit, and [`InvalidStart`](SearchError::InvalidStart)
     /// for a position of another puzzle.
+    // Inline, so that only programs that call it compile the searches.
     #[inline]
     pub fn solve(&self, position: &Position) -> Result<Solution<Turn>, SearchError> {
-        Search::with_limits(&self.puzzle, self.limits.clone()).bidirectional_bfs(position)
+        screen(&self.puzzle, &mut vec![position.clone()])?;
+        match position.bytes.len() {
+            ..=32 => self.solve_as::<Blocks<2>>(position),
+            33..=64 => self.solve_as::<Blocks<4>>(position),
+            _ => self.solve_as::<Box<[u8]>>(position),
+        }
+    }
+
+    fn solve_as<F: Form>(&self, position: &Position) -> Result<Solution<Turn>, SearchError> {
+        let packed = Packed::new(&self.puzzle.0, &self.menus);
+        let search = Search::with_limits(&packed, self.limits.clone()).max_memory(self.memory);
+        let perimeter = SharedPerimeter {
+            threads: self.threads,
+            shells: &self.shells,
+            prepare: &|budget| packed.prepare(budget),
+        };
+        let found = search.run(perimeter, [F::pack(&position.bytes)]);
+        found.map(|(_, solution)| solution)
     }
 }
 
@@ -84,6 +121,7 @@ impl fmt::Debug for PermutationSolver {
         f.debug_struct("PermutationSolver")
             .field("puzzle", &self.puzzle)
             .field("limits", &self.limits)
+            .field("memory", &self.memory)
             .field("threads", &self.threads.count())
             .finish_non_exhaustive()
     }

@@ -77,7 +77,7 @@ impl<'a, P: Puzzle> FixedMoves<'a, P> {
             if layer.is_empty() {
                 break;
             }
-            budget.bound = depth as Cost;
+            budget.bound = budget.bound.max(depth as Cost);
             let known = tried.redundant.len();
             for before in layer.clone() {
                 if let Some(end) = tried.sequences[before].end
@@ -210,6 +210,15 @@ impl<'a, P: Puzzle> FixedMoves<'a, P> {
             }
         }
         Ok(())
+    }
+
+    /// Whether some move takes each move back.
+    pub(super) fn have_inverses(&self, state: &P::State) -> bool {
+        let children = |state| {
+            let moves = self.moves.iter();
+            moves.map(move |&(mv, _)| self.puzzle.apply(&state, mv))
+        };
+        children(state.clone()).all(|child| children(child).any(|next| next == *state))
     }
 
     fn test_moves(&self, state: &P::State) -> Result<(), LearnError> {

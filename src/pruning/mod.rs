@@ -113,14 +113,26 @@ impl<P: Puzzle> Search<'_, P> {
     /// If a claim is seen to be false, the puzzle refuses `state`, or a limit is reached.
     pub fn learn_pruning(mut self, state: &P::State, length: usize) -> Result<Self, LearnError> {
         (self.puzzle.validate(state)).map_err(|reason| LearnError::InvalidState { reason })?;
-        let budget = &mut Budget::new(&self.limits);
-        let rules = FixedMoves::new(self.puzzle, state);
-        let automaton = rules.learn(state, length, budget)?;
-        self.learned = Some(Arc::new(Learned {
-            moves: rules.moves.len(),
-            histories: automaton.into_edges(),
-            has_free_moves: rules.has_free_moves,
-        }));
+        let learned = learn(self.puzzle, state, length, &mut Budget::new(&self.limits))?;
+        self.learned = Some(Arc::new(learned));
         Ok(self)
     }
+}
+
+/// [`Search::learn_pruning`] from a valid `state`, on the `budget` of some larger work.
+pub(crate) fn learn<P: Puzzle>(
+    puzzle: &P,
+    state: &P::State,
+    length: usize,
+    budget: &mut Budget,
+) -> Result<Learned, LearnError> {
+    let rules = FixedMoves::new(puzzle, state);
+    Ok(Learned {
+        moves: rules.moves.len(),
+        histories: rules.learn(state, length, budget)?.into_edges(),
+        has_free_moves: rules.has_free_moves,
+        has_one_cost: rules.moves.windows(2).all(|pair| pair[0].1 == pair[1].1),
+        // Only then have the pairs that come back been tested from other states.
+        is_undirected: length >= 2 && rules.have_inverses(state),
+    })
 }

@@ -21,6 +21,7 @@ pub use super::bidirectional_bfs::BidirectionalBfs;
 pub use super::idastar::IdaStar;
 #[cfg(feature = "parallel")]
 pub use super::idastar::ParallelIdaStar;
+pub use super::perimeter::Perimeter;
 pub use super::solve::Solve;
 pub use super::weighted::WeightedAStar;
 pub use crate::engine::Algorithm;

@@ -9,6 +9,7 @@ mod bidirectional_astar;
 mod bidirectional_bfs;
 mod distances;
 mod idastar;
+mod perimeter;
 mod solve;
 mod stepper;
 mod weighted;
@@ -27,6 +28,7 @@ pub use best_paths::BestPaths;
 pub use distances::Distances;
 pub use idastar::OptimalSolutions;
 pub(crate) use idastar::{Bounds, Learned, REDUNDANT, ResumedIdaStar};
+pub(crate) use perimeter::{SharedPerimeter, Shells};
 pub use stepper::Stepper;
 
 use crate::budget::{Budget, Limits};
@@ -39,6 +41,7 @@ use crate::{Cost, Progress, Puzzle, SearchError, Solution};
 /// | [`solve`](Self::solve) | least cost | a [`Heuristic`] | up to the limit |
 /// | [`bfs`](Self::bfs) | fewest moves | | every state seen |
 /// | [`bidirectional_bfs`](Self::bidirectional_bfs) | fewest moves | [`Reversible`] | two searches of half the depth |
+/// | [`perimeter`](Self::perimeter) | fewest moves | [`Reversible`] | up to the limit |
 /// | [`dijkstra`](Self::dijkstra) | least cost | | every state seen |
 /// | [`astar`](Self::astar) | least cost | a [`Heuristic`] | every state seen |
 /// | [`bidirectional_astar`](Self::bidirectional_astar) | least cost | [`Reversible`], two consistent heuristics | every state seen |
@@ -53,8 +56,8 @@ use crate::{Cost, Progress, Puzzle, SearchError, Solution};
 /// If in doubt, call `solve`; the [manual](crate::manual::solvers) compares them. [`run`](Self::run)
 /// takes several starts, and a [`Stepper`] can pause.
 ///
-/// There are no limits until you set them, except that `solve` keeps to 2 GiB. They apply to each
-/// call afresh. The same input gives the same solution on every run, unless a limit cuts it short.
+/// There are no limits until you set them, except that `solve` and `perimeter` keep to 2 GiB. They
+/// apply to each call afresh. The same input gives the same solution on every run, unless a limit cuts it short.
 ///
 /// ```
 /// use std::time::Duration;

@@ -19,6 +19,7 @@ mod large;
 mod limits;
 #[path = "../../examples/pancakes/puzzle.rs"]
 mod pancakes;
+mod perimeter;
 mod published;
 mod random;
 #[path = "../../examples/rush_hour/puzzle.rs"]

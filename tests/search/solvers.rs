@@ -6,6 +6,7 @@ use fewest::{Cost, DistanceTable, Metric, Reversible, Search, SearchError, Solut
 pub(crate) enum Solver {
     Bfs,
     Bidirectional,
+    Perimeter,
     Dijkstra,
     AStar,
     IdaStar,
@@ -24,6 +25,7 @@ pub(crate) enum Solver {
 pub(crate) const SOLVERS: &[Solver] = &[
     Solver::Bfs,
     Solver::Bidirectional,
+    Solver::Perimeter,
     Solver::Dijkstra,
     Solver::AStar,
     Solver::IdaStar,
@@ -53,6 +55,7 @@ impl Solver {
         match self {
             Self::Bfs => search.bfs(start),
             Self::Bidirectional => search.bidirectional_bfs(start),
+            Self::Perimeter => search.perimeter(start),
             Self::Dijkstra => search.dijkstra(start),
             Self::AStar => search.astar(start, heuristic),
             Self::IdaStar => search.idastar(start, heuristic),
@@ -82,7 +85,11 @@ impl Solver {
         use Metric::Moves;
         matches!(
             self,
-            Self::Bfs | Self::Bidirectional | Self::FromGoals(Moves) | Self::FromStart(Moves)
+            Self::Bfs
+                | Self::Bidirectional
+                | Self::Perimeter
+                | Self::FromGoals(Moves)
+                | Self::FromStart(Moves)
         )
     }
 
@@ -94,6 +101,7 @@ impl Solver {
         !matches!(
             self,
             Self::Bidirectional
+                | Self::Perimeter
                 | Self::Dijkstra
                 | Self::AStar
                 | Self::Solve

@@ -28,6 +28,8 @@ pub(crate) struct Iteration {
     pub give_up_at: u64,
     /// How many nodes the one before expanded.
     pub last_work: u64,
+    /// The most nodes to expand at once, if the caller knows better than the walk.
+    pub max_batch: Option<usize>,
 }
 
 impl Iteration {
@@ -92,6 +94,7 @@ impl Bounds {
                 u64::MAX
             },
             last_work: self.last_work,
+            max_batch: None,
         })
     }
 

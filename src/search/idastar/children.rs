@@ -36,6 +36,8 @@ pub(crate) trait Branching<P: Puzzle> {
     const IS_PRUNED: bool = true;
     /// Whether [`is_cut`](Self::is_cut) is ever true.
     const CUTS: bool = false;
+    /// Whether each move counts 1, whatever it costs. The puzzle's automaton is then of no use.
+    const COUNTS_MOVES: bool = false;
 
     /// The pruning that takes the place of the puzzle's automaton.
     fn learned(&self) -> Option<&Learned> {
@@ -113,7 +115,7 @@ impl Pruner for &Learned {
 /// Writes the children of `batch` over the first nodes of `room`, and counts them. `None` if they
 /// do not fit.
 #[inline(never)]
-pub(super) fn generate<P: Puzzle, H: Heuristic<P> + ?Sized>(
+pub(super) fn generate<P: Puzzle, H: Heuristic<P> + ?Sized, B: Branching<P>>(
     puzzle: &P,
     heuristic: &H,
     pruner: impl Pruner,
@@ -128,6 +130,7 @@ pub(super) fn generate<P: Puzzle, H: Heuristic<P> + ?Sized>(
         let parent = &parents[number as usize];
         let from = &parent.state;
         let mut write = |mv, history, state: P::State, cost| {
+            let cost = if B::COUNTS_MOVES { 1 } else { cost };
             let Some(g) = parent.g.checked_add(cost) else {
                 budget.ceiling.drop_path();
                 return Some(());

@@ -14,6 +14,10 @@ pub(crate) struct Learned {
     /// For each history from 0 on, the history that each move leads to, in move order.
     pub histories: Vec<u32>,
     pub has_free_moves: bool,
+    /// Whether all moves cost the same, so that it keeps a solution with the fewest moves too.
+    pub has_one_cost: bool,
+    /// Whether each move is known to have an inverse.
+    pub is_undirected: bool,
 }
 
 impl Learned {

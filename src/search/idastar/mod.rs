@@ -44,7 +44,7 @@ pub use run::IdaStar;
 pub(super) use run::IdaStarRun;
 pub use solutions::OptimalSolutions;
 pub(super) use stack::Find;
-pub(super) use walk::{Ending, Walk};
+pub(super) use walk::{Ending, Walk, take_start};
 
 use crate::budget::{Budget, Ceiling};
 use crate::engine::{Step, Stop};

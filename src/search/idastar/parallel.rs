@@ -150,14 +150,7 @@ where
         let branching = Pruned(run.learned.as_deref());
         let rules = Rules::new(task.puzzle, &*run.heuristic, &branching);
         let found = deepen(&mut run.bounds, budget, |iteration, budget| {
-            if iteration.last_work >= MIN_WORK && self.threads.count() > 1 {
-                match iterate(walk, rules, task.starts, iteration, self.threads, budget) {
-                    // What is too little for a team may do for one.
-                    Err(Stop::Limit(Limit::Memory)) => {}
-                    ending => return Poll::Ready(ending),
-                }
-            }
-            walk.iterate(rules, iteration, budget)
+            walk.iterate_on(self.threads, rules, task.starts, iteration, budget)
         });
         if let Some(saved) = &mut self.saved_bounds {
             saved.clone_from(&run.bounds);
@@ -171,6 +164,30 @@ where
 
     fn lower_bound(&self) -> Cost {
         self.serial.lower_bound()
+    }
+}
+
+impl<P, Memo: Copy> Walk<P, Memo>
+where
+    P: Puzzle<State: Sync, Move: Send + Sync> + Sync,
+{
+    /// [`iterate`](Self::iterate), on these `threads` if the iteration is long enough.
+    pub(crate) fn iterate_on<H: Heuristic<P, Memo = Memo> + Sync + ?Sized>(
+        &mut self,
+        threads: Threads,
+        rules: Rules<P, H, Pruned>,
+        starts: &[P::State],
+        iteration: Iteration,
+        budget: &mut Budget,
+    ) -> Step<Ending<Find<P::Move>>> {
+        if iteration.last_work >= MIN_WORK && threads.count() > 1 {
+            match iterate(self, rules, starts, iteration, threads, budget) {
+                // What is too little for a team may do for one.
+                Err(Stop::Limit(Limit::Memory)) => {}
+                ending => return Poll::Ready(ending),
+            }
+        }
+        self.iterate(rules, iteration, budget)
     }
 }
 

@@ -175,12 +175,14 @@ impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
         loop {
             let (parents, room) = self.nodes.split_at_mut(first);
             let batch = &self.open[batch.clone()];
-            let written = if !B::IS_PRUNED {
-                generate(puzzle, heuristic, (), batch, parents, room, budget)
-            } else if let Some(learned) = rules.branching.learned() {
-                generate(puzzle, heuristic, learned, batch, parents, room, budget)
+            let written = if B::IS_PRUNED
+                && let Some(learned) = rules.branching.learned()
+            {
+                generate::<P, H, B>(puzzle, heuristic, learned, batch, parents, room, budget)
+            } else if !B::IS_PRUNED || B::COUNTS_MOVES {
+                generate::<P, H, B>(puzzle, heuristic, (), batch, parents, room, budget)
             } else {
-                generate(puzzle, heuristic, ByPuzzle, batch, parents, room, budget)
+                generate::<P, H, B>(puzzle, heuristic, ByPuzzle, batch, parents, room, budget)
             };
             if let Some(count) = written {
                 budget.hold(first + count);

@@ -274,7 +274,7 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
 
 /// Asks the budget for the work on the start in this `place`. The first is free, so that a step of
 /// a search from one start is all expansions.
-pub(super) fn take_start(place: usize, budget: &mut Budget) -> Poll<Result<(), Limit>> {
+pub(crate) fn take_start(place: usize, budget: &mut Budget) -> Poll<Result<(), Limit>> {
     if place > 0 {
         ready!(budget.pause());
         budget.call()?;
@@ -294,6 +294,7 @@ fn batch_size(
     let cached = moves.map_or(cached, |moves| {
         (LEARNED_CHILDREN / moves.max(1)).clamp(MIN_BATCH, cached)
     });
+    let cached = (iteration.max_batch).map_or(cached, |most| most.clamp(MIN_BATCH, cached));
     let repaid = usize::try_from(iteration.last_work / WORK_PER_NODE).unwrap_or(usize::MAX);
     let affordable = (memory.left() / BYTES_PER_NODE).max(1);
     repaid.clamp(MIN_BATCH, cached).min(affordable)

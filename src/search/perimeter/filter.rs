@@ -1,0 +1,93 @@
+//! A Bloom filter with all the bits of a state in one word, so that a look-up misses the cache once.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::task::{Poll, ready};
+
+use crate::budget::{Budget, Memory};
+use crate::collections::{fingerprint, prefetch};
+use crate::engine::edges::stored_form;
+use crate::{Limit, Puzzle};
+
+/// How many bits stand for a state. At 16 bits a state, one look-up in 200 is then a false hit.
+const BITS: u32 = 4;
+/// The lowest bits of a key are left for sampling, and the highest choose the word.
+pub(super) const SAMPLE_BITS: u32 = 10;
+/// Clearing so many words takes as long as an expansion.
+const WORDS_PER_UPKEEP: usize = 32;
+/// So many words tell how full a filter is, to within about a fiftieth.
+const WORDS_POLLED: usize = 1 << 10;
+
+/// What a filter knows a state by. Symmetric states have the same.
+#[inline]
+pub(super) fn key<P: Puzzle>(puzzle: &P, state: &P::State) -> u64 {
+    fingerprint(&*stored_form(puzzle, state))
+}
+
+/// A set of keys that may claim more than it was given, and never less. Threads can share it.
+pub(crate) struct Filter {
+    words: Vec<AtomicU64>,
+}
+
+impl Filter {
+    /// Room for so many `bytes`. It is of no use until it is [cleared](Self::clear).
+    pub(super) fn new(bytes: usize, memory: &mut Memory) -> Result<Self, Limit> {
+        let words = memory.table(bytes.div_ceil(size_of::<u64>()).max(1))?;
+        Ok(Self { words })
+    }
+
+    /// Clears the words that have not been yet.
+    pub(super) fn clear(&mut self, budget: &mut Budget) -> Poll<Result<(), Limit>> {
+        while self.words.len() < self.words.capacity() {
+            ready!(budget.pause());
+            budget.upkeep()?;
+            let len = self
+                .words
+                .capacity()
+                .min(self.words.len() + WORDS_PER_UPKEEP);
+            self.words.resize_with(len, AtomicU64::default);
+        }
+        Poll::Ready(Ok(()))
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.words.capacity() * size_of::<u64>()
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, key: u64) {
+        prefetch(&self.words, self.place(key));
+    }
+
+    #[inline]
+    pub(super) fn insert(&self, key: u64) {
+        self.words[self.place(key)].fetch_or(mask(key), Relaxed);
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, key: u64) -> bool {
+        mask(key) & !self.words[self.place(key)].load(Relaxed) == 0
+    }
+
+    /// About how many different keys it was given, by the share of its bits that are still clear.
+    #[expect(clippy::cast_precision_loss, reason = "it is an estimate")]
+    pub(super) fn count(&self) -> f64 {
+        let polled = &self.words[..self.words.len().min(WORDS_POLLED)];
+        let clear: u32 = polled.iter().map(|w| w.load(Relaxed).count_zeros()).sum();
+        let share = f64::from(clear.max(1)) / (64 * polled.len()) as f64;
+        -share.ln() * (64 * self.words.len() as u64) as f64 / f64::from(BITS)
+    }
+
+    #[inline]
+    fn place(&self, key: u64) -> usize {
+        #[expect(clippy::cast_possible_truncation, reason = "it is below the length")]
+        let place = ((u128::from(key) * self.words.len() as u128) >> u64::BITS) as usize;
+        place
+    }
+}
+
+#[inline]
+fn mask(key: u64) -> u64 {
+    (0..BITS).fold(0, |mask, n| {
+        mask | 1 << ((key >> (SAMPLE_BITS + 6 * n)) % 64)
+    })
+}

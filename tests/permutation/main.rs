@@ -1,0 +1,7 @@
+//! Puzzles given as permutations.
+
+mod definitions;
+mod groups;
+mod puzzles;
+mod random;
+mod solver;
