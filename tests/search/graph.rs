@@ -21,13 +21,21 @@ impl Graph {
         for &goal in &self.goals {
             distances[goal] = Some(0);
         }
-        for _ in 0..=self.edges.len() {
+        loop {
+            let mut has_changed = false;
             for &(from, to, cost) in &self.edges {
-                let through = distances[to].map(|rest| rest + u128::from(price(cost)));
-                distances[from] = distances[from].into_iter().chain(through).min();
+                if let Some(rest) = distances[to] {
+                    let through = rest + u128::from(price(cost));
+                    if distances[from].is_none_or(|old| through < old) {
+                        distances[from] = Some(through);
+                        has_changed = true;
+                    }
+                }
+            }
+            if !has_changed {
+                return distances[start];
             }
         }
-        distances[start]
     }
 
     /// Every cheapest path that repeats no state and ends at its first goal, in move order.

@@ -40,8 +40,10 @@ proptest! {
 
     #[test]
     fn every_solver_finds_a_best_path((graph, estimates) in graph(costs())) {
+        let shortest = graph.best_paths(0, |_| 1);
+        let cheapest = graph.best_paths(0, |cost| cost);
         for solver in SOLVERS {
-            let best = graph.best_paths(0, |cost| if solver.counts_moves() { 1 } else { cost });
+            let best = if solver.counts_moves() { &shortest } else { &cheapest };
             match solver.run(&Search::new(&graph), &0, &|state| estimates[*state]) {
                 Ok(found) if solver.keeps_move_order() => {
                     prop_assert_eq!(Some(found.moves()), best.first().map(|p| &p[..]), "{:?}", solver);

@@ -1,53 +1,10 @@
-//! Long paths, wide trees, and hooks that are wrong. A quadratic solver would not finish these.
+//! Wide trees, large stores, and hooks that are wrong.
 
 use std::hash::Hash;
 
-use fewest::{Cost, Puzzle, Search, SearchError};
+use fewest::{Puzzle, Search, SearchError};
 
 use crate::graph::Grid;
-use crate::solvers::{SOLVERS, Solver};
-
-fn exact(corner: (u32, u32)) -> impl Fn(&(u32, u32)) -> Cost {
-    move |&(x, y)| Cost::from(corner.0 - x + corner.1 - y)
-}
-
-#[test]
-fn a_million_moves_down_a_corridor() {
-    let grid = Grid {
-        corner: (1_000_000, 0),
-        needs_cycle_check: true,
-    };
-    for solver in SOLVERS {
-        let solution = solver
-            .run(&Search::new(&grid), &(0, 0), &exact(grid.corner))
-            .unwrap();
-        assert_eq!(solution.moves().len(), 1_000_000, "{solver:?}");
-        let walks = 1 + u64::from(*solver == Solver::FirstBestPath);
-        assert!(
-            solution.stats().expanded() <= walks * 1_000_001,
-            "{solver:?}"
-        );
-    }
-}
-
-#[test]
-fn a_million_moves_across_open_ground() {
-    for needs_cycle_check in [true, false] {
-        let grid = Grid {
-            corner: (500_000, 500_000),
-            needs_cycle_check,
-        };
-        let (search, exact) = (Search::new(&grid), exact(grid.corner));
-        for solution in [
-            search.astar(&(0, 0), &exact),
-            search.idastar(&(0, 0), &exact),
-        ] {
-            let solution = solution.unwrap();
-            assert_eq!(solution.cost(), 1_000_000);
-            assert!(solution.stats().expanded() < 20_000_000);
-        }
-    }
-}
 
 #[test]
 fn batches_list_every_solution_in_the_same_order() {

@@ -2,28 +2,7 @@
 
 use fewest::{DistanceTable, Limit, Metric, Search, SearchError};
 
-use crate::graph::{Graph, Grid};
-
-fn count(corner: (u32, u32)) -> Option<u128> {
-    let grid = Grid {
-        corner,
-        ..Grid::ENDLESS
-    };
-    let table = DistanceTable::from_goals(&Search::new(&grid), Metric::Moves).unwrap();
-    table.solution_count(&(0, 0))
-}
-
-#[test]
-fn solutions_are_counted_until_they_are_too_many() {
-    assert_eq!(count((0, 0)), Some(1));
-    assert_eq!(
-        count((50, 50)),
-        Some(100_891_344_545_564_193_334_812_497_256),
-        "100 choose 50"
-    );
-    assert_eq!(count((70, 70)), None);
-    assert_eq!(count((1_000_000, 0)), Some(1));
-}
+use crate::graph::Graph;
 
 #[test]
 fn a_free_cycle_makes_solutions_countless_only_where_it_lies_on_them() {

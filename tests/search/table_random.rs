@@ -137,10 +137,7 @@ fn symmetry_halves_klotski() {
 mod saved {
     use super::*;
 
-    const FIXTURE: &str = concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/tests/fixtures/2x3.v1.distances"
-    );
+    const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/2x3.v1.distances");
 
     fn contents(table: &DistanceTable<Graph>) -> String {
         let state = |s| {

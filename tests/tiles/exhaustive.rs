@@ -3,7 +3,7 @@
 use fewest::tiles::{Board, Goal, LinearConflict, Manhattan, Packed16, SlidingPuzzle};
 use fewest::{DistanceTable, Metric, Search, SearchError, Solution};
 
-use crate::{board, distances, first_solution, play, size, swapped};
+use crate::{board, first_solutions, play, size, swapped};
 
 /// OEIS A089474: the blank's home is the centre.
 const BY_DEPTH: [usize; 31] = [
@@ -21,17 +21,13 @@ fn solve_every_board(
 ) -> Vec<usize> {
     let puzzle = SlidingPuzzle::new(goal).unwrap();
     let solve = |board: &Board| solve(Search::new(&puzzle), &puzzle.state(board).unwrap());
-    let (distances, mut counts) = (distances(goal), Vec::new());
-    for (board, &distance) in &distances {
+    let mut counts = Vec::new();
+    for (board, first) in &first_solutions(goal) {
         let solution = solve(board).unwrap();
-        assert_eq!(solution.cost(), distance, "{board}");
+        assert_eq!(solution.cost(), first.len() as u64, "{board}");
         assert_eq!(play(board, solution.moves()), *goal);
         if keeps_move_order {
-            assert_eq!(
-                solution.moves(),
-                first_solution(board, &distances),
-                "{board}"
-            );
+            assert_eq!(solution.moves(), first, "{board}");
         }
         counts.resize(counts.len().max(solution.moves().len() + 1), 0);
         counts[solution.moves().len()] += 1;
@@ -100,15 +96,13 @@ fn both_bfs_on_every_3x2_and_2x3() {
 #[test]
 fn both_bfs_on_a_sample_of_3x3() {
     let goal = board("123804765");
-    let (puzzle, distances) = (SlidingPuzzle::new(&goal).unwrap(), distances(&goal));
+    let puzzle = SlidingPuzzle::new(&goal).unwrap();
+    let firsts = first_solutions(&goal);
     for board in (0..200).map(|seed| Board::random(&goal, seed)) {
         let (search, start) = (Search::new(&puzzle), puzzle.state(&board).unwrap());
-        assert_eq!(
-            search.bfs(&start).unwrap().moves(),
-            first_solution(&board, &distances)
-        );
+        assert_eq!(search.bfs(&start).unwrap().moves(), firsts[&board]);
         let solution = search.bidirectional_bfs(&start).unwrap();
-        assert_eq!(solution.cost(), distances[&board]);
+        assert_eq!(solution.cost(), firsts[&board].len() as u64);
         assert_eq!(play(&board, solution.moves()), goal);
     }
 }
@@ -134,11 +128,12 @@ fn a_distance_table_of_every_3x3() {
 #[test]
 fn blind_idastar_keeps_the_first_solution_under_every_automaton() {
     let goal = board("123456780");
-    let (puzzle, distances) = (SlidingPuzzle::new(&goal).unwrap(), distances(&goal));
+    let puzzle = SlidingPuzzle::new(&goal).unwrap();
+    let firsts = first_solutions(&goal);
     for board in [board("867254301"), board("647850321")] {
         let solution = Search::new(&puzzle)
             .idastar(&puzzle.state(&board).unwrap(), &|_: &Packed16| 0)
             .unwrap();
-        assert_eq!(solution.moves(), first_solution(&board, &distances));
+        assert_eq!(solution.moves(), firsts[&board]);
     }
 }

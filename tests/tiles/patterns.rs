@@ -8,7 +8,7 @@ use fewest::tiles::{
 };
 use fewest::{Heuristic, Limit, Puzzle, Search, SearchError};
 
-use crate::{board, distances, first_solution, play, scrambled, size, swapped};
+use crate::{board, distances, first_solutions, play, scrambled, size, swapped};
 
 fn tables(goal: &Board, groups: &[&[u8]]) -> Result<PatternDb, PatternDbError> {
     PatternDb::builder(goal).groups(groups).build()
@@ -17,20 +17,17 @@ fn tables(goal: &Board, groups: &[&[u8]]) -> Result<PatternDb, PatternDbError> {
 /// On every board: no overestimate, no drift, and IDA* gives the first optimal solution.
 fn holds_on_every_board(goal: &str, splits: &[&[&[u8]]]) {
     let goal = board(goal);
-    let (puzzle, distances) = (SlidingPuzzle::new(&goal).unwrap(), distances(&goal));
+    let puzzle = SlidingPuzzle::new(&goal).unwrap();
+    let firsts = first_solutions(&goal);
     let check = fewest::check(&puzzle, &puzzle.state(&goal).unwrap(), 200_000);
     for split in splits {
         let db = tables(&goal, split).unwrap();
         assert!(check.consistent(&db).unwrap().is_complete());
-        for board in distances.keys() {
+        for (board, first) in &firsts {
             let solution = Search::new(&puzzle)
                 .idastar(&puzzle.state(board).unwrap(), &db)
                 .unwrap();
-            assert_eq!(
-                solution.moves(),
-                first_solution(board, &distances),
-                "{board}"
-            );
+            assert_eq!(solution.moves(), first, "{board}");
         }
     }
 }

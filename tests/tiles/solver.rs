@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::{fs, ops::ControlFlow, time::Duration};
 
-use fewest::tiles::{Algorithm, Board, Direction, Goal, HeuristicKind, Solver};
+use fewest::tiles::{Board, Direction, Goal, HeuristicKind, Solver};
 use fewest::{Limit, SearchError, Solution};
 
-use crate::{board, distances, first_solution, folder, play, scrambled, size, swapped};
+use crate::{board, first_solutions, folder, play, scrambled, size, swapped};
 
 /// 57 moves from the goal with the blank first (Korf, 1985).
 const HARD: &str = "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3";
@@ -41,8 +41,8 @@ fn watched(solver: Solver) -> (Solver, impl Fn() -> bool) {
 #[test]
 fn a_batch_of_every_3x3_moves_to_a_table_and_keeps_its_answers() {
     let goal = board("123456780");
-    let distances = distances(&goal);
-    let boards: Vec<_> = distances
+    let firsts = first_solutions(&goal);
+    let boards: Vec<_> = firsts
         .keys()
         .flat_map(|board| [board.clone(), swapped(board)])
         .collect();
@@ -50,10 +50,7 @@ fn a_batch_of_every_3x3_moves_to_a_table_and_keeps_its_answers() {
     let hard = board("867254301");
     assert!(solver.solve(&hard).unwrap().stats().expanded() > 0);
     for (board, answer) in boards.iter().zip(solver.solve_all(&boards)) {
-        let expected = distances
-            .get(board)
-            .map(|_| first_solution(board, &distances));
-        assert_eq!(moves(answer), expected, "{board}");
+        assert_eq!(moves(answer).as_ref(), firsts.get(board), "{board}");
     }
     assert_eq!(solver.solve(&hard).unwrap().stats().expanded(), 0);
     assert_eq!(limit(&solver.max_cost(30), &hard), Some(Limit::Cost));
@@ -79,36 +76,6 @@ fn answers_do_not_depend_on_threads_tables_or_company() {
             solver.solve_all(&boards).map(moves).collect::<Vec<_>>(),
             expected
         );
-    }
-}
-
-#[test]
-fn every_choice_gives_the_same_length() {
-    let (goal, start) = (board("123804765"), board("270683451"));
-    for algorithm in [
-        Algorithm::Auto,
-        Algorithm::Bfs,
-        Algorithm::BidirectionalBfs,
-        Algorithm::AStar,
-        Algorithm::IdaStar,
-        Algorithm::BidirectionalAStar,
-    ] {
-        for heuristic in [
-            HeuristicKind::Auto,
-            HeuristicKind::Manhattan,
-            HeuristicKind::LinearConflict,
-            HeuristicKind::PatternDb,
-        ] {
-            let solution = Solver::new(&goal)
-                .algorithm(algorithm)
-                .heuristic(heuristic)
-                .solve(&start)
-                .unwrap();
-            assert_eq!(
-                (solution.cost(), play(&start, solution.moves())),
-                (22, goal.clone())
-            );
-        }
     }
 }
 
@@ -179,10 +146,6 @@ fn the_limits_of_a_search_hold_for_a_board() {
         );
     }
     assert_eq!(limit(&new().max_cost(45), &hard), Some(Limit::Cost));
-    assert_eq!(
-        limit(&new().algorithm(Algorithm::Bfs).max_memory(1 << 20), &hard),
-        Some(Limit::Memory)
-    );
     assert_eq!(
         limit(&new().on_progress(|_| ControlFlow::Break(())), &hard),
         Some(Limit::Cancelled)

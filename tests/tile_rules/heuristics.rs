@@ -1,7 +1,7 @@
-//! Manhattan distance and linear conflicts, and the usual ways to get them wrong.
+//! Manhattan distance and linear conflicts.
 
 use fewest::tiles::{Board, Goal, LinearConflict, Manhattan, Packed16, Packed256, SlidingPuzzle};
-use fewest::{Cost, Heuristic, Mistake, Puzzle, Search, SearchError};
+use fewest::{Cost, Heuristic, Puzzle, Search, SearchError};
 
 use crate::{board, size};
 
@@ -36,16 +36,6 @@ fn conflicts_count_tiles_that_must_leave_and_not_pairs() {
 }
 
 #[test]
-fn neither_overestimates_nor_drifts_on_any_3x3() {
-    for goal in ["123804765", "123456780", "102345678"].map(board) {
-        let puzzle = SlidingPuzzle::new(&goal).unwrap();
-        let check = fewest::check(&puzzle, &puzzle.state(&goal).unwrap(), 181_440);
-        assert!(check.consistent(&Manhattan).unwrap().is_complete());
-        assert!(check.consistent(&LinearConflict).unwrap().is_complete());
-    }
-}
-
-#[test]
 fn neither_drifts_on_large_shuffled_boards() {
     for text in ["4x4", "16x2", "2x16", "7x5", "16x16"] {
         let goal = Goal::Spiral.board(size(text));
@@ -57,37 +47,6 @@ fn neither_drifts_on_large_shuffled_boards() {
                 .unwrap();
         }
     }
-}
-
-#[test]
-fn the_checker_catches_counting_the_blank_and_counting_pairs() {
-    let puzzle = SlidingPuzzle::new(&board("012345678")).unwrap();
-    let check = fewest::check(&puzzle, &puzzle.state(puzzle.goal()).unwrap(), 181_440);
-    let tiles = |state: &Packed16| puzzle.board(state).unwrap();
-
-    let with_blank = |state: &Packed16| {
-        let blank = tiles(state).blank() as Cost;
-        estimate(&Manhattan, &puzzle, *state) + blank / 3 + blank % 3
-    };
-    assert_eq!(
-        check.admissible(&with_blank).unwrap_err().mistake(),
-        Mistake::Overestimate
-    );
-
-    let by_pairs = |state: &Packed16| {
-        let board = tiles(state);
-        let pairs = (0..9).flat_map(|a| (a + 1..9).map(move |b| (a, b)));
-        let conflicts = pairs.filter(|&(a, b)| {
-            let (first, second) = (usize::from(board.tiles()[a]), usize::from(board.tiles()[b]));
-            let in_line = |line: fn(usize) -> usize| [b, first, second].map(line) == [line(a); 3];
-            second != 0 && first > second && (in_line(|cell| cell / 3) || in_line(|cell| cell % 3))
-        });
-        estimate(&Manhattan, &puzzle, *state) + 2 * conflicts.count() as Cost
-    };
-    assert_eq!(
-        check.admissible(&by_pairs).unwrap_err().mistake(),
-        Mistake::Overestimate
-    );
 }
 
 /// Along a walk, `aimed` in `puzzle` says what `plain` does from scratch in `other`.

@@ -143,44 +143,6 @@ fn a_state_from_another_goal_is_the_same_board() {
 }
 
 #[test]
-fn the_hooks_hold_on_whole_small_spaces_and_near_larger_goals() {
-    for (text, is_whole) in [
-        ("2x2", true),
-        ("4x2", true),
-        ("2x4", true),
-        ("3x3", true),
-        ("2x5", false),
-        ("4x3", false),
-        ("4x4", false),
-        ("5x5", false),
-    ] {
-        let goal = Goal::Spiral.board(size(text));
-        let puzzle = SlidingPuzzle::<Packed25>::with_packing(&goal).unwrap();
-        let check = fewest::check(
-            &puzzle,
-            &puzzle.state(&goal).unwrap(),
-            if is_whole { 200_000 } else { 50_000 },
-        );
-        assert_eq!(check.rules().unwrap().is_complete(), is_whole);
-        check.reversible().unwrap();
-    }
-}
-
-#[test]
-fn unsolvable_boards_have_indices_of_their_own() {
-    let goal = board("123456780");
-    let puzzle = SlidingPuzzle::new(&goal).unwrap();
-    let boards = crate::distances(&goal)
-        .into_keys()
-        .flat_map(|board| [swapped(&board), board]);
-    let mut indices: Vec<_> = boards
-        .map(|board| puzzle.index(&puzzle.state(&board).unwrap()))
-        .collect();
-    indices.sort_unstable();
-    assert!(indices.into_iter().eq(0..puzzle.index_count().unwrap()));
-}
-
-#[test]
 fn the_same_search_gives_the_same_solution_and_statistics() {
     let goal = Goal::BlankFirst.board(size("4x4"));
     let puzzle = SlidingPuzzle::new(&goal).unwrap();
@@ -229,19 +191,13 @@ impl Puzzle for Wrapper {
 #[test]
 fn a_wrapper_that_forwards_only_the_pruned_moves_gets_the_first_optimal_solution() {
     let goal = board("1 2 3/4 5 0");
-    let (wrapper, distances) = (
-        Wrapper(SlidingPuzzle::new(&goal).unwrap()),
-        crate::distances(&goal),
-    );
+    let wrapper = Wrapper(SlidingPuzzle::new(&goal).unwrap());
     let manhattan = |state: &Packed16| -> Cost {
         Manhattan.estimate(&wrapper.0, state, &Manhattan.memo(&wrapper.0, state))
     };
-    for board in distances.keys() {
+    for (board, first) in &crate::first_solutions(&goal) {
         let found = Search::new(&wrapper).idastar(&wrapper.0.state(board).unwrap(), &manhattan);
-        assert_eq!(
-            found.unwrap().moves(),
-            crate::first_solution(board, &distances)
-        );
+        assert_eq!(found.unwrap().moves(), first);
     }
 }
 

@@ -8,8 +8,6 @@ mod cases;
 mod check;
 mod check_answers;
 mod check_random;
-#[path = "../../benches/puzzles/cube.rs"]
-mod cube;
 mod effort;
 mod graph;
 #[path = "../../benches/puzzles/heavy_tiles.rs"]
@@ -17,6 +15,7 @@ mod heavy_tiles;
 mod idastar_starts;
 mod large;
 mod limits;
+#[cfg(feature = "parallel")]
 #[path = "../../examples/pancakes/puzzle.rs"]
 mod pancakes;
 mod perimeter;
@@ -31,3 +30,4 @@ mod table;
 mod table_heuristic;
 mod table_random;
 mod threads;
+mod web;
