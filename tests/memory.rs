@@ -4,7 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use fewest::tiles::{Board, Goal, Manhattan, PatternDb, Size, SlidingPuzzle};
-use fewest::{DistanceTable, Limit, Metric, Puzzle, Search, SearchError};
+use fewest::{DistanceTable, Limit, Metric, Puzzle, Search, SearchError, Weight};
 
 static HELD: AtomicUsize = AtomicUsize::new(0);
 static PEAK: AtomicUsize = AtomicUsize::new(0);
@@ -92,51 +92,117 @@ fn peak_of<T>(work: impl FnOnce() -> T) -> (T, usize) {
     (work(), PEAK.load(Relaxed) - before)
 }
 
-#[test]
-fn memory_limits_hold_and_a_refusal_is_an_error() {
-    let goal = Goal::BlankLast.board(Size::new(4, 4).unwrap());
-    let puzzle = SlidingPuzzle::new(&goal).unwrap();
-    let start = puzzle.state(&Board::random(&goal, 1)).unwrap();
-    let word = "z".repeat(300);
-    let exhaust = |which, bytes| {
-        let (tiles, words) = (
-            Search::new(&puzzle).max_memory(bytes),
-            Search::new(&Words).max_memory(bytes),
-        );
-        let error = match which {
-            0 => tiles.bfs(&start).err(),
-            1 => tiles.bidirectional_bfs(&start).err(),
-            2 => tiles.astar(&start, &Manhattan).err(),
-            3 => DistanceTable::from_goals(&tiles, Metric::Moves).err(),
-            4 => DistanceTable::from_start(&tiles, &start, Metric::Cost).err(),
-            5 => words.bfs(&word).err(),
-            _ => words
-                .idastar(&word, &|word: &String| (1 << 40) - word.len() as u64)
-                .err(),
-        };
-        assert!(
-            matches!(
-                error,
-                Some(SearchError::Stopped {
-                    limit: Limit::Memory,
-                    ..
-                })
-            ),
-            "{which}: {error:?}"
-        );
-    };
+/// The limit, and room for what a search holds outside its tables, such as the few states in hand.
+fn allowed(limit: usize) -> usize {
+    limit + limit / 1000 + 4096
+}
 
-    for which in 0..7 {
+fn goal() -> Board {
+    Goal::BlankLast.board(Size::new(4, 4).unwrap())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Way {
+    Bfs,
+    BidirectionalBfs,
+    AStar,
+    BidirectionalAStar,
+    Anytime,
+    Beam,
+    Solve,
+    TableFromGoals,
+    TableFromStart,
+    BfsOnWords,
+    IdaStarOnWords,
+}
+
+/// Those whose large blocks are the search's own, and whose memory grows for ever.
+const STORING: [Way; 9] = [
+    Way::Bfs,
+    Way::BidirectionalBfs,
+    Way::AStar,
+    Way::BidirectionalAStar,
+    Way::Anytime,
+    Way::Beam,
+    Way::TableFromGoals,
+    Way::TableFromStart,
+    Way::BfsOnWords,
+];
+
+/// Runs a search that cannot end within `bytes`. Returns the most that it held.
+fn exhaust(way: Way, bytes: usize) -> usize {
+    let puzzle = SlidingPuzzle::new(&goal()).unwrap();
+    let board = Board::random(&goal(), 1);
+    let start = puzzle.state(&board).unwrap();
+    let to_start = Manhattan::towards(&board);
+    let word = "z".repeat(300);
+    let tiles = Search::new(&puzzle).max_memory(bytes);
+    let words = Search::new(&Words).max_memory(bytes);
+    let weight = Weight::new(1.2).unwrap();
+    // `solve` goes on depth-first when its memory is full, so it needs another limit to stop it.
+    let nodes = bytes as u64 / 16;
+
+    let (error, peak) = peak_of(|| match way {
+        Way::Bfs => tiles.bfs(&start).err(),
+        Way::BidirectionalBfs => tiles.bidirectional_bfs(&start).err(),
+        Way::AStar => tiles.astar(&start, &Manhattan).err(),
+        Way::BidirectionalAStar => tiles
+            .bidirectional_astar(&start, &Manhattan, &to_start)
+            .err(),
+        Way::Anytime => tiles
+            .anytime(&start, &Manhattan, weight)
+            .find_map(Result::err),
+        Way::Beam => tiles.beam(&start, &Manhattan, bytes / 32).err(),
+        Way::Solve => tiles.max_expanded(nodes).solve(&start, &Manhattan).err(),
+        Way::TableFromGoals => DistanceTable::from_goals(&tiles, Metric::Moves).err(),
+        Way::TableFromStart => DistanceTable::from_start(&tiles, &start, Metric::Cost).err(),
+        Way::BfsOnWords => words.bfs(&word).err(),
+        Way::IdaStarOnWords => words
+            .idastar(&word, &|word: &String| (1 << 40) - word.len() as u64)
+            .err(),
+    });
+    let Some(SearchError::Stopped {
+        limit,
+        system_refused,
+        ..
+    }) = error
+    else {
+        panic!("{way:?} in {bytes}: {error:?}")
+    };
+    let expected = match way {
+        Way::Solve => Limit::Expanded,
+        _ => Limit::Memory,
+    };
+    assert_eq!(limit, expected, "{way:?} in {bytes}");
+    assert_eq!(system_refused, bytes == usize::MAX, "{way:?} in {bytes}");
+    peak
+}
+
+/// The automata that prune the moves of tiles are built once in a process, outside any limit.
+fn build_the_automata() {
+    let puzzle = SlidingPuzzle::new(&goal()).unwrap();
+    let start = puzzle.state(&goal()).unwrap();
+    for power in 0..22 {
+        puzzle.start_pruning(&start, 1 << power);
+    }
+}
+
+fn searches_use_their_memory_and_no_more() {
+    build_the_automata();
+    for way in STORING.into_iter().chain([Way::Solve, Way::IdaStarOnWords]) {
         for limit in [
             300_000, 2_000_000, 7_000_000, 11_000_000, 17_000_000, 26_000_000,
         ] {
-            let ((), peak) = peak_of(|| exhaust(which, limit));
+            let peak = exhaust(way, limit);
             assert!(
-                (limit * 3 / 4..=limit * 5 / 4).contains(&peak),
-                "search {which}: {peak} of {limit}"
+                (limit * 3 / 4..=allowed(limit)).contains(&peak),
+                "{way:?}: {peak} of {limit}"
             );
         }
     }
+}
+
+fn many_large_children_are_counted_as_they_come() {
     for limit in [5 << 20, 20 << 20, 60 << 20] {
         let (blocks, start) = (blocks(), vec![0; 125]);
         let search = Search::new(&blocks).max_memory(limit);
@@ -149,42 +215,51 @@ fn memory_limits_hold_and_a_refusal_is_an_error() {
             ]
         });
         assert!(
-            errors.iter().all(Option::is_some) && peak <= limit + limit / 20,
+            errors.iter().all(Option::is_some) && peak <= allowed(limit),
             "{peak} of {limit}"
         );
     }
-    #[cfg(feature = "parallel")]
-    {
-        // The second level of this tree is too wide to be handed out to threads.
-        let next = |&at: &u32| match at {
-            0 => (1..=50).map(|to| (to, 0)).collect(),
-            1..=50 => (0..5000).map(|to| (at * 10_000 + to, 0)).collect(),
-            _ => vec![(u32::MAX, 1)],
-        };
-        let tree = fewest::from_fn(next, |&at| at == u32::MAX);
-        let search = Search::new(&tree).max_memory(2 << 20);
-        let (found, peak) = peak_of(|| search.parallel_idastar(&0, &|_: &u32| 0));
-        assert!(found.unwrap().cost() == 1 && peak <= 2 << 20, "{peak}");
-    }
+}
+
+#[cfg(feature = "parallel")]
+fn a_level_too_wide_for_the_limit_is_not_handed_to_threads() {
+    let next = |&at: &u32| match at {
+        0 => (1..=50).map(|to| (to, 0)).collect(),
+        1..=50 => (0..5000).map(|to| (at * 10_000 + to, 0)).collect(),
+        _ => vec![(u32::MAX, 1)],
+    };
+    let tree = fewest::from_fn(next, |&at| at == u32::MAX);
+    let search = Search::new(&tree).max_memory(2 << 20);
+    let (found, peak) = peak_of(|| search.parallel_idastar(&0, &|_: &u32| 0));
+    assert!(found.unwrap().cost() == 1 && peak <= 2 << 20, "{peak}");
+}
+
+fn pattern_tables_are_built_within_the_limit() {
     for limit in [1_000_000, 3_000_000, 10_000_000] {
-        let (built, peak) = peak_of(|| PatternDb::builder(&goal).max_memory(limit).build());
+        let (built, peak) = peak_of(|| PatternDb::builder(&goal()).max_memory(limit).build());
         assert!(
-            built.is_ok() && peak <= limit * 5 / 4,
+            built.is_ok() && peak <= allowed(limit),
             "{built:?}: {peak} of {limit}"
         );
     }
+}
 
+fn a_refusal_by_the_system_is_an_error() {
     LARGEST.store(1 << 20, Relaxed);
-    (0..6).for_each(|which| exhaust(which, usize::MAX));
-    let error = Search::new(&puzzle).bfs(&start).unwrap_err();
-    assert!(matches!(
-        error,
-        SearchError::Stopped {
-            system_refused: true,
-            ..
-        }
-    ));
-    let refused = PatternDb::builder(&goal).build();
+    for way in STORING {
+        exhaust(way, usize::MAX);
+    }
+    let refused = PatternDb::builder(&goal()).build();
     LARGEST.store(usize::MAX, Relaxed);
     assert!(refused.unwrap_err().to_string().contains("memory"));
+}
+
+#[test]
+fn memory_limits_hold_and_a_refusal_is_an_error() {
+    searches_use_their_memory_and_no_more();
+    many_large_children_are_counted_as_they_come();
+    #[cfg(feature = "parallel")]
+    a_level_too_wide_for_the_limit_is_not_handed_to_threads();
+    pattern_tables_are_built_within_the_limit();
+    a_refusal_by_the_system_is_an_error();
 }
