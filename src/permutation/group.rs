@@ -14,7 +14,7 @@ use super::Count;
 use super::effect::{Effect, Point};
 use super::pieces::{Piece, Stock};
 
-/// Proving a chain complete takes the fifth power of the places, and 0.2 s for this many.
+/// Proving a chain complete takes the fifth power of the places, and half a second for this many.
 const MAX_PROVED: usize = 64;
 /// A chain is taken for complete after so many random effects in a row were in it.
 const WITNESSES: usize = 100;
@@ -110,6 +110,36 @@ fn orbit(root: Point, effects: &[&Effect]) -> Vec<(Point, usize)> {
     orbit
 }
 
+/// Makes random products of some effects, by product replacement (Celler et al., 1995).
+struct Stirrer {
+    pool: Vec<Effect>,
+    product: Effect,
+    random: Pcg32,
+}
+
+impl Stirrer {
+    fn new(identity: &Effect, mut pool: Vec<Effect>) -> Self {
+        pool.resize(pool.len().max(MIN_STIRRED), identity.clone());
+        Self {
+            pool,
+            product: identity.clone(),
+            random: Pcg32::new(0, 0),
+        }
+    }
+
+    fn next(&mut self) -> Effect {
+        let len = self.pool.len();
+        for stirred in 0..len {
+            let other = (stirred + 1 + self.random.next_u32() as usize % (len - 1)) % len;
+            self.pool[stirred] = self.pool[stirred].then(&self.pool[other]);
+            if self.random.next_u32().is_multiple_of(2) {
+                self.product = self.product.then(&self.pool[stirred]);
+            }
+        }
+        self.product.clone()
+    }
+}
+
 struct Link {
     /// The generators that leave the earlier places alone, and not this one.
     own: Vec<usize>,
@@ -137,81 +167,103 @@ impl Chain {
         }
     }
 
+    /// The chain of the group that the `moves` make.
     fn of(identity: Effect, moves: &[Effect]) -> Self {
-        let mut chain = Self::trivial(identity.clone());
-        chain.add_random_products(moves);
-        let mut must_hold: Vec<&Effect> = Vec::new();
-        let guess;
-        if identity.0.len() <= MAX_PROVED {
-            // From the last link up, a link needs about one generator, and a proof tries each.
-            guess = std::mem::replace(&mut chain, Self::trivial(identity));
-            let generators = guess.links.iter().rev().flat_map(|link| &link.own);
-            must_hold.extend(generators.map(|&number| &guess.generators[number]));
-        }
-        for effect in must_hold.into_iter().chain(moves) {
-            while chain.add(effect.clone()) {}
-        }
-        while chain.links.len() <= MAX_PROVED
-            && let Some(missing) = chain.find_missing()
-        {
-            chain.add(missing);
-        }
-        chain
-    }
-
-    /// Adds random effects, made by product replacement, until they have long been in the chain.
-    fn add_random_products(&mut self, moves: &[Effect]) {
-        let mut random = Pcg32::new(0, 0);
-        let mut pool = moves.to_vec();
-        pool.resize(moves.len() + MIN_STIRRED, self.identity.clone());
-        let mut product = self.identity.clone();
+        let mut random = Stirrer::new(&identity, moves.to_vec());
+        let mut chain = Self::guess(identity, &mut random);
         let mut streak = 0;
         while streak < WITNESSES {
-            for stirred in 0..pool.len() {
-                let other =
-                    (stirred + 1 + random.next_u32() as usize % (pool.len() - 1)) % pool.len();
-                pool[stirred] = pool[stirred].then(&pool[other]);
-                if random.next_u32().is_multiple_of(2) {
-                    product = product.then(&pool[stirred]);
-                }
-            }
-            streak = if self.add(product.clone()) {
+            streak = if chain.add(random.next()) {
                 0
             } else {
                 streak + 1
             };
         }
+        let is_proved = chain.links.len() <= MAX_PROVED;
+        if is_proved {
+            chain = chain.thinned();
+        }
+        for effect in moves {
+            while chain.add(effect.clone()) {}
+        }
+        while is_proved && let Some(missing) = chain.find_missing() {
+            chain.add(missing);
+        }
+        chain
+    }
+
+    /// Most of the chain, in one pass. A few random effects grow each link, and what is left of them
+    /// grows the next.
+    fn guess(identity: Effect, random: &mut Stirrer) -> Self {
+        let seeds = (0..2 * MIN_STIRRED).map(|_| random.next());
+        let mut sample = Stirrer::new(&identity, seeds.skip(MIN_STIRRED).collect());
+        let mut chain = Self::trivial(identity);
+        for place in 0..chain.links.len() {
+            // With three generators, each point is a few steps from the place.
+            let mut products = vec![sample.next(), sample.next(), sample.next()];
+            products.retain(|product| product.0[place] != chain.identity.0[place]);
+            chain.grow(place, products);
+            for effect in sample.pool.iter_mut().chain([&mut sample.product]) {
+                while !chain.undo(place, effect) {
+                    chain.grow(place, vec![effect.clone()]);
+                }
+            }
+        }
+        chain
+    }
+
+    /// The same group from fewer generators, each of which a proof has to try. From the last link up,
+    /// a link needs about one.
+    fn thinned(&self) -> Self {
+        let mut thin = Self::trivial(self.identity.clone());
+        for &number in self.links.iter().rev().flat_map(|link| &link.own) {
+            while thin.add(self.generators[number].clone()) {}
+        }
+        thin
+    }
+
+    /// Makes `effect`, which leaves the earlier places alone, leave this `place` alone too. Says
+    /// whether the link could do that.
+    fn undo(&self, place: usize, effect: &mut Effect) -> bool {
+        while effect.0[place] != self.identity.0[place] {
+            let Some(&step) = self.links[place].orbit.get(&effect.0[place]) else {
+                return false;
+            };
+            let step = &self.generators[step];
+            for point in &mut effect.0[place..] {
+                *point = step.source(*point);
+            }
+        }
+        true
     }
 
     /// Undoes `effect` link by link, from the `first`. If a link cannot, gives it and what is left.
     fn sift(&self, mut effect: Effect, first: usize) -> Option<(usize, Effect)> {
-        for (place, link) in self.links.iter().enumerate().skip(first) {
-            while effect.0[place] != self.identity.0[place] {
-                let Some(&step) = link.orbit.get(&effect.0[place]) else {
-                    return Some((place, effect));
-                };
-                let step = &self.generators[step];
-                for point in &mut effect.0[place..] {
-                    *point = step.source(*point);
-                }
-            }
-        }
-        None
+        let place = (first..self.links.len()).find(|&place| !self.undo(place, &mut effect))?;
+        Some((place, effect))
     }
 
-    /// Grows the first orbit that cannot undo `effect`, and says whether there was one.
+    /// Grows the first link that cannot undo `effect`, and says whether there was one.
     fn add(&mut self, effect: Effect) -> bool {
-        let Some((place, rest)) = self.sift(effect, 0) else {
-            return false;
-        };
-        let number = self.generators.len();
-        self.generators.extend([rest.inverse(), rest]);
-        self.links[place].own.extend([number, number + 1]);
+        let missing = self.sift(effect, 0);
+        missing
+            .map(|(place, rest)| self.grow(place, vec![rest]))
+            .is_some()
+    }
+
+    fn grow(&mut self, place: usize, generators: Vec<Effect>) {
+        for generator in generators {
+            let number = self.generators.len();
+            self.generators.extend([generator.inverse(), generator]);
+            self.links[place].own.extend([number, number + 1]);
+        }
         let numbers: Vec<usize> = self.generators_from(place).collect();
         let effects: Vec<_> = numbers.iter().map(|&n| &self.generators[n]).collect();
         let orbit = orbit(self.identity.0[place], &effects).into_iter();
-        self.links[place].orbit = orbit.map(|(p, last)| (p, numbers[last] ^ 1)).collect();
-        true
+        let steps = orbit
+            .skip(1)
+            .map(|(point, last)| (point, numbers[last] ^ 1));
+        self.links[place].orbit.extend(steps);
     }
 
     fn generators_from(&self, place: usize) -> impl Iterator<Item = usize> {
@@ -240,5 +292,32 @@ impl Chain {
             }
         }
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Chain, Effect, Point};
+
+    /// Random effects nearly always complete a chain, which leaves the proof nothing to show.
+    #[test]
+    fn the_proof_alone_completes_a_chain() {
+        let effect = |sources: [u16; 6], twist| {
+            let point = |place| Point {
+                place,
+                twist: if place == 0 { twist } else { 0 },
+                orientations: 3,
+            };
+            Effect(sources.map(point).to_vec())
+        };
+        let mut chain = Chain::trivial(effect([0, 1, 2, 3, 4, 5], 0));
+        chain.add(effect([1, 2, 3, 4, 5, 0], 0));
+        chain.add(effect([1, 0, 2, 3, 4, 5], 1));
+        let order = |chain: &Chain| chain.links.iter().map(|l| l.orbit.len()).product::<usize>();
+        assert!(order(&chain) < 720);
+        while let Some(missing) = chain.find_missing() {
+            assert!(chain.add(missing));
+        }
+        assert_eq!(order(&chain), 720 * 729);
     }
 }
