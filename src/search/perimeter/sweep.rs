@@ -173,3 +173,33 @@ fn push<P: Puzzle>(
     memory.charge(puzzle.heap_bytes(&spot.state))?;
     memory.push(stack, spot)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::crew::Alone;
+    use super::{Budget, Filter, Limits, Sweeper, Threads, key};
+
+    #[test]
+    fn threads_sweep_exactly_the_states_within_the_radius() {
+        // The states at distance `d` from 1 are those from 2^d to 2^(d + 1) - 1.
+        let tree = crate::from_unit_fn(|&n: &u32| [n / 2], |&n| n == 1);
+        let tree = tree.with_predecessors([1], |&n: &u32| [2 * n, 2 * n + 1]);
+        for (threads, radius) in [(1, 1), (3, 1), (3, 2), (3, 13)] {
+            let budget = &mut Budget::new(&Limits::NONE);
+            let mut filter = Filter::new(1 << 18, &mut budget.memory).unwrap();
+            assert!(filter.clear(budget).is_ready());
+            let mut sweeper = Sweeper::new(radius);
+            let added = sweeper.add_goal(&tree, 1, &filter, &mut budget.memory);
+            added.unwrap();
+            let outward = Alone::default();
+            let swept = sweeper.sweep_on(Threads::Own(threads), &tree, &outward, &filter, budget);
+            swept.unwrap();
+
+            let end: u32 = 2 << radius;
+            let has = |state: &u32| filter.contains(key(&tree, state));
+            assert!((1..end).all(|state| has(&state)));
+            assert!((end..2 * end).filter(has).count() < 20);
+            assert_eq!(budget.counts.generated, u64::from(end) - 2);
+        }
+    }
+}
