@@ -6,12 +6,14 @@
 //! string. An [`Automaton`] recognises them.
 //!
 //! Automata are the same for all puzzles, and each is built once in a process. Which one a search
-//! gets depends on its own work alone, so its statistics do not depend on earlier searches.
+//! gets depends on its own work alone, so its statistics do not depend on earlier searches. If the
+//! system refuses the memory to build one, the next smaller one takes its place from then on.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Direction;
+use crate::Limit;
 use crate::budget::Memory;
 use crate::collections::hash;
 use crate::pruning::{Automaton, REDUNDANT, START};
@@ -47,8 +49,14 @@ const MIDDLE: u8 = (MAX_SPAN - 1) * (SIDE + 1);
 
 /// The first history of the best automaton that `expanded` nodes have paid for.
 pub(super) fn start(expanded: u64) -> u32 {
-    let tier = TIERS.partition_point(|&(_, work)| work <= expanded) - 1;
-    *STARTS[tier].get_or_init(|| install(build(TIERS[tier].0)))
+    start_of(TIERS.partition_point(|&(_, work)| work <= expanded) - 1)
+}
+
+fn start_of(tier: usize) -> u32 {
+    *STARTS[tier].get_or_init(|| match build(TIERS[tier].0) {
+        Ok(automaton) => install(automaton),
+        Err(_) => tier.checked_sub(1).map_or(0, start_of),
+    })
 }
 
 /// The moves that `history` does not rule out, with the histories that they lead to.
@@ -134,7 +142,9 @@ impl OpenBoard {
     }
 }
 
-fn build(longest: usize) -> Automaton {
+/// Fails only if the system refuses memory.
+fn build(longest: usize) -> Result<Automaton, Limit> {
+    let memory = &mut Memory::new(usize::MAX);
     let empty = MoveString {
         effect_hash: 0,
         length: 0,
@@ -144,19 +154,21 @@ fn build(longest: usize) -> Automaton {
     // Strings of equal effect are both even or both odd in length.
     let mut kept = [vec![empty], Vec::new()];
     let mut redundant = Vec::new();
-    let mut automaton = recognise(&redundant);
+    let mut automaton = recognise(&redundant, memory)?;
     for length in 1..=longest {
         let strings = &mut kept[length % 2];
-        extend(empty, &OpenBoard::new(), START, length, &automaton, strings);
+        let keep = &mut |string| memory.push(strings, string);
+        extend(empty, &OpenBoard::new(), START, length, &automaton, keep)?;
         strings.sort_unstable();
         for alike in strings.chunk_by(|a, b| a.effect_hash == b.effect_hash) {
             let new = (0..alike.len()).filter(|&i| usize::from(alike[i].length) == length);
-            let replaced = new.filter(|&i| alike[..i].iter().any(|s| s.can_replace(alike[i])));
-            redundant.extend(replaced.map(|i| alike[i]));
+            for i in new.filter(|&i| alike[..i].iter().any(|s| s.can_replace(alike[i]))) {
+                memory.push(&mut redundant, alike[i])?;
+            }
         }
-        automaton = recognise(&redundant);
+        automaton = recognise(&redundant, memory)?;
     }
-    automaton
+    Ok(automaton)
 }
 
 fn bounds_of(cell: u8) -> u16 {
@@ -170,10 +182,10 @@ fn extend(
     state: u32,
     more: usize,
     automaton: &Automaton,
-    found: &mut Vec<MoveString>,
-) {
+    found: &mut impl FnMut(MoveString) -> Result<(), Limit>,
+) -> Result<(), Limit> {
     if more == 0 {
-        return found.push(string);
+        return found(string);
     }
     for direction in Direction::ALL {
         let [rows, columns] = string.bounds.to_le_bytes();
@@ -195,15 +207,15 @@ fn extend(
                 moves: string.moves << 2 | direction as u32,
                 bounds: string.bounds | bounds_of(board.blank),
             };
-            extend(longer, &board, state, more - 1, automaton, found);
+            extend(longer, &board, state, more - 1, automaton, found)?;
         }
     }
+    Ok(())
 }
 
-fn recognise(strings: &[MoveString]) -> Automaton {
+fn recognise(strings: &[MoveString], memory: &mut Memory) -> Result<Automaton, Limit> {
     let strings = strings.iter().map(|s| s.directions().map(|d| d as usize));
-    Automaton::new(Direction::ALL.len(), strings, &mut Memory::new(usize::MAX))
-        .expect("the system has a megabyte to spare")
+    Automaton::new(Direction::ALL.len(), strings, memory)
 }
 
 #[cfg(test)]
