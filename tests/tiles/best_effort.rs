@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::{ops::ControlFlow, time::Duration};
 
-use fewest::tiles::{Board, Direction, Goal, Size, Solver};
+use fewest::tiles::{Algorithm, Board, Direction, Goal, Size, Solver};
 use fewest::{Guarantee, Limit, SearchError, Solution};
 
 use crate::{board, distances, play, scrambled, size, swapped};
@@ -172,4 +172,32 @@ fn only_a_board_that_cannot_be_solved_as_asked_is_an_error() {
         assert!(matches!(answer, Err(SearchError::Stopped { limit, .. }) if limit == expected));
     }
     assert!(checked(&new().max_cost(400), &start, &goal).cost() <= 400);
+}
+
+/// Solving such a board a line at a time disturbs the many tiles that are at home.
+#[test]
+fn near_the_goal_it_beats_a_weighted_astar_that_has_a_tenth_of_the_nodes() {
+    const NODES: u64 = 20_000;
+    let walk = board(
+        "1 2 3 4 5 6 7 8 9 10/11 12 13 24 14 15 16 18 19 20/21 22 23 25 35 26 17 28 29 30/\
+         31 32 33 55 34 36 38 27 37 40/41 42 53 43 45 46 49 39 0 60/51 52 63 44 54 56 47 58 48 80/\
+         61 62 64 65 66 57 87 68 50 70/71 72 73 74 75 76 67 78 59 69/81 82 83 84 85 86 77 88 99 89/\
+         91 92 93 94 95 96 97 98 90 79",
+    );
+    let others = [("7x7", 1), ("12x12", 2), ("5x9", 3), ("16x16", 4)]
+        .map(|(text, seed)| scrambled(&Goal::BlankLast.board(size(text)), 80, seed));
+    let mut races = 0;
+    for board in others.iter().chain([&walk]) {
+        let goal = Goal::BlankLast.board(board.size());
+        let best = checked(&Solver::new(&goal).max_expanded(10 * NODES), board, &goal);
+        for weight in ["1.5", "2", "4"] {
+            let algorithm = Algorithm::WeightedAStar(weight.parse().unwrap());
+            let rival = Solver::new(&goal).algorithm(algorithm).max_expanded(NODES);
+            if let Ok(weighted) = rival.solve(board) {
+                assert!(best.cost() <= weighted.cost(), "{board}, weight {weight}");
+                races += 1;
+            }
+        }
+    }
+    assert!(races >= 6, "{races}");
 }

@@ -2,6 +2,9 @@
 //!
 //! Each line that is solved leaves a smaller rectangle, and the last is solved whole. A line is a
 //! small puzzle, so a beam of a few hundred states does well where one over all the tiles gets stuck.
+//!
+//! A board near its goal is the exception. Solving a line disturbs tiles that were at home, so there
+//! a beam over all the tiles does better.
 
 mod construct;
 mod region;
@@ -10,11 +13,11 @@ mod stage;
 
 use std::{task::Poll, time::Duration};
 
-use super::{Board, Direction};
-use crate::Limit;
+use super::{Board, Direction, LinearConflict, Packed256, Size, SlidingPuzzle};
 use crate::budget::Budget;
 use crate::search::algorithms::Beam;
 use crate::search::{Engine, Run, Stop, Task};
+use crate::{Heuristic, Limit, Puzzle};
 use region::{Cell, Region};
 use score::{Score, Weights};
 use stage::Stage;
@@ -41,19 +44,35 @@ pub(super) fn construct(board: &Board, goal: &Board) -> Vec<Direction> {
     region.moves
 }
 
-/// The widest beam that fits in so many bytes, while it looks for a solution of this `length`.
-pub(super) fn widest_within(bytes: usize, length: usize) -> usize {
-    /// A line seldom takes more moves.
-    const DEEPEST: usize = 1000;
-    /// What a state takes once it is kept, and while it is in the last layer with its children.
-    const KEPT_BYTES: usize = 88;
-    const LAYER_BYTES: usize = 2 << 10;
-    bytes / (KEPT_BYTES * length.min(DEEPEST) + LAYER_BYTES)
+/// What the beams of a pass bring home.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    /// One line after another.
+    Lines,
+    /// All tiles at once, guided by linear conflicts. That beam may find nothing.
+    AllTiles,
 }
 
-/// One pass of beams over all the lines of a board.
+impl Scope {
+    /// The widest beam that fits in so many bytes, while it looks for a solution of this `length`.
+    pub(super) fn widest_within(self, bytes: usize, size: Size, length: usize) -> usize {
+        /// A line seldom takes more moves.
+        const DEEPEST: usize = 1000;
+        /// What a state takes once it is kept, and while it is in the last layer with its children.
+        const KEPT_BYTES: usize = 88;
+        const LAYER_BYTES: usize = 2 << 10;
+        let kept = match self {
+            Self::Lines => KEPT_BYTES,
+            Self::AllTiles => KEPT_BYTES + size.cells(),
+        };
+        bytes / (kept * length.min(DEEPEST) + LAYER_BYTES)
+    }
+}
+
+/// One attempt to solve a board by beams.
 #[derive(Clone, Copy)]
 pub(super) struct Pass {
+    pub scope: Scope,
     /// Passes of different numbers find different solutions. The odd ones go backwards from the goal.
     pub number: usize,
     /// The beams get narrower than this if the pass would otherwise not end within its budget.
@@ -65,30 +84,50 @@ pub(super) struct Pass {
 }
 
 impl Pass {
-    /// A solution for a board that can reach `goal`, and the limit that cut the beams short, if one
-    /// did. What the beams leave is constructed.
+    /// A solution for a board that can reach `goal`, if the pass finds one, and the limit that cut
+    /// the beams short, if one did. Lines that the beams leave are constructed.
     pub(super) fn run(
         self,
         board: &Board,
         goal: &Board,
         budget: &mut Budget,
-    ) -> (Vec<Direction>, Result<(), Limit>) {
+    ) -> (Option<Vec<Direction>>, Result<(), Limit>) {
         let is_backwards = self.number % 2 == 1;
-        let mut region = if is_backwards {
-            Region::new(goal, board)
+        let [from, to] = if is_backwards {
+            [goal, board]
         } else {
-            Region::new(board, goal)
+            [board, goal]
         };
-        let ending = self.solve(&mut region, budget);
-        construct::finish(&mut region);
+        let (mut found, ending) = match self.scope {
+            Scope::Lines => {
+                let mut region = Region::new(from, to);
+                let ending = self.solve_lines(&mut region, budget);
+                construct::finish(&mut region);
+                (Some(region.moves), ending)
+            }
+            Scope::AllTiles => match self.solve_all_tiles(from, to, budget) {
+                Ok(found) => (found, Ok(())),
+                Err(limit) => (None, Err(limit)),
+            },
+        };
         if is_backwards {
-            let undone = region.moves.iter().rev().map(|mv| mv.opposite());
-            return (undone.collect(), ending);
+            found = found.map(|moves| moves.iter().rev().map(|mv| mv.opposite()).collect());
         }
-        (region.moves, ending)
+        (found, ending)
     }
 
-    fn solve(self, region: &mut Region, budget: &mut Budget) -> Result<(), Limit> {
+    fn solve_all_tiles(
+        self,
+        from: &Board,
+        to: &Board,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<Direction>>, Limit> {
+        let puzzle = SlidingPuzzle::<Packed256>::with_packing(to).expect("it holds any board");
+        let start = puzzle.state(from).expect("the boards are of one size");
+        self.beam(&puzzle, &start, &LinearConflict, 0, self.length, budget)
+    }
+
+    fn solve_lines(self, region: &mut Region, budget: &mut Budget) -> Result<(), Limit> {
         while !self.takes_whole(region, budget) {
             let line = region.next_line();
             let weights = Weights::for_line(line.len(), self.number / 2);
@@ -122,10 +161,10 @@ impl Pass {
         // A beam copies the tiles for every child, so small regions get a small grid.
         let found = if region.longer_side() <= 8 {
             let score = Score::<8>::new(region, wanted, weights);
-            self.beam(&stage, &score, played, max_depth, budget)
+            self.beam(&stage, &stage.start, &score, played, max_depth, budget)
         } else {
             let score = Score::<16>::new(region, wanted, weights);
-            self.beam(&stage, &score, played, max_depth, budget)
+            self.beam(&stage, &stage.start, &score, played, max_depth, budget)
         };
         match found? {
             Some(moves) => region.play(&moves),
@@ -135,17 +174,18 @@ impl Pass {
     }
 
     /// The moves of a beam search that begins after so many have been `played`, unless it gets stuck.
-    fn beam<const SIDE: usize>(
+    fn beam<P: Puzzle<Move = Direction>>(
         self,
-        stage: &Stage,
-        score: &Score<SIDE>,
+        puzzle: &P,
+        start: &P::State,
+        score: &impl Heuristic<P>,
         played: usize,
         max_depth: usize,
         budget: &mut Budget,
     ) -> Result<Option<Vec<Direction>>, Limit> {
         let task = Task {
-            puzzle: stage,
-            starts: &[stage.start],
+            puzzle,
+            starts: std::slice::from_ref(start),
         };
         let begun = Beam::new(score, self.max_width).begin(task, budget);
         let outcome = begun.and_then(|mut beam| {

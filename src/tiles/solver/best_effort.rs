@@ -8,7 +8,7 @@ use super::method::{HeuristicKind, Method};
 use super::{Answer, Solver, prices};
 use crate::budget::{Budget, Limits, Watch};
 use crate::threads::Threads;
-use crate::tiles::lines::{self, Pass};
+use crate::tiles::lines::{self, Pass, Scope};
 use crate::tiles::{Board, Direction};
 use crate::{Cost, Guarantee, Limit, Progress, SearchError, Solution, Stats};
 
@@ -21,6 +21,16 @@ const OPENING: u32 = 150;
 /// What IDA* gets of the rest, before the widest beams, if it may well finish and if not.
 const HOPEFUL: u32 = 850;
 const DOUBTFUL: u32 = 100;
+/// On a board near its goal IDA* gets at most this much, and the widest beam over all tiles this
+/// much of the rest. That beam then has at least a quarter of the time.
+const NEAR_PROOF: u32 = 450;
+const NEAR_BEAM: u32 = 750;
+/// The width of the first beam over all tiles. It tells the widest how deep it will have to go.
+const NEAR_WIDTH: usize = 512;
+/// From a higher lower bound than this, a beam over all tiles has not been seen to arrive.
+const MAX_NEAR_BOUND: Cost = 256;
+/// Up to so many cells, the beams of a pass by lines cover all tiles anyway.
+const SMALL_CELLS: usize = 25;
 /// Each round of narrow beams is this many times as wide as the last.
 const WIDENING: u32 = 16;
 /// Under a node limit there is one pass in each direction, whatever the number of threads.
@@ -117,16 +127,23 @@ impl<'a> BestEffort<'a> {
         let mut width = lines::MIN_WIDTH;
         loop {
             let before = self.spent();
-            self.shorten(width)?;
+            self.shorten(Scope::Lines, width, WHOLE)?;
             let next_round = (self.spent() - before) * WIDENING;
-            let is_enough = width > lines::MIN_WIDTH && self.is_hopeful() || width >= self.widest();
+            let is_enough =
+                width > lines::MIN_WIDTH && self.is_hopeful() || width >= self.widest(Scope::Lines);
             if is_enough || before + next_round > OPENING {
                 break;
             }
             width = width.saturating_mul(WIDENING as usize);
         }
-        self.prove(if self.is_hopeful() { HOPEFUL } else { DOUBTFUL }, u64::MAX)?;
-        self.shorten(usize::MAX)?;
+        if self.is_near() {
+            self.shorten(Scope::AllTiles, NEAR_WIDTH, OPENING)?;
+            self.prove(self.share_for_proof().min(NEAR_PROOF), u64::MAX)?;
+            self.shorten(Scope::AllTiles, usize::MAX, NEAR_BEAM)?;
+        } else {
+            self.prove(self.share_for_proof(), u64::MAX)?;
+        }
+        self.shorten(Scope::Lines, usize::MAX, WHOLE)?;
         self.prove(WHOLE, u64::MAX)
     }
 
@@ -167,19 +184,20 @@ impl<'a> BestEffort<'a> {
         Err(End::Proved)
     }
 
-    /// Runs a pass of beams on each thread, as wide as `width` and the limits allow.
-    fn shorten(&mut self, width: usize) -> Result<(), End> {
+    /// Runs a pass of beams on each thread, as wide as `width` and a `share` of what is left allow.
+    fn shorten(&mut self, scope: Scope, width: usize, share: u32) -> Result<(), End> {
         if self.spent() == WHOLE {
             return Ok(());
         }
         let (count, left) = (self.passes(), cancelled_together(self.left()));
         let limits = Limits {
-            expanded: left.expanded / count as u64,
+            expanded: left.expanded / u64::from(WHOLE) * u64::from(share) / count as u64,
+            time: left.time.map(|time| time / WHOLE * share),
             memory: left.memory / count,
             cost: None,
             ..left
         };
-        let (max_width, length) = (width.min(self.widest()), self.best.len());
+        let (max_width, length) = (width.min(self.widest(scope)), self.best.len());
         // All clocks start now, since a pass may have to wait for a thread.
         let mut passes: Vec<_> = (0..count).map(|_| (Budget::new(&limits), None)).collect();
         let numbered = passes.iter_mut().enumerate();
@@ -188,6 +206,7 @@ impl<'a> BestEffort<'a> {
             .threads
             .try_for_each(numbered, |(number, (budget, outcome))| {
                 let pass = Pass {
+                    scope,
                     number,
                     max_width,
                     length,
@@ -204,7 +223,7 @@ impl<'a> BestEffort<'a> {
             let Some((moves, stopped)) = outcome else {
                 continue;
             };
-            if moves.len() < self.best.len() {
+            if let Some(moves) = moves.filter(|moves| moves.len() < self.best.len()) {
                 self.best = moves;
             }
             if let Err(limit @ Limit::Cancelled) = stopped {
@@ -219,21 +238,37 @@ impl<'a> BestEffort<'a> {
     /// or has few bounds left. Each is taken to double the work, since tables will help.
     fn is_hopeful(&self) -> bool {
         let (size, left) = (self.board.size(), self.left());
-        let random_distance = (size.cells() * (size.width() + size.height()) / 3) as Cost;
         let threads = self.solver.threads.count();
         let work = (left.time).map_or(u64::MAX, |time| prices::expansions_in(time, threads));
         let doublings = (work.min(left.expanded) / SHORT_WORK).max(1).ilog2();
         size.cells() <= EASY_CELLS
-            || self.bound <= MAX_HOPEFUL_BOUND.min(random_distance * 3 / 4)
+            || self.bound <= MAX_HOPEFUL_BOUND.min(self.random_distance() * 3 / 4)
             || self.best.len() as Cost <= self.bound + 2 * Cost::from(doublings)
+    }
+
+    fn share_for_proof(&self) -> u32 {
+        if self.is_hopeful() { HOPEFUL } else { DOUBTFUL }
+    }
+
+    /// Whether a beam over all tiles may do better than beams by lines.
+    fn is_near(&self) -> bool {
+        self.board.size().cells() > SMALL_CELLS
+            && self.bound <= MAX_NEAR_BOUND.min(self.random_distance() / 2)
+    }
+
+    /// About the Manhattan distance of a random board of this size.
+    fn random_distance(&self) -> Cost {
+        let size = self.board.size();
+        (size.cells() * (size.width() + size.height()) / 3) as Cost
     }
 
     fn passes(&self) -> usize {
         (self.time).map_or(REPEATABLE_PASSES, |_| self.solver.threads.count())
     }
 
-    fn widest(&self) -> usize {
-        lines::widest_within(self.solver.free_memory() / self.passes(), self.best.len())
+    fn widest(&self, scope: Scope) -> usize {
+        let bytes = self.solver.free_memory() / self.passes();
+        scope.widest_within(bytes, self.board.size(), self.best.len())
     }
 
     fn stats(&self) -> Stats {
