@@ -1,5 +1,7 @@
 //! The groups that a goal gets unless the user names others.
 
+use std::collections::BinaryHeap;
+
 use super::PatternDbError;
 use super::cells::{Cells, MAX_CELLS, members};
 use super::groups::{Groups, blank_home, map, symmetry};
@@ -98,10 +100,7 @@ fn in_bands(size: Size, blank_home: u8, largest: usize) -> Vec<Cells> {
     let (width, height) = (size.width(), size.height());
     let (row, column) = size.place(blank_home.into());
     let from_corner = symmetry(size, false, 2 * row < height, 2 * column < width);
-    let mut cells: Vec<_> = (0..size.cells())
-        .filter(|&c| c != blank_home.into())
-        .collect();
-    cells.sort_unstable_by_key(|&cell| {
+    let place_on_path = |cell: usize| {
         let (row, column) = size.place(from_corner[cell].into());
         let (long, short) = if width > height {
             (column, row)
@@ -119,8 +118,12 @@ fn in_bands(size: Size, blank_home: u8, largest: usize) -> Vec<Cells> {
         } else {
             MAX_CELLS - short
         };
-        (band, along, long)
-    });
+        (band, along, long, cell)
+    };
+    // A heap sorts in a tenth of the code that a slice's sort compiles to.
+    let cells = (0..size.cells()).filter(|&cell| cell != blank_home.into());
+    let path: BinaryHeap<_> = cells.map(place_on_path).collect();
+    let cells: Vec<_> = path.into_sorted_vec().iter().map(|place| place.3).collect();
     let group = |cells: &[usize]| cells.iter().map(|cell| 1 << cell).sum();
     cells.chunks(largest).map(group).collect()
 }

@@ -72,15 +72,16 @@ impl Solver {
             progress: self.limits.progress.clone(),
             ..Limits::NONE
         };
+        let budget = &mut Budget::new(&limits);
         match (plan, &cache.puzzle) {
             (Plan::Patterns(groups), _) => {
-                let budget = &mut Budget::new(&limits);
                 let db = self.load_or_build(groups, budget);
                 let db = db.map_err(|limit| budget.stopped(limit))?;
                 cache.contents().tables.patterns = Some(Arc::new(db));
             }
             (Plan::Distances, AnyPuzzle::Packed16(puzzle)) => {
-                let table = AllDistances::build(puzzle, limits)?;
+                let table =
+                    AllDistances::build(puzzle, budget).map_err(|limit| budget.stopped(limit))?;
                 cache.contents().tables.distances = Some(Arc::new(table));
             }
             (Plan::Distances, _) => unreachable!("no board that large has all distances listed"),

@@ -1,29 +1,44 @@
 //! The distance of every board of a small size, at a byte for each dense index.
 //!
-//! That is a twentieth of the [`DistanceTable`] that it is taken from. On 3×3 it stays in the cache,
+//! That is a twentieth of a [`DistanceTable`](crate::DistanceTable). On 3×3 it stays in the cache,
 //! where a solution is read without a miss.
 
-use crate::budget::{Budget, Limits};
+use crate::budget::Budget;
 use crate::tiles::{Direction, Packed16, SlidingPuzzle};
-use crate::{DistanceTable, Metric, Puzzle, Search, SearchError};
+use crate::{Limit, Puzzle, Reversible};
 
 /// No board of up to 10 cells needs more than 55 moves.
 const UNSOLVABLE: u8 = u8::MAX;
+/// The limits are looked at after this many states, which take under a millisecond.
+const STATES_PER_LOOK: usize = 1 << 12;
 
 pub(super) struct AllDistances(Vec<u8>);
 
 impl AllDistances {
-    pub(super) fn build(puzzle: &SlidingPuzzle, limits: Limits) -> Result<Self, SearchError> {
-        let (mut budget, count) = (Budget::new(&limits), puzzle.index_count().unwrap_or(0));
-        let filled = budget.memory.filled(UNSOLVABLE, count);
-        let mut distances = filled.map_err(|limit| budget.stopped(limit))?;
-        let search = Search::with_limits(puzzle, limits).max_memory(budget.memory.left());
-        let table = DistanceTable::from_goals(&search, Metric::Moves)?;
-        for distance in 0..UNSOLVABLE {
-            for state in table.states_at(distance.into()) {
-                distances[puzzle.index(state)] = distance;
+    /// Fills the bytes breadth-first from the goal. They also tell which states have been seen.
+    pub(super) fn build(puzzle: &SlidingPuzzle, budget: &mut Budget) -> Result<Self, Limit> {
+        let count = puzzle.index_count().unwrap_or(0);
+        let solvable = count / 2;
+        let mut distances = budget.memory.filled(UNSOLVABLE, count)?;
+        let mut queue = budget.memory.table(solvable)?;
+        queue.extend(puzzle.goals());
+        distances[puzzle.index(&queue[0])] = 0;
+        for done in 0..solvable {
+            if done.is_multiple_of(STATES_PER_LOOK) {
+                #[expect(clippy::cast_precision_loss, reason = "it is only shown")]
+                budget.watch.report_built(done as f64 / solvable as f64)?;
+            }
+            let state = queue[done];
+            let distance = distances[puzzle.index(&state)];
+            for (parent, _) in puzzle.predecessors(&state) {
+                let known = &mut distances[puzzle.index(&parent)];
+                if *known == UNSOLVABLE {
+                    *known = distance + 1;
+                    queue.push(parent);
+                }
             }
         }
+        budget.watch.report_built(1.0)?;
         Ok(Self(distances))
     }
 
