@@ -110,6 +110,7 @@ impl LinearConflict {
         Manhattan::measure(puzzle, homes, state) + detours.sum::<u16>()
     }
 
+    // It is the body of `update`, below.
     #[inline(always)]
     fn change<S: Packing>(
         puzzle: &SlidingPuzzle<S>,
@@ -181,6 +182,7 @@ macro_rules! heuristics {
                 Moves($kind::measure($puzzle, $homes, state))
             }
 
+            // A call adds 10% to the instructions of IDA* with linear conflicts.
             #[inline(always)]
             fn update(
                 &$this,

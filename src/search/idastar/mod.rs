@@ -31,7 +31,6 @@ mod stack;
 mod team;
 mod walk;
 
-use std::hint::select_unpredictable;
 use std::task::{Poll, ready};
 
 pub(crate) use bounds::{Bounds, Iteration};
@@ -122,20 +121,22 @@ fn cut_off<P: Puzzle, H: Heuristic<P> + ?Sized>(
     ceiling: &mut Ceiling,
 ) -> (usize, Option<Cost>) {
     let mut kept = 0;
-    let mut dead_ends = 0;
-    let mut next_bound = Cost::MAX;
+    // The least of `f - bound - 1`. Within the bound that wraps round, to more than any beyond it.
+    let mut least_excess = Cost::MAX;
     for (node, number) in nodes.iter().zip(first..) {
         let g = node.g;
         let h = heuristic.estimate(puzzle, &node.state, &node.memo);
         let may_overflow = (g | h) > Cost::MAX / 2;
         if may_overflow && ceiling.add_estimate(g, h).is_none() {
-            dead_ends += 1;
             continue;
         }
         let is_cut_off = g + h > bound;
-        next_bound = next_bound.min(select_unpredictable(is_cut_off, g + h, Cost::MAX));
+        least_excess = least_excess.min((g + h).wrapping_sub(bound).wrapping_sub(1));
         open[kept] = number;
         kept += usize::from(!is_cut_off);
     }
-    (kept, (kept + dead_ends < nodes.len()).then_some(next_bound))
+    let next_bound = bound
+        .checked_add(least_excess)
+        .and_then(|f| f.checked_add(1));
+    (kept, next_bound)
 }

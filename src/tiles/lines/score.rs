@@ -161,6 +161,7 @@ impl<const SIDE: usize> Heuristic<Stage> for Score<SIDE> {
         self.start
     }
 
+    // A call adds 7% to the instructions of a beam.
     #[inline(always)]
     fn update(
         &self,

@@ -96,7 +96,7 @@ impl Puzzle for Stage {
         Direction::all_but(self.walls[usize::from(self.blank(places))].into())
     }
 
-    #[inline(always)]
+    #[inline]
     fn apply(&self, places: &Places, direction: Direction) -> Places {
         let (blank, next) = (self.blank(places), step(self.blank(places), direction));
         let mut after = *places;

@@ -42,6 +42,7 @@ impl Avx2 {
 }
 
 #[expect(unsafe_code, reason = "tables are built several times as fast")]
+// The methods are forced inline so that, inside `run`, the AVX2 functions can be inlined in turn.
 impl Kernel for Avx2 {
     type Permutation = [Sources; 8];
 
@@ -113,14 +114,14 @@ fn transpose(source: &[Lane], target: &mut [Lane]) {
     }
 }
 
-#[inline(always)]
+#[inline]
 #[expect(unsafe_code, reason = "the standard library has no such conversion")]
 fn vector(pair: [Lane; 2]) -> __m256i {
     // SAFETY: both are 32 bytes, of which every value is valid.
     unsafe { std::mem::transmute(pair) }
 }
 
-#[inline(always)]
+#[inline]
 #[expect(unsafe_code, reason = "the standard library has no such conversion")]
 fn pair(vector: __m256i) -> [Lane; 2] {
     // SAFETY: both are 32 bytes, of which every value is valid.

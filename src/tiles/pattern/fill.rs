@@ -1,9 +1,12 @@
 //! Fills a table by breadth-first search from the goal, with a bit set for each class.
 //!
 //! Every move changes a class's colour, so the levels alternate between the two halves of one array
-//! of frontiers: one half reads the other, and no class is written by two threads. The neighbours
+//! of level sets: one half reads the other, and no class is written by two threads. The neighbours
 //! of a level lie in the next one or the one before, which is what that half still holds, so no set
 //! of visited entries is needed.
+//!
+//! The loops are forced inline because only code that is inlined into [`Kernel::run`] is compiled
+//! with AVX2 and POPCNT.
 
 use super::edges::ClassEdges;
 use super::layout::Layout;

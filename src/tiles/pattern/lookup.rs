@@ -90,7 +90,7 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for PatternDb {
         memo
     }
 
-    #[inline(always)]
+    #[inline]
     fn update(
         &self,
         puzzle: &SlidingPuzzle<S>,
@@ -106,7 +106,7 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for PatternDb {
         memo.pending = Move::new(puzzle.homes().cell(tile), to, direction);
     }
 
-    #[inline(always)]
+    #[inline]
     fn prepare(
         &self,
         _: &SlidingPuzzle<S>,
@@ -127,7 +127,7 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for PatternDb {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn estimate(&self, _: &SlidingPuzzle<S>, _: &S, memo: &Standings) -> Cost {
         let [first, second] = match memo.pending {
             Move::NONE => memo.sums,
@@ -164,7 +164,7 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for Arc<PatternDb> {
         PatternDb::memo(self, puzzle, state)
     }
 
-    #[inline(always)]
+    #[inline]
     fn update(
         &self,
         puzzle: &SlidingPuzzle<S>,
@@ -176,7 +176,7 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for Arc<PatternDb> {
         PatternDb::update(self, puzzle, memo, parent, direction, child);
     }
 
-    #[inline(always)]
+    #[inline]
     fn prepare(
         &self,
         puzzle: &SlidingPuzzle<S>,
@@ -185,7 +185,7 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for Arc<PatternDb> {
         PatternDb::prepare(self, puzzle, memos);
     }
 
-    #[inline(always)]
+    #[inline]
     fn estimate(&self, puzzle: &SlidingPuzzle<S>, state: &S, memo: &Standings) -> Cost {
         PatternDb::estimate(self, puzzle, state, memo)
     }

@@ -26,7 +26,6 @@ pub struct Standings {
 }
 
 /// A look-up on its way.
-#[derive(Default)]
 struct Probe<'a> {
     memo: Option<&'a mut Standings>,
     /// `None` if the tile is in no group, and there is nothing to read.
@@ -39,9 +38,21 @@ struct Probe<'a> {
     region_shift: u8,
 }
 
+impl Probe<'_> {
+    const IDLE: Self = Self {
+        memo: None,
+        placement: None,
+        bit: 0,
+        class_bits: 0,
+        cutoff: 0,
+        slot: 0,
+        region_shift: 0,
+    };
+}
+
 impl PatternDb {
     /// Plays the pending moves of the next `N` memos.
-    #[inline(always)]
+    #[inline]
     #[expect(
         clippy::needless_bitwise_bool,
         reason = "a branch would be a coin toss"
@@ -50,7 +61,7 @@ impl PatternDb {
         &'a self,
         memos: impl Iterator<Item = (&'a mut Standings, Cost)>,
     ) {
-        let mut probes = [(); N].map(|()| Probe::default());
+        let mut probes = [const { Probe::IDLE }; N];
         let (mirror, mut count) = (self.views.mirror, 0);
         let memos = memos.filter(|(memo, _)| memo.pending != Move::NONE);
         for (probe, (memo, cutoff)) in probes.iter_mut().zip(memos) {
@@ -94,6 +105,7 @@ impl PatternDb {
     }
 
     /// Moves the tile in the view of one `turn`, and prefetches its group's placement.
+    // Each of the two callers has a constant `turn`, which only inlining makes use of.
     #[inline(always)]
     #[expect(
         clippy::cast_possible_truncation,
@@ -131,7 +143,7 @@ impl PatternDb {
     }
 
     /// Reads the placements, and prefetches the bits.
-    #[inline(always)]
+    #[inline]
     fn locate(&self, probes: &mut [Probe]) {
         let bits = self.bits.as_slice();
         for probe in probes {
@@ -146,7 +158,7 @@ impl PatternDb {
 
     /// Reads the bit, which tells whether the group is one move nearer to home or farther, and
     /// returns the view's new sum.
-    #[inline(always)]
+    #[inline]
     fn read(&self, probe: &Probe, memo: &mut Standings) -> u16 {
         let sum = &mut memo.sums[usize::from(probe.slot % 2)];
         if probe.placement.is_some() {

@@ -3,7 +3,8 @@
 //! A tile that passes others trades places with each in turn. Trades among the last five places
 //! permute the bits of every [`Lane`] alike, those among the earlier places move whole lanes, and
 //! the one in between transposes the three-byte fields of six lanes. So a move is at most three
-//! passes, none of which looks at single orders.
+//! passes, none of which looks at single orders. They are forced inline, so that [`Kernel::run`]
+//! compiles them with its instructions.
 
 use super::order::{MAX_TILES, factorial, moves, shift, swap_neighbours};
 use crate::budget::Memory;
