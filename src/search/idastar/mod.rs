@@ -30,6 +30,7 @@ mod solutions;
 mod stack;
 mod team;
 mod walk;
+mod walker;
 
 use std::task::{Poll, ready};
 

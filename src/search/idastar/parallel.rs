@@ -7,11 +7,13 @@
 
 use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::task::{Poll, ready};
 
 use super::stack::Find;
 use super::team::Team;
 use super::walk::{Ending, Reached, Walk};
+use super::walker::{WalkWithRules, Walker};
 use super::{Bounds, IdaStarRun, Iteration, Learned, Pruned, Rules, deepen};
 use crate::budget::{Budget, Limits};
 use crate::engine::route::Route;
@@ -181,7 +183,16 @@ where
         budget: &mut Budget,
     ) -> Step<Ending<Find<P::Move>>> {
         if iteration.last_work >= MIN_WORK && threads.count() > 1 {
-            match iterate(self, rules, starts, iteration, threads, budget) {
+            let top = &mut WalkWithRules::new(self, rules, starts);
+            let work: &Work<_> = &|team, own, has_panicked| {
+                let walk = &mut Walk::new();
+                team.work(
+                    &mut WalkWithRules::new(walk, rules, starts),
+                    own,
+                    has_panicked,
+                );
+            };
+            match iterate(top, work, iteration, threads, budget) {
                 // What is too little for a team may do for one.
                 Err(Stop::Limit(Limit::Memory)) => {}
                 ending => return Poll::Ready(ending),
@@ -191,23 +202,21 @@ where
     }
 }
 
-/// One iteration. `walk` only cuts the tree.
-fn iterate<P, H>(
-    walk: &mut Walk<P, H::Memo>,
-    rules: Rules<P, H, Pruned>,
-    starts: &[P::State],
+/// Calls [`Team::work`] with a walk of the thread's own.
+type Work<'w, M> = dyn Fn(&Team<M>, Budget, &AtomicBool) + Sync + 'w;
+
+/// One iteration. `top` only cuts the tree.
+fn iterate<M: Copy + Send + Sync>(
+    top: &mut dyn Walker<M>,
+    work: &Work<M>,
     iteration: Iteration,
     threads: Threads,
     budget: &mut Budget,
-) -> Result<Ending<Find<P::Move>>, Stop>
-where
-    P: Puzzle<State: Sync, Move: Send + Sync> + Sync,
-    H: Heuristic<P> + Sync + ?Sized,
-{
+) -> Result<Ending<Find<M>>, Stop> {
     let wanted = usize::try_from(iteration.last_work / WORK_PER_SUBTREE).unwrap_or(usize::MAX);
     let [fewest, most] = SUBTREES_PER_THREAD.map(|n| n * threads.count());
     let wanted = (wanted.clamp(fewest, most)).min(budget.memory.left() / BYTES_PER_SUBTREE);
-    let (subtrees, bytes) = cut(walk, rules, iteration, wanted, budget)?;
+    let (subtrees, bytes) = cut(top, iteration, wanted, budget)?;
     budget.memory.charge(bytes)?;
 
     let limits = Limits {
@@ -215,37 +224,29 @@ where
         memory: budget.memory.left() / threads.count(),
         ..Limits::NONE
     };
-    let team = Team::new(&subtrees, iteration, walk.next_bound, budget);
-    threads.run(|has_panicked| team.work(rules, starts, Budget::new(&limits), has_panicked));
+    let team = Team::new(&subtrees, iteration, top.next_bound(), budget);
+    threads.run(|has_panicked| work(&team, Budget::new(&limits), has_panicked));
     let ending = team.outcome();
     drop(team);
     budget.memory.refund(bytes);
     ending
 }
 
-type Ways<P> = Vec<Find<<P as Puzzle>::Move>>;
-
 /// The ways to the nodes at the first depth that has `wanted` of them, and to the goals above it,
 /// with the bytes that they take.
-fn cut<P: Puzzle, H: Heuristic<P> + ?Sized>(
-    walk: &mut Walk<P, H::Memo>,
-    rules: Rules<P, H, Pruned>,
+fn cut<M: Copy>(
+    top: &mut dyn Walker<M>,
     iteration: Iteration,
     wanted: usize,
     budget: &mut Budget,
-) -> Result<(Ways<P>, usize), Stop> {
+) -> Result<(Vec<Find<M>>, usize), Stop> {
     let (mut subtrees, mut bytes) = (Vec::new(), 0);
     for cut in 0..=MAX_CUT_DEPTH {
         (subtrees, bytes) = (Vec::new(), 0);
-        walk.begin(
-            rules.puzzle,
-            rules.branching,
-            iteration.to_the_end(),
-            budget,
-        );
-        while let Reached::Node(way) = finish(|| walk.depth_first(rules, cut, budget))? {
+        top.begin(iteration.to_the_end(), budget);
+        while let Reached::Node(way) = finish(|| top.depth_first(cut, budget))? {
             // A vector that doubles holds three places an item while it is copied.
-            bytes += 3 * size_of_val(&way) + way.moves.capacity() * size_of::<P::Move>();
+            bytes += 3 * size_of_val(&way) + way.moves.capacity() * size_of::<M>();
             if bytes > budget.memory.left() / 2 {
                 return Err(Limit::Memory.into());
             }

@@ -6,11 +6,12 @@ use std::task::Poll;
 use std::thread::{self, ThreadId};
 
 use super::walk::least;
-use super::{Ending, Find, Iteration, Pruned, Rules, Walk};
+use super::walker::Walker;
+use super::{Ending, Find, Iteration};
 use crate::budget::{Budget, Watch};
-use crate::engine::{Stop, finish};
+use crate::engine::Stop;
 use crate::threads::lock;
-use crate::{Cost, Heuristic, Limit, Puzzle};
+use crate::{Cost, Limit};
 
 type Outcome<M> = Result<Ending<Find<M>>, Stop>;
 
@@ -66,10 +67,9 @@ impl<'t, 'a, M: Copy> Team<'t, 'a, M> {
     }
 
     /// One thread's share: it walks subtrees until none is left that matters.
-    pub(super) fn work<P: Puzzle<Move = M>, H: Heuristic<P> + ?Sized>(
+    pub(super) fn work(
         &self,
-        rules: Rules<P, H, Pruned>,
-        starts: &[P::State],
+        walker: &mut dyn Walker<M>,
         mut own: Budget,
         has_panicked: &AtomicBool,
     ) {
@@ -77,30 +77,16 @@ impl<'t, 'a, M: Copy> Team<'t, 'a, M> {
         if lock(&self.shared).reporter == Some(thread::current().id()) {
             return;
         }
-        let mut walk = Walk::new();
         let mut pace = self.watch.without_callback();
         let mut granted = 0;
-        // The walk has one root, which is this start.
-        let mut root = None;
         own.pause_after(0);
         'subtrees: while let Some((subtree, iteration)) = self.take_subtree() {
             let way = &self.subtrees[subtree];
-            let mut set_out = || {
-                if root.replace(way.root) != Some(way.root) {
-                    let start = &starts[way.root];
-                    let root = (start, rules.heuristic.memo(rules.puzzle, start), 0);
-                    walk.stack
-                        .set_root(rules.puzzle, 0, root, &mut own.memory)?;
-                }
-                own.call()?;
-                walk.begin(rules.puzzle, rules.branching, iteration, &own);
-                finish(|| walk.descend(rules, &way.moves, &mut own))
-            };
-            let mut outcome = match set_out() {
+            let mut outcome = match walker.begin_at(way, iteration, &mut own) {
                 Err(stop) => Err(stop),
                 Ok(()) => loop {
                     if own.pause().is_ready()
-                        && let Poll::Ready(outcome) = walk.cheapest_goal(rules, &mut own)
+                        && let Poll::Ready(outcome) = walker.cheapest_goal(&mut own)
                     {
                         break outcome;
                     }
