@@ -237,7 +237,7 @@ impl fmt::Display for Board {
     }
 }
 
-/// What no move changes: each is one swap, and takes the blank to a cell of the other colour.
+/// The parity of the permutation, plus that of the blank's row and column. A move flips both.
 /// Boards of one size reach each other exactly when this is equal.
 pub(super) fn parity(size: Size, tiles: &[u8]) -> bool {
     let mut seen = [false; Size::MAX_CELLS];

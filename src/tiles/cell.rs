@@ -37,7 +37,7 @@ impl Cell {
     }
 }
 
-/// How far along in each direction a place lies.
+/// For each direction, a number that grows as a place moves that way.
 pub(super) fn ranks([row, column]: [u8; 2]) -> [u8; 4] {
     [!row, !column, row, column]
 }

@@ -120,7 +120,8 @@ impl LinearConflict {
         child: &S,
     ) -> i16 {
         let step = Manhattan::change(puzzle, homes, parent, direction, child);
-        // The tile keeps its order along its way. Across it, only its home line can change.
+        // The line that the tile moves along keeps its order. Of the two lines that it moves between,
+        // only its home line can gain or lose a conflict.
         let Slide { tile, from, to } = puzzle.slide(parent, direction);
         let (axis, home) = (axis(direction), homes.place(tile));
         let (line, card) = (home[axis], 1 << home[1 - axis]);
@@ -232,8 +233,8 @@ fn cards<S: Packing>(
     })
 }
 
-/// Patience sorting. The tiles of a line need two moves to get past each other for each one outside
-/// a longest increasing subsequence, which is each card that starts no pile.
+/// Counts the extra moves of a line: two for each tile outside a longest increasing subsequence of
+/// their homes. Patience sorting finds those: each tile is a card, and they start no new pile.
 #[derive(Default)]
 struct Piles {
     tops: u32,

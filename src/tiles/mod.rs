@@ -1,7 +1,7 @@
 //! Sliding tiles: the 8-puzzle, the 15-puzzle, and every rectangle from 2×2 to 16×16, with any goal.
 //!
 //! - [`Board`] is the value that you parse, print and compare; [`Reader`] takes whole files.
-//! - [`Solver`] is the easy road: it takes boards and chooses everything else.
+//! - [`Solver`] is the simplest to use: it takes boards and chooses everything else.
 //! - [`SlidingPuzzle`] is the [`Puzzle`](crate::Puzzle) beneath, for use with
 //!   [`Search`](crate::Search) and the heuristics [`Manhattan`], [`LinearConflict`] and
 //!   [`PatternDb`].

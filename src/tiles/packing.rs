@@ -1,8 +1,8 @@
 //! Boards packed for searching. A packing only stores tiles; the rules are in `puzzle.rs`.
 //!
 //! A word has no bits to spare for the board's shape, yet a 2×8 state must not pass for a 4×4 one.
-//! So the last field of a word is flipped by a `stamp`, the width less one. Read with another
-//! stamp, that one field comes out wrong, and the tiles are no permutation.
+//! So the last field of a word is combined by XOR with a `stamp`, the width minus 1. Read with
+//! another stamp, that one field comes out wrong, and the tiles are no permutation.
 
 use std::{fmt::Debug, hash::Hash};
 
@@ -85,7 +85,7 @@ macro_rules! word_packing {
                 // Subtracting 1 from each field first borrows in the lowest one that is 0.
                 let word = self.unstamped(stamp);
                 let borrows = word.wrapping_sub(Self::ONES) & !word & Self::ONES << ($bits - 1);
-                // The top bit spares the count a test for 0.
+                // With the top bit set, `trailing_zeros` needs no test for 0.
                 ((borrows | 1 << (<$word>::BITS - 1)).trailing_zeros() / $bits) as u8
             }
 

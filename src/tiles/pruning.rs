@@ -47,7 +47,7 @@ const MAX_SPAN: u8 = 4;
 const SIDE: u8 = 8;
 const MIDDLE: u8 = (MAX_SPAN - 1) * (SIDE + 1);
 
-/// The first history of the best automaton that `expanded` nodes have paid for.
+/// The first history of the largest automaton that is worth building after `expanded` nodes.
 pub(super) fn start(expanded: u64) -> u32 {
     start_of(TIERS.partition_point(|&(_, work)| work <= expanded) - 1)
 }

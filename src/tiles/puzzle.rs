@@ -24,7 +24,7 @@ const LARGER: [u64; 16] = {
 
 /// Sliding tiles with a given goal, as a [`Puzzle`] for [`Search`](crate::Search).
 ///
-/// [`Solver`](super::Solver) is the easier road if you only want answers.
+/// [`Solver`](super::Solver) is simpler to use if you only want answers.
 ///
 /// ```
 /// use fewest::Search;
@@ -291,11 +291,12 @@ impl<S: Packing> Puzzle for SlidingPuzzle<S> {
 
     #[inline]
     fn pruned_moves(&self, state: &S, history: u32) -> impl IntoIterator<Item = (Direction, u32)> {
-        // A history knows the walls, so that the number of moves is known early. One that was made
-        // up, or for another state, must still list no move off the board.
+        // A history includes the directions that leave the board, so that the number of moves is known
+        // early. If the caller passes one for another state, those directions are added here.
         let mut history = history;
         if self.walls(state) & !history != 0 {
-            // Were this a plain `|`, the compiler would drop the test and always wait for the walls.
+            // Without `black_box`, the compiler would drop the test, and every node would wait for the
+            // look-up of its walls.
             history |= std::hint::black_box(self.walls(state));
         }
         let next_walls = &self.cells[self.blank(state)].next_walls;

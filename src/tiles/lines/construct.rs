@@ -5,7 +5,7 @@ use super::region::{Cell, Region};
 use super::stage::{Places, Stage};
 use crate::{Cost, Search};
 
-/// A tile takes up to five moves a step. Counting more makes A\* follow it without looking back.
+/// Moving a tile one cell takes up to five moves. Overestimating that keeps A\* from backtracking.
 const MOVES_PER_STEP: Cost = 8;
 
 /// Solves all that is left of a solvable region.

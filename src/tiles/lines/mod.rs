@@ -22,8 +22,8 @@ use region::{Cell, Region};
 use score::{Score, Weights};
 use stage::Stage;
 
-/// A region is solved whole once no side is longer than this. A beam that is not `WIDE` does better
-/// by lines until the region also has at most `NARROW_AREA` cells.
+/// A region is solved whole once no side is longer than this. A beam of fewer than `WIDE` states
+/// goes on by lines until the region also has at most `NARROW_AREA` cells.
 const WHOLE_SIDE: usize = 6;
 const NARROW_AREA: usize = 25;
 const WIDE: usize = 2000;

@@ -34,7 +34,7 @@ pub(super) const fn step(from: Cell, direction: Direction) -> Cell {
     from.wrapping_add_signed(STEPS[direction as usize])
 }
 
-/// A tile goes by the name of its home, so all goals look alike.
+/// A tile is numbered by its home cell, so the same code serves every goal.
 #[derive(Clone)]
 pub(super) struct Region {
     pub rows: Range<u8>,
@@ -126,7 +126,7 @@ impl Region {
         }
     }
 
-    /// Plays legal moves. One that undoes the last is struck out with it.
+    /// Plays legal moves. One that undoes the last cancels it.
     pub(super) fn play(&mut self, moves: &[Direction]) {
         for &direction in moves {
             let next = step(self.blank, direction);

@@ -123,7 +123,7 @@ impl<const SIDE: usize> Score<SIDE> {
         } else {
             (cell(0, 15), self.region.rows.clone(), cell(1, 0))
         };
-        // These are numbers because no processor would predict a branch on them.
+        // These tests give 0 or 1, because a branch on them could not be predicted.
         let belongs = |tile: Cell| {
             u32::from(self.is_wanted[usize::from(tile)]) & u32::from(tile & line == at & line)
         };

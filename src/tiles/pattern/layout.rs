@@ -205,7 +205,7 @@ mod tests {
     use super::*;
     use crate::tiles::pattern::order::MAX_TILES;
 
-    /// Smaller groups pass: they cut a path through all cells into 8 pieces at most.
+    /// Smaller groups need no test: they cut a path through all cells into 8 pieces at most.
     #[test]
     fn every_class_and_region_of_the_largest_groups_fits_a_placement() {
         const { assert!(MAX_TILES <= 1 << REGION_BITS) };

@@ -17,7 +17,8 @@ use crate::{Cost, Heuristic};
 /// an unsolvable board no estimate is too high.
 const LOST: u16 = 1 << 12;
 
-/// How many memos are looked up together. Clearing the room for many would slow down a few.
+/// How many memos are looked up together. The array of probes is cleared for each batch, so a small
+/// batch takes a small array.
 const FEW: usize = 16;
 const SOME: usize = 48;
 const MANY: usize = 160;

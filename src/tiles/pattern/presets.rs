@@ -41,8 +41,8 @@ const KNOWN: [(usize, &[&[u8]]); 4] = [
 impl Groups {
     /// The presets for a goal, weakest first. They end with the best known split if there is one.
     ///
-    /// Release 0.1 cut every board without a known split into bands. Those stand in for a preset
-    /// if their tables are saved, and its own are not.
+    /// Release 0.1 cut every board without a known split into bands. If tables for those
+    /// groups are saved, and none for the preset, they are used in its place.
     pub(crate) fn presets(
         goal: &Board,
         is_saved: impl Fn(&Self) -> bool,
@@ -77,7 +77,7 @@ fn is_roomy(size: Size) -> bool {
     size.width().min(size.height()) >= 4 && size.cells() > 16
 }
 
-/// Large groups repay their building only if there are fewer of them.
+/// Whether larger groups are worth building, which they are only if it makes fewer groups.
 fn pays(size: Size, largest: usize) -> bool {
     let count = |largest| (size.cells() - 1).div_ceil(largest);
     largest <= QUICK_TILES || count(largest) < count(largest - 1)

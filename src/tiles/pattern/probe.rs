@@ -55,7 +55,7 @@ impl PatternDb {
     #[inline]
     #[expect(
         clippy::needless_bitwise_bool,
-        reason = "a branch would be a coin toss"
+        reason = "a branch could not be predicted"
     )]
     pub(super) fn settle<'a, const N: usize>(
         &'a self,
@@ -77,8 +77,8 @@ impl PatternDb {
                 continue;
             };
             let sum = self.read(&probes[i], memo);
-            // The sums have the same parity, so if this one has reached the other's old value, then
-            // that cannot pass it.
+            // The two views' sums have the same parity, and a move changes each by 1. So if this sum
+            // is at least the other's old value, the other's new value cannot be larger.
             let is_enough =
                 (sum > probes[i].cutoff) & (sum >= memo.sums[usize::from(!probes[i].slot % 2)]);
             let goes_on = !is_enough & (mirror != Mirror::None);

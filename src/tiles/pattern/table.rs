@@ -1,8 +1,7 @@
 //! The distances of one group, at one bit an entry.
 //!
-//! A move of one of the group's tiles changes its distance by exactly 1. Whoever knows the distance
-//! before the move can therefore tell up from down by bit 1 of the distance after it, and that bit
-//! is all that is stored.
+//! A move of one of the group's tiles changes its distance by exactly 1. The two possible results,
+//! `d − 1` and `d + 1`, differ in bit 1. A search knows `d`, so that bit is all that is stored.
 
 use std::sync::Arc;
 

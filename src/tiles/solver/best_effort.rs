@@ -18,7 +18,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(1);
 const WHOLE: u32 = 1000;
 /// The most that the first short search and the narrow beams are meant to take.
 const OPENING: u32 = 150;
-/// What IDA* gets of the rest, before the widest beams, if it may well finish and if not.
+/// What IDA* gets of the rest, before the widest beams, if it is likely to finish and if not.
 const HOPEFUL: u32 = 850;
 const DOUBTFUL: u32 = 100;
 /// On a board near its goal IDA* gets at most this much, and the widest beam over all tiles this
@@ -234,8 +234,9 @@ impl<'a> BestEffort<'a> {
         ending
     }
 
-    /// Whether IDA* may well finish: the board is small, or much nearer its goal than a random one,
-    /// or has few bounds left. Each is taken to double the work, since tables will help.
+    /// Whether IDA* is likely to finish: the board is small, or much nearer its goal than a random
+    /// one, or few iterations lie between the bound and the best length. Each iteration is taken only
+    /// to double the work, since tables will help.
     fn is_hopeful(&self) -> bool {
         let (size, left) = (self.board.size(), self.left());
         let threads = self.solver.threads.count();

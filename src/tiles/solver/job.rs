@@ -157,7 +157,7 @@ impl<'a> Job<'a> {
             _ if method.is_idastar() && !self.has_searched => {
                 Action::Search(SHORT_WORK, Threads::ONE)
             }
-            // Threads may stop just short of a limit, which must not take another round.
+            // Threads may stop just short of a node limit. The margin saves a further short search.
             Some((_, due)) => {
                 Action::Search(due.saturating_add(due / 8 + SHORT_WORK), terms.threads)
             }
@@ -181,8 +181,8 @@ impl<'a> Job<'a> {
 
     /// The board can do without the table, so only cancelling ends the job.
     ///
-    /// A table that is due before the first search is owed to other boards. It must not cost this
-    /// one its answer, so it gets half the time, and cancelling it cancels nothing else.
+    /// A table that is due before the first search is built for the sake of other boards. This board
+    /// must still get its answer, so the table gets half the time, and cancelling stops only it.
     fn build(&mut self, terms: &Terms, cache: &Cache, plan: &Plan) -> Option<SearchError> {
         let share = if self.has_searched { 1 } else { 2 };
         let time = self.time_left(terms).map(|time| time / share);

@@ -1,7 +1,7 @@
 //! When the next table of one size is due.
 //!
 //! A table is due once the searches without it have taken as long as making it would, which at worst
-//! doubles the best total. If more boards of the size are waiting, it is due as soon as the work so
+//! doubles the time of the best choice. If more boards of the size are waiting, it is due as soon as the work so
 //! far says that they will repay it.
 
 use super::prices::{MIN_PRICE, Plan};
@@ -110,7 +110,7 @@ impl Schedule {
     }
 }
 
-/// A table of all distances finds out for itself, at little cost.
+/// A table of all distances always passes. If it does not fit, building it fails at once.
 fn fits(plan: &Plan, bytes: u64) -> bool {
     match plan {
         Plan::Patterns(groups) => groups.peak_bytes(bytes) <= bytes,

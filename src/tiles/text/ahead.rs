@@ -1,4 +1,4 @@
-//! The input as a queue of records, for the lines that only later lines explain.
+//! The input as a queue of records, since the meaning of a line may depend on the lines after it.
 
 use std::{collections::VecDeque, io::BufRead, mem};
 
@@ -10,7 +10,7 @@ use crate::tiles::{Board, Size};
 /// The most bytes in a line, as UTF-8. The largest board in the longest spelling has about 7,000.
 const LINE_LIMIT: usize = 65_536;
 
-/// Reads a line only when it is asked for, so what has been buffered never affects a result.
+/// Reads a line only when it is asked for, so results do not depend on how the input is buffered.
 pub(super) struct Ahead<R> {
     characters: Characters<R>,
     text: String,
@@ -42,7 +42,8 @@ impl<R: BufRead> Ahead<R> {
         Ok(self.records.get(index))
     }
 
-    /// A short cut for the commonest line of large files: a board of nine digits, and its line.
+    /// A fast path for the commonest line of large files, nine digits. Gives the board and its line
+    /// number.
     pub(super) fn nine_digits(&mut self) -> Result<Option<(Board, usize)>, ReadError> {
         if !self.records.is_empty() || self.scanner.finish().is_err() || !self.read_line()? {
             return Ok(None);

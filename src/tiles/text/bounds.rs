@@ -12,7 +12,7 @@ impl<R: BufRead> Reader<R> {
         self.size.or(self.headings.size().and_then(Heading::size))
     }
 
-    /// The size of a flat list, which `3x2` settles and `3 2` does not.
+    /// The size of a board on one line. The heading `3x2` gives it, but `3 2` may be either way round.
     pub(super) fn flat_size(&self) -> Option<Size> {
         let is_settled = |&size: &_| self.headings.size() == Some(Heading::Size(size));
         self.size.or(self.expected().filter(is_settled))
@@ -37,7 +37,8 @@ impl<R: BufRead> Reader<R> {
         let width = next.grid.width();
         let is_alike = next.grid.is_run == row.is_run;
         let is_near = !next.is_first && next.grid.height() == 1 && width.abs_diff(length) <= 1;
-        // Whether the two would stack, allowing for a blank in a margin or one slip of the hand.
+        // Whether the two could be rows of one board, allowing for an empty cell at either end of a
+        // row, or for one typing error.
         let stacks = match size {
             _ if heading == Heading::Title || !next.is_row() => false,
             _ if row.has_margin() => width <= length + 1,
@@ -52,11 +53,12 @@ impl<R: BufRead> Reader<R> {
         })
     }
 
-    /// Whether the rows from `below` on need the next record, an apparent heading, to be a board.
+    /// Whether the next record, which looks like a heading, must be the first row of the board whose
+    /// other rows begin at `below`.
     fn is_needed(&mut self, heading: Heading, below: usize) -> Result<bool, ReadError> {
         let (with, without) = (self.gather(0)?.0, self.gather(below)?.0);
         let is_board = |grid: &Grid| grid.board(self.flat_size()).is_ok();
-        // Its blank is something other than a number.
+        // Whether its blank is 0, a sign or an empty cell, and not the highest number.
         let is_plain = |grid: &Grid| grid.contains(0) || grid.tiles().count() < grid.area();
         match self.ahead.records[0].kind {
             _ if !is_board(&with) => Ok(false),
@@ -81,7 +83,7 @@ impl<R: BufRead> Reader<R> {
             is_written_out(&signs[1..]) || length > 5 && numbering(&signs[1..]).is_some();
         // `9` before a 3×3 board also makes a flat list of ten, whose shape is unknown.
         let is_flat = numbering(&signs).is_some() && Size::with_cells(length).next().is_some();
-        // Nor should the error of a mistyped board count its index as a tile.
+        // After a board with an index, a mistyped one is taken to have one too, for a better message.
         let may_be_index =
             has_board && (!is_flat || expected.is_some()) || had_index && (has_board || length > 5);
         let may_be_row = may_be_index && expected.is_none() && !row.is_closed();
@@ -102,7 +104,8 @@ impl<R: BufRead> Reader<R> {
         Ok(may_be_index && !is_row)
     }
 
-    /// Fails if the first board is like `1,2,3,4` or `id,0,1,2,3`, above a board that has a 0.
+    /// Fails if the first board may be a row of column numbers: it is like `1,2,3,4` or `id,0,1,2,3`,
+    /// and the board below it has a 0.
     pub(super) fn refuse_column_numbers(&mut self) -> Result<(), ReadError> {
         let row = &self.ahead.records[0].grid;
         let first = usize::from(row.fault.is_none());
@@ -194,7 +197,8 @@ impl<R: BufRead> Reader<R> {
         } else if !grid.is_full() {
             return Ok(is_new(row, grid) || row.fault.is_some() && row.width() == 1);
         }
-        // Another board of this size has no tile that is too large for this one.
+        // A tile that is too large for the grid shows that the row continues it, and is not the first
+        // of another board of this size.
         let extends = row.width() <= grid.area() / grid.height()
             && (row.width() > 1 || row.has_margin() && grid.width() == 2)
             && row.tiles().any(|tile| tile >= grid.area())
@@ -203,7 +207,8 @@ impl<R: BufRead> Reader<R> {
     }
 }
 
-/// A row that mostly repeats the grid begins the next board. One repeat is only a typing error.
+/// Whether at most half of the row's tiles are in the grid already. With more it begins the next
+/// board; fewer are typing errors.
 fn is_new(row: &Grid, grid: &Grid) -> bool {
     2 * row.tiles().filter(|&tile| grid.contains(tile)).count() <= row.width()
 }

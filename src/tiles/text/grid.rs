@@ -13,10 +13,10 @@ const RUN_CELLS: usize = 16;
 pub(super) struct WrittenCell {
     pub sign: Sign,
     pub place: Place,
-    /// Its first and last column in the text, and its column in a spreadsheet, which stands for all
-    /// three if its row has separators.
+    /// Its first column in the text, its last, and its column in a spreadsheet. In a row with
+    /// separators, all three are the spreadsheet column.
     pub edges: [usize; 3],
-    /// The column after the last that its row has written, empty ones included.
+    /// The column after the end of its row, empty cells included.
     pub row_end: usize,
 }
 
@@ -26,9 +26,9 @@ pub(super) struct Grid {
     pub rows: Vec<Vec<WrittenCell>>,
     /// Whether a spreadsheet has empty cells to the left of the last row, and to the right.
     pub margins: [bool; 2],
-    /// The last row has one character a tile.
+    /// Whether the last row is a *run*: one character for each tile, as in `283`.
     pub is_run: bool,
-    /// Its slashes or brackets show that no row follows.
+    /// Whether slashes or brackets show that no row follows.
     pub has_last_row: bool,
     /// The first thing that is no tile. It is the error, unless it proves to be the blank.
     pub fault: Option<ParseBoardError>,
@@ -85,7 +85,8 @@ impl Grid {
         self.margins.contains(&true)
     }
 
-    /// The number of cells, counting the blank of a single row if it can only be in a margin.
+    /// The number of cells. A single row without a blank gets one more if it has an empty cell at
+    /// either end.
     pub(super) fn area(&self) -> usize {
         let is_in_margin = self.height() == 1 && self.has_margin() && !self.contains(0);
         self.width() * self.height() + usize::from(is_in_margin)
@@ -157,7 +158,7 @@ impl Grid {
         }
         let mut sizes: Vec<_> = Size::with_cells(count).collect();
         let after_index = Size::square(count - 1).filter(|_| numbering(&signs[1..]).is_some());
-        // A size that is returned here fails the check of the tiles, which says why.
+        // The tiles fit no size that is returned here. `board` finds that out, and gives the reason.
         match (given, sizes.first(), after_index) {
             (Some(size), ..) => Ok(size),
             (_, None, _) => Err((0, Problem::NoShape(count))),

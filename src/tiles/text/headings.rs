@@ -1,4 +1,4 @@
-//! Size, count and index lines, and whether the boards below them bear them out.
+//! Size, count and index lines, and the check that the boards below them agree.
 
 use super::error::{ParseBoardError, Place, Problem};
 use super::prose::{NUMBER_DIGITS, is_letter};
@@ -6,7 +6,7 @@ use super::sign::integer;
 use super::tokens::{Divider, Token};
 use crate::tiles::Size;
 
-/// What a line of tiles may be instead, if it stands above a board.
+/// What a line that looks like tiles may mean instead, if it stands above a board.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Heading {
     /// `3`: a side, a count or an index.
@@ -17,7 +17,7 @@ pub(super) enum Heading {
     Size(Size),
     /// `3 2`, in either order.
     Sides(Size),
-    /// `a,b,c`, which may be hexadecimal, or `Level 3`, whose word may be the blank.
+    /// A title that could also be tiles: `a,b,c` as hexadecimal, or `Level 3` as a blank and a 3.
     Title,
 }
 
@@ -29,7 +29,7 @@ impl Heading {
         };
         let size = |width, height| Size::new(number(width)?, number(height)?).ok();
         match tokens {
-            // Of the longer numbers only round ones, like a million, are counts.
+            // A number of over six digits is a board, unless it is round, like a million.
             [only] if only.text.trim_end_matches("000").len() > NUMBER_DIGITS => None,
             [only] => match only.text.split_once(['x', 'X', '*']) {
                 Some((width, height)) => size(width, height).map(Self::Size),
@@ -55,22 +55,23 @@ impl Heading {
     }
 }
 
-/// A heading, and what the boards below it have been so far. Only they show what a number means.
+/// A heading, and the boards below it so far. They show whether a number is a size, a count or an
+/// index.
 #[derive(Clone, Copy)]
 struct Claim {
     heading: Heading,
     place: Place,
     boards: usize,
-    /// Every board is a square that the number names: 3, 8 or 9 for 3×3.
+    /// Whether the number is the side, tile count or cell count of each board: 3, 8 or 9 for 3×3.
     is_size: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Headings {
     size: Option<Claim>,
-    /// A number straight above another, which speaks for the rest of the input.
+    /// The first of two number lines with no board between them. It applies to all later boards.
     outer: Option<Claim>,
-    /// The last number, which speaks for the boards down to the next.
+    /// The latest number line. It applies to the boards down to the next number line.
     inner: Option<Claim>,
     boards: usize,
 }

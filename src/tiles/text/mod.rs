@@ -4,8 +4,8 @@
 //! labels and titles from tiles. A [`grid`] stacks rows into a board, whose [`sign`]s show
 //! which cell is the blank.
 //!
-//! `FromStr` stacks all of its text. The [`reader`] has to [`decode`] bytes, and to look [`ahead`]
-//! for the [`bounds`] of each board, which it checks against the [`headings`] above it.
+//! `FromStr` takes all of its text as one board. The [`reader`] has to [`decode`] bytes, and to look
+//! [`ahead`] for the [`bounds`] of each board, which it checks against the [`headings`] above it.
 
 mod ahead;
 mod bounds;

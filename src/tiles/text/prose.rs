@@ -1,6 +1,7 @@
-//! Text that is not tiles: comments, rules, labels and titles.
+//! Text that is not tiles: comments, ruled lines, labels and titles.
 //!
-//! Titles are skipped, so the test for them errs towards calling a line a mistyped board.
+//! A title is skipped without a message. So a doubtful line counts as a mistyped board, which is an
+//! error, and not as a title.
 
 use super::sign::{Sign, integer};
 use super::tokens::is_punctuation;
@@ -9,10 +10,10 @@ use crate::tiles::Size;
 /// The most digits in an index or an ordinary count. Any more are tiles.
 pub(super) const NUMBER_DIGITS: usize = 6;
 
-/// What programs write where they have no number. A line of these has lost its board.
+/// What programs write for a missing number. A line that has one is a damaged board, not a title.
 const MISSING_VALUES: [&str; 6] = ["nan", "na", "n/a", "null", "inf", "infinity"];
 
-/// Where the first `#` stands that is not a number sign, as in `Case #3` or the quoted cell `"#2"`.
+/// Where a comment begins: at the first `#`, except one as in `Case #3` or the quoted cell `"#2"`.
 pub(super) fn hash(line: &str) -> Option<usize> {
     let first_digit = line.find(|c: char| c.is_ascii_digit());
     let mut hashes = line.match_indices('#').map(|(offset, _)| offset);
@@ -25,8 +26,8 @@ pub(super) fn hash(line: &str) -> Option<usize> {
     })
 }
 
-/// What a spreadsheet shows in place of a value, if `text` begins with that and not with a comment.
-/// In any language it is a cell in capitals, like `#SPILL!`, `#¿NOMBRE?` or `#N/D`.
+/// The spreadsheet error that `text` begins with, if its `#` begins one and not a comment. In any
+/// language that is a cell in capitals, like `#SPILL!`, `#¿NOMBRE?` or `#N/D`.
 pub(super) fn failed_cell(text: &str) -> Option<&str> {
     let cell = words(text).next()?;
     let (name, rest) = (
@@ -40,7 +41,7 @@ pub(super) fn failed_cell(text: &str) -> Option<&str> {
     (is_capitals && (is_marked && !is_prose || is_row)).then_some(cell)
 }
 
-/// Whether the line is only drawn: a rule, a border, a Markdown fence, brackets or separators.
+/// Whether the line has no content: a ruled line, a border, a Markdown fence, brackets or separators.
 pub(super) fn is_decoration(line: &str) -> bool {
     let is_drawn = |c| is_punctuation(c) || "-=+*_.:~".contains(c);
     let is_language = |name: &str| name.chars().all(|c| c.is_ascii_alphabetic());
@@ -110,7 +111,8 @@ pub(super) fn is_letter(word: &str) -> bool {
     word.parse().is_ok_and(char::is_alphabetic)
 }
 
-/// Mostly letters, and not only those that name tiles. One ideograph is a word; one letter is not.
+/// Whether it is mostly letters, and not only `a` to `f` and `x`, which can be tiles. One ideograph
+/// is a word; one letter is not.
 fn is_word(word: &str) -> bool {
     let letters = || word.chars().filter(|c| c.is_alphabetic());
     let weight = letters().count() + letters().filter(|c| c.len_utf8() > 2).count();
@@ -124,7 +126,7 @@ fn is_column_name(word: &str) -> bool {
     number.and_then(integer).is_some()
 }
 
-/// Has more digits close together than a year, a date or a time has.
+/// Whether it has more digits close together than a year, a date or a time has.
 fn is_long(word: &str) -> bool {
     let mut parts = word.split(|c: char| !c.is_ascii_digit());
     match word.matches(['-', '/', '.', ':']).count() {

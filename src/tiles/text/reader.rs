@@ -27,7 +27,7 @@ use crate::tiles::{Board, Size};
 ///
 /// A board on one line comes as soon as that line has been read, and so does a grid of a known
 /// [size](Self::size). Any other grid might have a further row, so the reader waits for the next
-/// line; after a square grid, a blank one will do. Results never depend on how the input is
+/// line. After a square grid, a blank line ends the wait. Results never depend on how the input is
 /// split into reads.
 ///
 /// A line of 9 or 16 tiles that is a board is returned as one, though it could begin a grid that
@@ -133,7 +133,7 @@ impl<R: BufRead> Reader<R> {
         Ok(Some(board))
     }
 
-    /// Passes everything before the next board, keeping its label. Returns whether there is one.
+    /// Skips everything before the next board, keeping its label. Returns whether there is one.
     fn find_board(&mut self, label: &mut Option<String>) -> Result<bool, ReadError> {
         let mut above = self.last;
         while self.ahead.peek(0)?.is_some() {

@@ -22,9 +22,9 @@ pub(super) enum Kind {
 pub(super) struct Record {
     pub kind: Kind,
     pub grid: Grid,
-    /// What its tiles may be instead, if they stand above a board.
+    /// What the line may mean instead of tiles, if it stands above a board.
     pub heading: Option<Heading>,
-    /// A label or an index stood before the tiles, so a board begins here.
+    /// Whether a label or an index stood before the tiles, so that a board begins here.
     pub is_first: bool,
     /// Its label, title or comment.
     pub label: Option<String>,
@@ -109,7 +109,7 @@ impl Scanner {
 
     /// Reads the line again without its labels, and tells whether it is a title.
     fn find_prose<'a>(&self, line: &'a str, record: &mut Record, tokens: &mut Tokens<'a>) {
-        // Of the labels, only `1.` and the index in `7 283104765` also pass for tiles.
+        // A line that reads as tiles has no label, unless that is like `1.` or the 7 of `7 283104765`.
         if record.grid.fault.is_none() && !line.contains('.') && tokens.list.len() != 2 {
             return;
         }
@@ -134,7 +134,8 @@ impl Scanner {
         let is_value = tokens.list.len() == 1 && !tokens.brackets.in_list;
         let is_remark = is_value && (cells < 3 || cells < 6 && grid.repeats());
         let is_title = match &grid.fault {
-            // The brackets of `start = [` count, but nothing above continues below a label.
+            // A label alone is a title, which ends the board above. `start = [` is not, so that its
+            // bracket stays open.
             _ if record.kind == Kind::Gap => !tokens.is_bracketed,
             None if tokens.is_hyphenated => is_named && cells < 6,
             None if is_named && is_remark => true,

@@ -41,7 +41,7 @@ impl Sign {
         }
     }
 
-    /// The tile on the face of it, which is 0 for all that is no number.
+    /// The tile as written, or 0 if it is no number.
     pub(super) fn tile(self) -> usize {
         match self {
             Self::Number(tile) | Self::Letter(tile) => tile,

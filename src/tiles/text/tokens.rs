@@ -32,13 +32,13 @@ pub(super) fn is_punctuation(character: char) -> bool {
     )
 }
 
-/// What parts a token from the one before, from the weakest to the strongest.
+/// What separates a token from the one before, from the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Divider {
     Space,
     /// A comma, a tab or a hyphen.
     Comma,
-    /// A semicolon or a bar, which ends a row if something weaker parts the tiles.
+    /// A semicolon or a bar, which ends a row if something weaker separates the tiles.
     Semicolon,
     /// A slash or a closing bracket.
     Row,
@@ -70,9 +70,9 @@ pub(super) struct Tokens<'a> {
     pub is_bracketed: bool,
     /// Whether the last closing bracket, if there is one, closes a list of lists.
     pub closes_lists: Option<bool>,
-    /// Hyphens part the cells. A board has one blank, so they do if a line has two.
+    /// Whether hyphens separate the cells. A single one is the blank, so it takes two.
     pub is_hyphenated: bool,
-    /// Tabs are the only cell separators. Beside any other they are mere space.
+    /// Whether tabs are the only separators in the line. If not, they count as spaces.
     is_tabbed: bool,
     /// The number of cell separators after the last token.
     trailing: usize,
@@ -140,7 +140,7 @@ impl<'a> Tokens<'a> {
             Divider::Semicolon if weakest < Some(Divider::Semicolon) => true,
             divider => are_rows || divider == Divider::Row,
         };
-        // Several doubled tabs only line columns up.
+        // One doubled tab is an empty cell. Several are there to line up the columns.
         let doubled = list.iter().skip(1).filter(|token| token.separators > 1);
         let has_empty_cells = !self.is_tabbed || doubled.count() == 1;
 
@@ -191,7 +191,8 @@ impl<'a> Tokens<'a> {
         });
     }
 
-    /// Like `283 104 765`. A grid with tiles of three digits has longer rows than these.
+    /// Whether each token is a row, as in `283 104 765`. A board with tiles of three digits has more
+    /// than five in a row.
     fn are_rows(&self) -> bool {
         let length = |token: &Token| token.text.chars().count();
         let is_row = |token: &Token| {
