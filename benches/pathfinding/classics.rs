@@ -68,7 +68,7 @@ fn cube(races: &mut Races) {
     let cube = &Cube::new(true);
     let next = |&at: &Position| cube.turns.iter().map(move |&turn| cube.apply(&at, turn));
     races.run(
-        "Bidirectional BFS, 200 2×2×2 cubes",
+        "Bidirectional BFS, 200 pocket cubes",
         &scrambles(cube, &SOLVED, 200),
         |start| cost(Search::new(cube).bidirectional_bfs(start)),
         |start| moves(peer::bfs_bidirectional(start, &SOLVED, next, next)),

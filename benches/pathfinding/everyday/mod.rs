@@ -113,7 +113,7 @@ fn roads_and_poses(races: &mut Races) {
         "Dijkstra, roads with 90,000 junctions",
         &[(Roads(&roads, side * side - 1), 0)],
     );
-    Dijkstra.race(races, "Dijkstra, 300 hops on those roads", &hops);
+    Dijkstra.race(races, "Dijkstra, 300 short trips on roads", &hops);
     Bfs.race(
         races,
         "BFS, a knight on 400×400 squares",
