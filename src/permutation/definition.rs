@@ -156,9 +156,12 @@ impl Definition {
     ) -> Result<(), PermutationError> {
         let place = Stock::find(&self.stocks, set).map_err(PermutationError::definition)?;
         let mut stock = self.stocks[place].clone();
-        stock.labels = pieces.to_vec();
-        stock.labels.sort_unstable();
-        stock.labels.dedup();
+        stock.labels.clear();
+        for &label in pieces.iter().take(set.len()) {
+            if !stock.labels.contains(&label) {
+                stock.labels.push(label);
+            }
+        }
         let solved = stock.pieces(pieces, orientations);
         stock.solved = solved.map_err(PermutationError::definition)?;
         self.stocks[place] = stock;

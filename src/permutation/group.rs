@@ -65,15 +65,19 @@ impl Invariants {
         for stock in stocks {
             let pieces = stock.set.read(position);
             if !stock.all_differ() {
-                if self.census(stock, &pieces) != self.census(stock, &stock.solved) {
-                    return false;
+                let mut homes = self.census(stock, &stock.solved);
+                for entry in self.census(stock, &pieces) {
+                    match homes.iter().position(|&home| home == entry) {
+                        Some(place) => homes.swap_remove(place),
+                        None => return false,
+                    };
                 }
                 continue;
             }
-            let mut homes: Vec<_> = stock.solved.iter().zip(stock.set.points()).collect();
-            homes.sort_unstable_by_key(|(solved, _)| solved.kind);
+            let homes = &self.chain.identity.0[stock.set.places()];
             for (source, piece) in effect.0[stock.set.places()].iter_mut().zip(pieces) {
-                let (solved, home) = homes[usize::from(piece.kind)];
+                let home = homes[usize::from(piece.kind)];
+                let solved = stock.solved[usize::from(piece.kind)];
                 *source = home
                     .twisted(piece.twist)
                     .twisted(home.orientations - solved.twist);
@@ -82,15 +86,13 @@ impl Invariants {
         self.chain.sift(effect, 0).is_none()
     }
 
-    /// The kind and the region of each piece, sorted. A piece that gains a twist has lost it as a point.
-    fn census(&self, stock: &Stock, pieces: &[Piece]) -> Vec<(u8, u16, u8)> {
+    /// The kind and the region of each piece. A piece that gains a twist has lost it as a point.
+    fn census(&self, stock: &Stock, pieces: &[Piece]) -> Vec<(u8, Point)> {
         let entry = |(piece, point): (&Piece, Point)| {
-            let region = self.regions[&point.twisted(point.orientations - piece.twist)];
-            (piece.kind, region.place, region.twist)
+            let point = point.twisted(point.orientations - piece.twist);
+            (piece.kind, self.regions[&point])
         };
-        let mut census: Vec<_> = pieces.iter().zip(stock.set.points()).map(entry).collect();
-        census.sort_unstable();
-        census
+        pieces.iter().zip(stock.set.points()).map(entry).collect()
     }
 }
 

@@ -51,7 +51,9 @@
 //! Where all pieces differ, every position that cannot be solved is known for one at once, by the
 //! Schreier–Sims algorithm. Up to 64 pieces that is a proof. With more, the group is taken to be
 //! complete once 100 random products of moves in a row were found in it; a uniformly random one
-//! would expose a missing part at least half the time.
+//! would expose a missing part at least half the time. The group is worked out once, when it is first
+//! needed, and no timeout stops that: it takes milliseconds for Rubik's cube, and about a second at
+//! the limits. A scramble of moves alone never needs it.
 //!
 //! Where some pieces look alike, that test covers the sets whose pieces all differ. In the others,
 //! each piece must be able to reach a place and an orientation of its kind. A position that passes

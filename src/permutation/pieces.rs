@@ -23,7 +23,7 @@ pub struct Set {
 }
 
 /// A piece in a place. Pieces that look alike are of one kind, and kinds are numbered from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Piece {
     pub kind: u8,
     pub twist: u8,
@@ -88,7 +88,8 @@ impl Set {
 pub(super) struct Stock {
     pub set: Set,
     pub name: String,
-    /// The user's number for each kind, in rising order.
+    /// The user's number for each kind. Kinds are in the order of the solved state, so where all
+    /// differ, a piece's kind is its place there.
     pub labels: Vec<usize>,
     pub solved: Vec<Piece>,
 }
@@ -140,7 +141,7 @@ impl Stock {
             return Err(self.blame(&format!("{given} pieces for {len} places")));
         }
         let piece = |(label, twist)| {
-            let kind = self.labels.binary_search(label).ok();
+            let kind = self.labels.iter().position(|known| known == label);
             let kind = kind.and_then(|kind| u8::try_from(kind).ok());
             let kind = kind.ok_or_else(|| self.blame(&format!("there is no piece {label}")))?;
             Ok(Piece { kind, twist })
