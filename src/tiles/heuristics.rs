@@ -183,7 +183,7 @@ macro_rules! heuristics {
                 Moves($kind::measure($puzzle, $homes, state))
             }
 
-            // A call adds 10% to the instructions of IDA* with linear conflicts.
+            // A call adds 7% to the instructions of IDA* with linear conflicts.
             #[inline(always)]
             fn update(
                 &$this,

@@ -323,8 +323,7 @@ impl<S: Packing> Puzzle for SlidingPuzzle<S> {
     }
 
     /// The rank of the board among all permutations, solvable or not.
-    // A call makes A* on 3×3 a third slower.
-    #[inline(always)]
+    #[inline]
     fn index(&self, state: &S) -> usize {
         // Four bits for each tile: how many smaller ones are still to come.
         let mut smaller = 0xFEDC_BA98_7654_3210_u64;

@@ -105,8 +105,7 @@ impl PatternDb {
     }
 
     /// Moves the tile in the view of one `turn`, and prefetches its group's placement.
-    // Each of the two callers has a constant `turn`, which only inlining makes use of.
-    #[inline(always)]
+    #[inline]
     #[expect(
         clippy::cast_possible_truncation,
         reason = "a class has 8! bits at most"
