@@ -117,6 +117,9 @@ pub enum Limit {
     /// A [`timeout`](crate::Search::timeout) was set on a target that has no clock, which is
     /// `wasm32-unknown-unknown`.
     NoClock,
+    /// An earlier step of a [`Stepper`](crate::Stepper) or of an iterator panicked, in the puzzle, the
+    /// heuristic or the callback. That may have lost paths, so the search does not go on.
+    Panicked,
 }
 
 impl SearchError {
@@ -162,6 +165,7 @@ impl fmt::Display for Limit {
             Self::Cancelled => "the progress callback",
             Self::Width => "the beam's width",
             Self::NoClock => "a timeout on a target that has no clock",
+            Self::Panicked => "a panic in an earlier step",
         })
     }
 }

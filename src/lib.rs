@@ -87,6 +87,7 @@ pub mod closures;
 mod collections;
 mod engine;
 mod error;
+pub mod graph;
 mod heuristic;
 #[cfg(any(doc, doctest))]
 pub mod manual;

@@ -15,7 +15,7 @@ pub enum Metric {
 
 impl Metric {
     /// The length of a move that has this `cost`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn length(self, cost: impl FnOnce() -> Cost) -> Cost {
         match self {
             Self::Moves => 1,

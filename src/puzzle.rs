@@ -153,6 +153,7 @@ pub trait Puzzle {
     /// Each of the [`moves`](Self::moves) with its state and its cost, for a puzzle that finds its
     /// moves by making those states, as [`from_fn`](crate::from_fn) does. Solvers then call this
     /// once an expansion, in place of `moves`, `pruned_moves`, `apply` and `cost`.
+    #[doc(hidden)]
     #[inline]
     fn list_children(
         &self,
@@ -186,12 +187,22 @@ pub trait Reversible: Puzzle {
 
     /// Each of the [`predecessors`](Self::predecessors) with the cost of its move, for a puzzle that
     /// knows the cost without working out the move. Solvers then call this in its place.
+    #[doc(hidden)]
     #[inline]
-    #[expect(unused_variables, reason = "the name documents the defaulted method")]
     fn list_parents(
         &self,
-        state: &Self::State,
+        _: &Self::State,
     ) -> Option<impl IntoIterator<Item = (Self::State, Cost)>> {
+        None::<[_; 0]>
+    }
+
+    /// The same without the costs, for a puzzle that has to look those up.
+    #[doc(hidden)]
+    #[inline]
+    fn list_unpriced_parents(
+        &self,
+        _: &Self::State,
+    ) -> Option<impl IntoIterator<Item = Self::State>> {
         None::<[_; 0]>
     }
 }

@@ -31,7 +31,13 @@ impl Ceiling {
     /// `a + b`, unless that overflows or is past the limit.
     #[inline]
     pub(crate) fn add(&mut self, a: Cost, b: Cost) -> Option<Cost> {
-        match a.checked_add(b) {
+        self.admit(a.checked_add(b))
+    }
+
+    /// A `sum`, unless it has overflowed or is past the limit.
+    #[inline]
+    pub(crate) fn admit(&mut self, sum: Option<Cost>) -> Option<Cost> {
+        match sum {
             Some(sum) if sum <= self.highest => Some(sum),
             _ => {
                 self.drop_path();

@@ -4,14 +4,14 @@ use std::{fmt, ops::ControlFlow, sync::Arc, time::Duration};
 
 use crate::{Cost, Progress};
 
-pub(super) type Callback<'a> = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'a;
+pub(crate) type Callback<'a> = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'a;
 
 #[derive(Clone)]
 pub(crate) struct Limits<'a> {
     pub expanded: u64,
     pub cost: Option<Cost>,
     pub time: Option<Duration>,
-    pub memory: usize,
+    pub memory: Option<usize>,
     pub progress: Option<Arc<Callback<'a>>>,
 }
 
@@ -20,9 +20,14 @@ impl Limits<'_> {
         expanded: u64::MAX,
         cost: None,
         time: None,
-        memory: usize::MAX,
+        memory: None,
         progress: None,
     };
+
+    /// The memory limit, for those who cannot do without one.
+    pub(crate) fn memory_or_default(&self) -> usize {
+        self.memory.unwrap_or(super::DEFAULT_MEMORY)
+    }
 }
 
 impl fmt::Debug for Limits<'_> {

@@ -1,7 +1,9 @@
 //! The count of the bytes held. Whatever grows with a search is allocated through it, so that both
 //! the memory limit and a refusal by the system come back as errors.
 
-use super::pages;
+use std::mem;
+
+use super::pages::{self, Block};
 use crate::Limit;
 
 /// A vector's first block, which spares a tiny search the steps up to it.
@@ -10,6 +12,7 @@ const FIRST_BYTES: usize = 1 << 10;
 #[derive(Clone)]
 pub(crate) struct Memory {
     limit: usize,
+    is_limited: bool,
     held: usize,
     peak: usize,
     was_refused: bool,
@@ -17,8 +20,13 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub(crate) fn new(limit: usize) -> Self {
+        Self::within(Some(limit))
+    }
+
+    pub(super) fn within(limit: Option<usize>) -> Self {
         Self {
-            limit,
+            limit: limit.unwrap_or(usize::MAX),
+            is_limited: limit.is_some(),
             held: 0,
             peak: 0,
             was_refused: false,
@@ -29,8 +37,18 @@ impl Memory {
         self.limit
     }
 
+    /// The limit that was set, or else the one for those who cannot do without.
+    pub(crate) fn limit_or_default(&self) -> usize {
+        if self.is_limited {
+            self.limit
+        } else {
+            super::DEFAULT_MEMORY
+        }
+    }
+
     pub(crate) fn set_limit(&mut self, limit: usize) {
         self.limit = limit;
+        self.is_limited = true;
     }
 
     pub(crate) fn held(&self) -> usize {
@@ -143,6 +161,24 @@ impl Memory {
         let mut vec = self.table(len)?;
         vec.resize(len, value);
         Ok(vec)
+    }
+
+    /// Raises a block's capacity to exactly `capacity`.
+    pub(crate) fn enlarge<T>(
+        &mut self,
+        block: &mut Block<T>,
+        capacity: usize,
+    ) -> Result<(), Limit> {
+        let mut items = mem::replace(block, Block::EMPTY).into_vec();
+        let reserved = self.reserve(&mut items, capacity);
+        *block = Block::new(items);
+        reserved
+    }
+
+    /// Drops a block whose capacity was counted.
+    pub(crate) fn release<T>(&mut self, block: &mut Block<T>) {
+        self.refund(block.capacity() * size_of::<T>());
+        *block = Block::EMPTY;
     }
 
     /// Drops a vector whose capacity was counted.

@@ -6,11 +6,12 @@ mod memory;
 mod pages;
 mod watch;
 
-use std::task::Poll;
+use std::{sync::Arc, task::Poll};
 
 pub(crate) use ceiling::Ceiling;
-pub(crate) use limits::Limits;
+pub(crate) use limits::{Callback, Limits};
 pub(crate) use memory::Memory;
+pub(crate) use pages::Block;
 pub(crate) use watch::Watch;
 
 use crate::{Cost, Limit, SearchError, Stats};
@@ -18,8 +19,9 @@ use crate::{Cost, Limit, SearchError, Stats};
 /// The memory limit of those that have one unless they are given another.
 pub(crate) const DEFAULT_MEMORY: usize = 2 << 30;
 
-/// Upkeep looks at the clock once in so many units, which is about once a millisecond.
-const UPKEEP_STRIDE: u64 = 1 << 10;
+/// The units of upkeep before its first look at the clock. They set up a search from one start, so a
+/// start that is a goal is answered under any timeout.
+const FIRST_UPKEEP: u64 = 4;
 
 /// Hands out expansions until a limit or a pause comes, and carries the other accounts.
 pub(crate) struct Budget<'a> {
@@ -36,25 +38,24 @@ pub(crate) struct Budget<'a> {
     watch_at: u64,
     /// The least of those three, below which an expansion needs no closer look.
     free_until: u64,
-    upkeep: u64,
+    /// The units of upkeep until the watch is due.
+    upkeep_left: u64,
 }
 
 impl<'a> Budget<'a> {
     /// Starts the clock, if the limits need one.
     pub(crate) fn new(limits: &Limits<'a>) -> Self {
-        let watch = Watch::new(limits);
-        let watch_at = if watch.is_needed() { 0 } else { u64::MAX };
         Self {
-            memory: Memory::new(limits.memory),
+            memory: Memory::within(limits.memory),
             ceiling: Ceiling::new(limits.cost),
-            watch,
+            watch: Watch::new(limits),
             counts: Stats::default(),
             bound: 0,
             max_expanded: limits.expanded,
             pause_at: u64::MAX,
-            watch_at,
-            free_until: watch_at.min(limits.expanded),
-            upkeep: 0,
+            watch_at: 0,
+            free_until: 0,
+            upkeep_left: FIRST_UPKEEP,
         }
     }
 
@@ -72,6 +73,12 @@ impl<'a> Budget<'a> {
         } else {
             Poll::Pending
         }
+    }
+
+    /// Whether another expansion can follow with no pause and no look at the limits.
+    #[inline]
+    pub(crate) fn has_more(&self) -> bool {
+        self.counts.expanded < self.free_until
     }
 
     /// Counts an expansion that is about to happen, unless a limit forbids it.
@@ -104,38 +111,50 @@ impl<'a> Budget<'a> {
         if expanded >= self.max_expanded {
             return Err(Limit::Expanded);
         }
-        if self.watch.is_needed() {
-            self.watch_at = expanded + self.watch.pace(self.stats(), self.bound)?;
+        if expanded >= self.watch_at {
+            self.watch_at = expanded.saturating_add(self.look()?);
         }
         self.pause_after(self.pause_at.saturating_sub(expanded));
         Ok(())
     }
 
-    /// Counts a unit of work that expands nothing, such as growing a table. It should take about as
-    /// long as an expansion, and uses up as much of the step.
+    /// Counts a unit of work that expands nothing, such as growing a table or asking the puzzle about a
+    /// start. It should take about as long as an expansion, and uses up as much of the step.
     #[inline]
     pub(crate) fn upkeep(&mut self) -> Result<(), Limit> {
         self.pause_at = self.pause_at.saturating_sub(1);
         self.free_until = self.free_until.min(self.pause_at);
-        self.upkeep += 1;
-        if self.upkeep.is_multiple_of(UPKEEP_STRIDE) && self.watch.is_needed() {
-            self.watch.report(self.stats(), self.bound)?;
+        if self.upkeep_left == 0 {
+            self.upkeep_left = self.look()?;
         }
+        self.upkeep_left -= 1;
         Ok(())
     }
 
-    /// Counts a call of the user's code that expands nothing, such as the estimate of a start. For
-    /// the clock and the step it takes the place of an expansion, since it may be as slow.
-    pub(crate) fn call(&mut self) -> Result<(), Limit> {
-        let expanded = self.counts.expanded;
+    /// Looks at the clock, and says how many units of work may pass before the next look.
+    #[cold]
+    fn look(&mut self) -> Result<u64, Limit> {
         if self.watch.is_needed() {
-            if self.watch_at <= expanded {
-                self.watch_at = expanded + self.watch.pace(self.stats(), self.bound)?;
-            }
-            self.watch_at -= 1;
+            self.watch.pace(self.stats(), self.bound)
+        } else {
+            Ok(u64::MAX)
         }
-        self.pause_after(self.pause_at.saturating_sub(expanded + 1));
-        Ok(())
+    }
+
+    /// The same budget with another progress callback, which may live less long.
+    pub(crate) fn telling<'b>(&self, callback: Option<Arc<Callback<'b>>>) -> Budget<'b> {
+        Budget {
+            memory: self.memory.clone(),
+            ceiling: self.ceiling.clone(),
+            watch: self.watch.telling(callback),
+            counts: self.counts,
+            bound: self.bound,
+            max_expanded: self.max_expanded,
+            pause_at: self.pause_at,
+            watch_at: self.watch_at,
+            free_until: self.free_until,
+            upkeep_left: self.upkeep_left,
+        }
     }
 
     /// The expansions that the node limit still allows.

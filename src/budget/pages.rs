@@ -1,24 +1,162 @@
 //! Huge pages for large tables. They change no value, and are asked for only on Linux.
 
-/// Asks for the unused capacity of `vec` to be backed by huge pages, which saves most page faults
+use std::mem::needs_drop;
+use std::ops::{Deref, DerefMut};
+
+/// A vector that never grows by itself, so that it can lie in huge pages. Those save most page faults
 /// and misses of the address cache.
-pub(super) fn use_huge_pages<T>(vec: &mut Vec<T>) {
-    #[cfg(all(target_os = "linux", not(miri)))]
+pub(crate) struct Block<T> {
+    /// It comes first, so that it is dropped while the items' memory is still allocated.
+    advice: Advice,
+    items: Vec<T>,
+}
+
+impl<T> Block<T> {
+    pub(crate) const EMPTY: Self = Self {
+        advice: Advice::NONE,
+        items: Vec::new(),
+    };
+
+    pub(super) fn new(mut items: Vec<T>) -> Self {
+        let advice = Advice::huge_pages(&mut items);
+        Self { advice, items }
+    }
+
+    /// The vector, in ordinary pages from here on.
+    pub(super) fn into_vec(mut self) -> Vec<T> {
+        self.advice.discards = false;
+        self.items
+    }
+
+    #[inline]
+    pub(crate) fn capacity(&self) -> usize {
+        self.items.capacity()
+    }
+
+    #[inline]
+    pub(crate) fn is_full(&self) -> bool {
+        self.items.len() == self.items.capacity()
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, item: T) {
+        assert!(
+            !self.is_full(),
+            "a block is pushed to only while it has room"
+        );
+        self.items.push(item);
+    }
+
+    #[inline]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.items.truncate(len);
+    }
+
+    /// Appends `value` until there are `len` items, or the block is full.
+    pub(crate) fn fill_to(&mut self, len: usize, value: T)
+    where
+        T: Clone,
     {
+        self.items.resize(len.min(self.capacity()), value);
+    }
+}
+
+impl<T: Clone> Clone for Block<T> {
+    fn clone(&self) -> Self {
+        Self::new(self.items.clone())
+    }
+}
+
+impl<T> Deref for Block<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T> DerefMut for Block<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}
+
+/// A range of addresses that is in huge pages until this is dropped. An allocator keeps freed memory
+/// for later, and would keep it in huge pages, all resident.
+struct Advice {
+    start: usize,
+    length: usize,
+    /// Whether the contents go with it, since nothing will read them again.
+    discards: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Wish {
+    HugePages,
+    OrdinaryPages,
+    Discard,
+}
+
+impl Advice {
+    const NONE: Self = Self {
+        start: 0,
+        length: 0,
+        discards: false,
+    };
+
+    /// Asks for the whole huge pages in the unused capacity of `vec`.
+    fn huge_pages<T>(vec: &mut Vec<T>) -> Self {
         const HUGE_PAGE: usize = 2 << 20;
         let spare = vec.spare_capacity_mut();
-        let start = spare.as_mut_ptr().cast::<u8>();
-        let skipped = start.align_offset(HUGE_PAGE);
-        let length = size_of_val(spare).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-        if length > 0 {
-            #[expect(unsafe_code, reason = "the standard library has no madvise")]
-            // SAFETY: the range lies inside the vector's allocation, and this advice leaves the
-            // contents and the mapping as they are. A failure only means ordinary pages.
-            unsafe {
-                libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE);
-            }
+        let first = spare.as_mut_ptr().expose_provenance();
+        let skipped = first.wrapping_neg() % HUGE_PAGE;
+        let advice = Self {
+            start: first.wrapping_add(skipped),
+            length: size_of_val(spare).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE,
+            discards: !needs_drop::<T>(),
+        };
+        advice.tell(Wish::HugePages);
+        advice
+    }
+
+    #[cfg(all(target_os = "linux", not(miri)))]
+    #[inline]
+    #[expect(unsafe_code, reason = "the standard library has no madvise")]
+    fn tell(&self, wish: Wish) {
+        let advice = match wish {
+            Wish::HugePages => libc::MADV_HUGEPAGE,
+            Wish::OrdinaryPages => libc::MADV_NOHUGEPAGE,
+            Wish::Discard => libc::MADV_DONTNEED,
+        };
+        if self.length > 0 {
+            let start = std::ptr::with_exposed_provenance_mut(self.start);
+            // SAFETY: the range lies inside the allocation of the block that holds this advice, which
+            // neither moves nor is freed before the advice is dropped. Only `Discard` changes the
+            // contents, and only as the block is dropped with items that need no drop. A failure
+            // leaves the pages as they were.
+            unsafe { libc::madvise(start, self.length, advice) };
         }
     }
+
     #[cfg(not(all(target_os = "linux", not(miri))))]
-    let _ = vec;
+    fn tell(&self, _: Wish) {
+        let _ = (self.start, self.length);
+    }
+}
+
+impl Drop for Advice {
+    #[inline]
+    fn drop(&mut self) {
+        self.tell(Wish::OrdinaryPages);
+        if self.discards {
+            self.tell(Wish::Discard);
+        }
+    }
+}
+
+/// Asks for huge pages for as long as the process keeps the memory of `vec`.
+pub(super) fn use_huge_pages<T>(vec: &mut Vec<T>) {
+    std::mem::forget(Advice::huge_pages(vec));
 }

@@ -9,13 +9,15 @@ use crate::{Cost, Limit, Progress, Stats};
 /// Whether `Instant::now` works. Where it does not, it panics.
 const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
 
-/// A search looks about this often. The expansions between two looks adapt, so that slow puzzles
-/// stop in time and fast ones do not pay for the clock.
+/// The callback is told about this often, and the clock is read at least as often. The work between two
+/// looks adapts, so that slow puzzles stop in time and fast ones do not pay for the clock.
 const PERIOD: Duration = Duration::from_millis(1);
-/// The most expansions between two looks, as `Search::on_progress` promises.
+/// The most expansions between two calls of the callback, as `Search::on_progress` promises.
 const MAX_STRIDE: u64 = 1 << 11;
-/// A timeout is overrun by less than itself even if expansions suddenly take this long each.
+/// A timeout is overrun by less than itself even if expansions suddenly take this long each...
 const SLOW_EXPANSION: Duration = Duration::from_millis(20);
+/// ...or by at most this many of them. Reading the clock more often would slow fast puzzles down.
+const SHORT_STRIDE: u64 = 32;
 
 /// Threads can share it, or each take a copy to [`pace`](Self::pace) themselves by.
 #[derive(Clone)]
@@ -25,13 +27,20 @@ pub(crate) struct Watch<'a> {
     /// When the clock was last started, if it runs, and what it showed then.
     started: Option<Instant>,
     earlier: Duration,
-    /// The time of the last look, and the expansions that it allowed.
+    /// The time of the last look, the units of work that it allowed, and the most that any may.
     last_look: Duration,
     stride: u64,
+    max_stride: u64,
+    /// When the callback is next due, and the units of work that have been allowed since it was told.
+    due: Duration,
+    untold: u64,
 }
 
 impl<'a> Watch<'a> {
     pub(crate) fn new(limits: &Limits<'a>) -> Self {
+        let slow_expansions = |time: Duration| time.as_millis() / SLOW_EXPANSION.as_millis();
+        let safe = limits.time.map(slow_expansions);
+        let safe = safe.and_then(|safe| u64::try_from(safe).ok());
         let mut watch = Self {
             timeout: limits.time,
             callback: limits.progress.clone(),
@@ -39,6 +48,9 @@ impl<'a> Watch<'a> {
             earlier: Duration::ZERO,
             last_look: Duration::ZERO,
             stride: 1,
+            max_stride: safe.unwrap_or(MAX_STRIDE).clamp(SHORT_STRIDE, MAX_STRIDE),
+            due: Duration::ZERO,
+            untold: 0,
         };
         watch.start();
         watch
@@ -52,12 +64,25 @@ impl<'a> Watch<'a> {
 
     /// A copy that only checks the timeout.
     pub(crate) fn without_callback(&self) -> Self {
-        Self {
-            callback: None,
-            ..self.clone()
+        self.telling(None)
+    }
+
+    /// A copy with another callback. Its clock runs if this one does.
+    pub(super) fn telling<'b>(&self, callback: Option<Arc<Callback<'b>>>) -> Watch<'b> {
+        Watch {
+            timeout: self.timeout,
+            callback,
+            started: self.started,
+            earlier: self.earlier,
+            last_look: self.last_look,
+            stride: self.stride,
+            max_stride: self.max_stride,
+            due: self.due,
+            untold: self.untold,
         }
     }
 
+    #[inline]
     pub(crate) fn start(&mut self) {
         if HAS_CLOCK && self.is_needed() {
             self.started.get_or_insert_with(Instant::now);
@@ -65,8 +90,11 @@ impl<'a> Watch<'a> {
     }
 
     /// Stops the clock, so that a pause does not count.
+    #[inline]
     pub(crate) fn stop(&mut self) {
-        (self.earlier, self.started) = (self.elapsed(), None);
+        if let Some(started) = self.started.take() {
+            self.earlier += started.elapsed();
+        }
     }
 
     /// The time so far, or zero without a clock.
@@ -102,17 +130,32 @@ impl<'a> Watch<'a> {
         })
     }
 
-    /// [Reports](Self::report), and says how many expansions may pass before the next look.
+    /// Checks the timeout, tells the callback if that is due, and says how many units of work may pass
+    /// before the next look.
     pub(crate) fn pace(&mut self, stats: Stats, bound: Cost) -> Result<u64, Limit> {
         let progress = self.progress(stats, bound);
-        self.tell(&progress)?;
         let took = progress.elapsed.saturating_sub(self.last_look);
-        let fitting = PERIOD.as_nanos() * u128::from(self.stride) / took.as_nanos().max(1);
-        let safe = (self.timeout).map_or(u128::MAX, |t| t.as_nanos() / SLOW_EXPANSION.as_nanos());
-        let stride = u64::try_from(fitting.min(safe)).unwrap_or(MAX_STRIDE);
-        self.stride = stride.clamp(1, MAX_STRIDE.min(2 * self.stride));
         self.last_look = progress.elapsed;
+        self.stride = if took <= PERIOD / 2 {
+            self.max_stride.min(2 * self.stride)
+        } else {
+            let fitting = PERIOD.as_nanos() * u128::from(self.stride) / took.as_nanos();
+            u64::try_from(fitting).map_or(1, |fitting| fitting.clamp(1, self.max_stride))
+        };
+        self.untold += self.stride;
+        if progress.elapsed >= self.due || self.untold > MAX_STRIDE {
+            self.due = progress.elapsed + PERIOD * 3 / 4;
+            self.untold = self.stride;
+            self.tell(&progress)?;
+        } else {
+            self.check(progress.elapsed)?;
+        }
         Ok(self.stride)
+    }
+
+    /// Whether the callback was due at the last [`pace`](Self::pace).
+    pub(crate) fn has_just_told(&self) -> bool {
+        self.untold == self.stride
     }
 
     fn progress(&self, stats: Stats, bound: Cost) -> Progress {
@@ -124,12 +167,19 @@ impl<'a> Watch<'a> {
         }
     }
 
+    fn check(&self, elapsed: Duration) -> Result<(), Limit> {
+        match self.timeout {
+            Some(_) if !HAS_CLOCK => Err(Limit::NoClock),
+            Some(timeout) if elapsed >= timeout => Err(Limit::Time),
+            _ => Ok(()),
+        }
+    }
+
     /// Checks the timeout, and tells the callback.
     fn tell(&self, progress: &Progress) -> Result<(), Limit> {
-        match (self.timeout, &self.callback) {
-            (Some(_), _) if !HAS_CLOCK => Err(Limit::NoClock),
-            (Some(timeout), _) if progress.elapsed >= timeout => Err(Limit::Time),
-            (_, Some(callback)) if callback(progress).is_break() => Err(Limit::Cancelled),
+        self.check(progress.elapsed)?;
+        match &self.callback {
+            Some(callback) if callback(progress).is_break() => Err(Limit::Cancelled),
             _ => Ok(()),
         }
     }

@@ -20,8 +20,8 @@ use ways::Ways;
 
 use crate::budget::{Budget, Limits};
 use crate::collections::{Arena, Id, NO_ID, Store};
+use crate::engine::Learned;
 use crate::engine::edges::each_child;
-use crate::search::Learned;
 use crate::tables::distance::Graph;
 use crate::{Cost, Limit, Metric, Puzzle, Search, SearchError};
 

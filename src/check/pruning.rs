@@ -6,7 +6,7 @@ use std::fmt::Debug;
 
 use super::{Check, Counterexample, Mistake, children};
 use crate::collections::Id;
-use crate::search::Learned;
+use crate::engine::Learned;
 use crate::tables::distance::Routes;
 use crate::{Metric, Puzzle};
 

@@ -95,7 +95,13 @@ impl<P: Reversible<State: Debug, Move: Debug>> Check<'_, P> {
                 "The `predecessors` of {state:?} list {previous:?} with {mv:?}, but that move {fault}."
             ));
         }
-        match parents.and_then(|parents| ways.iter().find(|way| !parents.contains(way))) {
+        // Of several moves between two states, a search needs only the cheapest.
+        let is_listed = |parents: &[(P::State, Cost)], (state, cost): &(P::State, Cost)| {
+            parents
+                .iter()
+                .any(|parent| parent.0 == *state && parent.1 <= *cost)
+        };
+        match parents.and_then(|parents| ways.iter().find(|way| !is_listed(&parents, way))) {
             Some((previous, cost)) => Err(format!(
                 "{previous:?} has a move to {state:?} at the cost {cost}, but is not listed as its \
                  predecessor at that cost."

@@ -1,18 +1,24 @@
 //! A puzzle from closures, and the types that it takes to name one in a struct.
 
 mod parts;
+mod shared;
 
 use std::{fmt, hash::Hash};
 
 use crate::{Cost, Puzzle, Reversible};
-pub use parts::{Absent, Undirected, Unit};
+#[doc(hidden)]
+pub use parts::Absent;
 use parts::{Backwards, Hook, Neighbours};
+pub use parts::{Undirected, Unit};
+pub use shared::SharedFn;
 
 /// A puzzle from two closures: the `successors` of a state, each with the cost of the move there, and
 /// whether a state `is_goal`.
 ///
 /// A move is a successor's place in that list, from 0. Solvers call `successors` once an expansion,
-/// and once more for each move of the solution.
+/// and once more for each move of the solution. If its order changes from call to call, as a fresh
+/// `HashSet`'s does, the moves mean nothing, but the cost and the [states](crate::Solution::states) are
+/// still right.
 ///
 /// ```
 /// use fewest::{Search, from_fn};
@@ -59,8 +65,8 @@ where
 
 /// The [`Puzzle`] that [`from_fn`] makes. Its methods add what a puzzle's hooks would.
 ///
-/// To keep one in a struct, box its closures: the type is then
-/// `FromFn<S, Box<dyn Fn(&S) -> Vec<(S, Cost)>>, Box<dyn Fn(&S) -> bool>>`. From
+/// To keep one in a struct, call [`into_shared`](Self::into_shared). Or box its closures: the type is
+/// then `FromFn<S, Box<dyn Fn(&S) -> Vec<(S, Cost)>>, Box<dyn Fn(&S) -> bool>>`. From
 /// [`from_unit_fn`], the first closure is in a [`Unit`]. The last three parameters are for
 /// predecessors (a closure or [`Undirected`]), the canonical form and the dense index.
 #[derive(Clone)]
@@ -114,8 +120,12 @@ impl<S, F, G> FromFn<S, F, G> {
 }
 
 impl<S, F: Neighbours<S>, G, B, C, X> FromFn<S, F, G, B, C, X> {
-    /// Makes it [`Reversible`], for a puzzle in which each move can be taken back at the same cost.
-    /// The `goals` are all the states that `is_goal` accepts.
+    /// Makes it [`Reversible`], for a puzzle in which each move can be taken back. The `goals` are all
+    /// the states that `is_goal` accepts.
+    ///
+    /// The way back may cost more or less, as on a grid where a step costs the cell entered. So a
+    /// backward search by cost looks that up among the successors of each neighbour. If both ways always
+    /// cost the same, `with_predecessors(goals, successors)` saves those calls.
     pub fn undirected(
         mut self,
         goals: impl IntoIterator<Item = S>,
@@ -221,7 +231,7 @@ where
         self.canonical.call(state)
     }
 
-    #[inline(always)]
+    #[inline]
     fn list_children(&self, state: &S) -> Option<impl IntoIterator<Item = (usize, S, Cost)>> {
         let successors = self.successors.of(state).enumerate();
         Some(successors.map(|(place, (child, cost))| (place, child, cost)))
@@ -254,7 +264,7 @@ where
     /// gets a move that is not legal, for [`check`](crate::check()) to find.
     fn predecessors(&self, state: &S) -> impl IntoIterator<Item = (S, usize)> {
         let mut ways: Vec<(S, usize)> = Vec::new();
-        for (previous, _) in self.backwards.before(&self.successors, state) {
+        for previous in self.backwards.unpriced(&self.successors, state) {
             if ways.iter().all(|way| way.0 != previous) {
                 let successors = self.successors.of(&previous).enumerate();
                 let mut places: Vec<_> = successors
@@ -270,9 +280,14 @@ where
         ways
     }
 
-    #[inline(always)]
+    #[inline]
     fn list_parents(&self, state: &S) -> Option<impl IntoIterator<Item = (S, Cost)>> {
         Some(self.backwards.before(&self.successors, state))
+    }
+
+    #[inline]
+    fn list_unpriced_parents(&self, state: &S) -> Option<impl IntoIterator<Item = S>> {
+        Some(self.backwards.unpriced(&self.successors, state))
     }
 }
 

@@ -11,7 +11,7 @@ pub struct Absent;
 #[derive(Clone, Copy, Debug)]
 pub struct Unit<F>(pub(super) F);
 
-/// The predecessors are the successors.
+/// The predecessors are the successors, each at the cost of its own move back.
 #[derive(Clone, Copy, Debug)]
 pub struct Undirected;
 
@@ -19,6 +19,9 @@ pub struct Undirected;
 pub trait Neighbours<S> {
     /// What it lists.
     type Item;
+
+    /// Whether its moves have costs of their own.
+    const IS_PRICED: bool = true;
 
     /// The state and the cost of an item.
     fn priced(item: Self::Item) -> (S, Cost);
@@ -30,12 +33,12 @@ pub trait Neighbours<S> {
 impl<S, F: Fn(&S) -> I, I: IntoIterator<Item = (S, Cost)>> Neighbours<S> for F {
     type Item = (S, Cost);
 
-    #[inline(always)]
+    #[inline]
     fn priced(item: (S, Cost)) -> (S, Cost) {
         item
     }
 
-    #[inline(always)]
+    #[inline]
     fn of(&self, state: &S) -> impl Iterator<Item = (S, Cost)> {
         self(state).into_iter()
     }
@@ -44,12 +47,14 @@ impl<S, F: Fn(&S) -> I, I: IntoIterator<Item = (S, Cost)>> Neighbours<S> for F {
 impl<S, F: Fn(&S) -> I, I: IntoIterator<Item = S>> Neighbours<S> for Unit<F> {
     type Item = S;
 
-    #[inline(always)]
+    const IS_PRICED: bool = false;
+
+    #[inline]
     fn priced(state: S) -> (S, Cost) {
         (state, 1)
     }
 
-    #[inline(always)]
+    #[inline]
     fn of(&self, state: &S) -> impl Iterator<Item = (S, Cost)> {
         self.0(state).into_iter().map(Self::priced)
     }
@@ -63,17 +68,37 @@ impl<S, F: Fn(&S) -> I, I: IntoIterator<Item = S>> Neighbours<S> for Unit<F> {
 pub trait Backwards<S, F> {
     /// The predecessors of `state`, with their costs.
     fn before(&self, successors: &F, state: &S) -> impl Iterator<Item = (S, Cost)>;
-}
 
-impl<S, F: Neighbours<S>> Backwards<S, F> for Undirected {
-    #[inline(always)]
-    fn before(&self, successors: &F, state: &S) -> impl Iterator<Item = (S, Cost)> {
-        successors.of(state)
+    /// The predecessors alone.
+    #[inline]
+    fn unpriced(&self, successors: &F, state: &S) -> impl Iterator<Item = S> {
+        self.before(successors, state).map(|(previous, _)| previous)
     }
 }
 
+impl<S: Eq, F: Neighbours<S>> Backwards<S, F> for Undirected {
+    #[inline]
+    fn before(&self, successors: &F, state: &S) -> impl Iterator<Item = (S, Cost)> {
+        successors.of(state).filter_map(move |(previous, cost)| {
+            if !F::IS_PRICED {
+                return Some((previous, cost));
+            }
+            let moves_back = successors.of(&previous).filter(|(next, _)| next == state);
+            let cost = moves_back.map(|(_, cost)| cost).min()?;
+            Some((previous, cost))
+        })
+    }
+
+    #[inline]
+    fn unpriced(&self, successors: &F, state: &S) -> impl Iterator<Item = S> {
+        successors.of(state).map(|(previous, _)| previous)
+    }
+}
+
+// Or the compiler would ask for a closure in the place of `Absent`, and hide the hint above.
+#[diagnostic::do_not_recommend]
 impl<S, F: Neighbours<S>, R: Fn(&S) -> I, I: IntoIterator<Item = F::Item>> Backwards<S, F> for R {
-    #[inline(always)]
+    #[inline]
     fn before(&self, _: &F, state: &S) -> impl Iterator<Item = (S, Cost)> {
         self(state).into_iter().map(F::priced)
     }
@@ -91,7 +116,7 @@ pub trait Hook<S, T> {
 impl<S, T> Hook<S, T> for Absent {
     const IS_GIVEN: bool = false;
 
-    #[inline(always)]
+    #[inline]
     fn call(&self, _: &S) -> Option<T> {
         None
     }
@@ -100,7 +125,7 @@ impl<S, T> Hook<S, T> for Absent {
 impl<S, T, F: Fn(&S) -> T> Hook<S, T> for F {
     const IS_GIVEN: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn call(&self, state: &S) -> Option<T> {
         Some(self(state))
     }

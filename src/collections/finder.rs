@@ -4,201 +4,106 @@
 //! part of the hash. Unlike a general hash map it can be prefetched, and most look-ups touch one
 //! cache line of it.
 
-use std::hint::select_unpredictable;
+use super::{Id, prefetch};
+use crate::budget::Block;
 
-use super::{Id, NO_ID, home, prefetch};
-use crate::Limit;
-use crate::budget::Memory;
+/// A collision moves on to the next cache line of 16 slots, since neighbours are likely to have taken
+/// the rest of this one.
+const STRIDE: usize = 17;
+pub(super) const EMPTY: u32 = u32::MAX;
 
-/// A table of up to this size stays in the cache.
-const CACHED_WORDS: usize = 1 << 16;
-const EMPTY: u32 = u32::MAX;
+/// What a state is looked up by: its hash, or its dense index.
+pub(crate) type Key = u32;
 
+/// What a store must tell about a state that it has seen before.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    /// A slot for each of some hashes.
-    Hashed,
-    /// The number of the state at each dense index.
-    Numbers,
-    /// A bit for each dense index, which is cleared when its state is seen.
-    Marks,
+pub(crate) enum Recall {
+    Number,
+    /// Only that it has, so a dense index needs one bit a state. Its number and label are then
+    /// not told.
+    Presence,
+}
+
+/// The result of a look-up.
+pub(super) enum Probe<T> {
+    Found(Id, T),
+    /// The state is new, and belongs in this place.
+    Vacant(usize),
+    /// The dense index is out of range, or another state's.
+    Collision,
 }
 
 #[derive(Clone)]
 pub(super) struct Finder {
-    pub kind: Kind,
-    /// The first words, while the others have yet to be [cleared](Self::clear_some).
-    words: Vec<u32>,
-    len: usize,
-    /// A hash times this is its part of a slot.
-    tag_unit: u32,
-    /// How many states it can hold at the very most.
-    pub capacity: Id,
+    /// The slots. For a dense index: a number at each index, or a bit that is cleared there.
+    pub words: Block<u32>,
+    /// What the words recall, if they are for a dense index.
+    pub dense: Option<Recall>,
+    /// The bits of a hash that choose a slot. The others are kept in it.
+    pub mask: u32,
 }
 
 impl Finder {
-    /// A table that can hold nothing.
-    pub(super) const NONE: Self = Self {
-        kind: Kind::Hashed,
-        words: Vec::new(),
-        len: 0,
-        tag_unit: 0,
-        capacity: 0,
-    };
-
-    /// A table of `len` words, which has to be cleared before it is used.
-    pub(super) fn new(kind: Kind, len: usize, memory: &mut Memory) -> Result<Self, Limit> {
-        let slots = u32::try_from(len).map_err(|_| Limit::Memory)?;
-        Ok(Self {
-            kind,
-            words: memory.table(len)?,
-            len,
-            tag_unit: slots.checked_next_power_of_two().unwrap_or(0),
-            capacity: match kind {
-                Kind::Hashed => (slots / 8 * 7).min(NO_ID),
-                Kind::Numbers | Kind::Marks => NO_ID,
-            },
-        })
+    /// Starts to fetch the word that a look-up reads first.
+    #[inline]
+    pub(super) fn prefetch(&self, key: Key, is_dense: bool) {
+        let has_bits = is_dense && matches!(self.dense, Some(Recall::Presence));
+        prefetch(
+            &self.words,
+            if has_bits { key / 32 } else { key & self.mask } as usize,
+        );
     }
 
+    /// The number that a look-up will compare with first, which is too high if there is none. If the
+    /// slot is another state's, this prefetches the next.
+    #[inline]
+    pub(super) fn guess(&self, key: Key) -> Id {
+        let at = (key & self.mask) as usize;
+        let slot = self.words.get(at).copied().unwrap_or(EMPTY);
+        let id = slot ^ key & !self.mask;
+        let is_taken = (slot != EMPTY) & (id > self.mask);
+        prefetch(&self.words, at + usize::from(is_taken) * STRIDE);
+        id
+    }
+
+    /// Looks for the number under `key` that `get` accepts. Where the hash differs, `get` is shown a
+    /// number that is too high to be a state's.
     #[inline(always)]
-    pub(super) fn len(&self) -> usize {
-        self.len
-    }
-
-    /// Clears up to so many more `words`, and says whether there were any.
-    pub(super) fn clear_some(&mut self, words: usize) -> bool {
-        let cleared = self.words.len();
-        self.words
-            .resize(self.len.min(cleared.saturating_add(words)), EMPTY);
-        cleared < self.len
-    }
-
-    pub(super) fn free(self, memory: &mut Memory) {
-        memory.free(self.words);
-    }
-
-    /// Whether look-ups wait for memory, so that prefetching pays.
-    #[inline(always)]
-    pub(super) fn is_large(&self) -> bool {
-        self.len > CACHED_WORDS
-    }
-
-    /// The first slot for a hash.
-    #[inline(always)]
-    pub(super) fn home(&self, hash: u32) -> usize {
-        home(hash, self.words.len())
-    }
-
-    /// The word for a dense index.
-    #[inline(always)]
-    pub(super) fn place(&self, index: u32) -> usize {
-        index as usize >> if self.kind == Kind::Marks { 5 } else { 0 }
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self, word: usize) {
-        prefetch(&self.words, word);
-    }
-
-    /// The number that a look-up of `hash` compares with first. It is too high if there is none.
-    #[inline(always)]
-    pub(super) fn guess(&self, hash: u32) -> Id {
-        self.number(self.home(hash)) ^ self.tag(hash)
-    }
-
-    /// The number at a dense index. It is too high if there is none.
-    #[inline(always)]
-    pub(super) fn number(&self, index: usize) -> Id {
-        self.words.get(index).copied().unwrap_or(EMPTY)
-    }
-
-    /// Whether this is a table of numbers, and has none at a dense index.
-    #[inline(always)]
-    pub(super) fn is_vacant(&self, index: usize) -> bool {
-        self.kind == Kind::Numbers && self.words.get(index) == Some(&EMPTY)
-    }
-
-    #[inline(always)]
-    fn tag(&self, hash: u32) -> u32 {
-        hash.wrapping_mul(self.tag_unit)
-    }
-
-    #[inline(always)]
-    fn after(&self, slot: usize) -> usize {
-        if slot + 1 == self.words.len() {
-            0
-        } else {
-            slot + 1
-        }
-    }
-
-    /// The number under `hash` that `is_match` accepts, or else the empty slot where it belongs.
-    /// Where the hash differs, `is_match` is shown a number that is too high to be a state's.
-    #[inline(always)]
-    pub(super) fn probe(&self, hash: u32, is_match: impl Fn(Id) -> bool) -> Result<Id, usize> {
-        let (mut at, tag) = (self.home(hash), self.tag(hash));
-        loop {
-            match self.words.get(at) {
-                None | Some(&EMPTY) => return Err(at),
-                Some(slot) if is_match(slot ^ tag) => return Ok(slot ^ tag),
-                Some(_) => at = self.after(at),
+    pub(super) fn probe<T>(&self, key: Key, get: impl Fn(Id) -> Option<T>) -> Probe<T> {
+        let words = &*self.words;
+        let mut at = (key & self.mask) as usize;
+        let tag = key & !self.mask;
+        while at < words.len() {
+            let word = words[at];
+            if word == EMPTY {
+                return Probe::Vacant(at);
+            } else if let Some(found) = get(word ^ tag) {
+                return Probe::Found(word ^ tag, found);
+            } else if self.dense.is_some() {
+                break;
             }
+            at = (at + STRIDE) & self.mask as usize;
         }
+        Probe::Collision
     }
 
-    /// Fills the empty `slot` that a [probe](Self::probe) ended at.
-    #[inline(always)]
-    pub(super) fn enter(&mut self, slot: usize, hash: u32, id: Id) {
-        debug_assert!(self.words[slot] == EMPTY && id < self.capacity);
-        self.words[slot] = id | self.tag(hash);
+    /// Fills the vacant `place` that a [probe](Self::probe) ended at.
+    #[inline]
+    pub(super) fn enter(&mut self, place: usize, key: Key, id: Id) {
+        self.words[place] = id | key & !self.mask;
     }
 
-    /// The number under `hash` that `is_match` accepts, or else `new`, which is entered. `is_match`
-    /// is shown numbers below `new`, or 0.
-    ///
-    /// No processor predicts whether a state is new, so only a collision takes a branch. What is
-    /// read does not depend on `new`, or each look-up would wait for the cache miss of the last.
-    #[inline(always)]
-    pub(super) fn claim(&mut self, hash: u32, new: Id, is_match: impl Fn(Id) -> bool) -> Id {
-        debug_assert!(self.kind == Kind::Hashed && new < self.capacity);
-        let (mut at, tag) = (self.home(hash), self.tag(hash));
-        loop {
-            let slot = &mut self.words[at];
-            let is_empty = *slot == EMPTY;
-            let old = select_unpredictable(is_empty, 0, *slot ^ tag);
-            if old < self.capacity && is_empty | is_match(old) {
-                let id = select_unpredictable(is_empty, new, old);
-                *slot = id | tag;
-                return id;
-            }
-            at = self.after(at);
+    /// If the words are a bit for each dense index, and this one is in range: notes that its state has
+    /// been seen, and says whether it is new.
+    #[inline]
+    pub(super) fn mark(&mut self, index: Key) -> Option<bool> {
+        if !matches!(self.dense, Some(Recall::Presence)) {
+            return None;
         }
-    }
-
-    /// [`claim`](Self::claim) by a dense index. Marks give [`NO_ID`] for a state that they know.
-    ///
-    /// `None` if the index is out of range or another state's, or if the table is no longer dense.
-    #[inline(always)]
-    pub(super) fn claim_index(
-        &mut self,
-        index: u32,
-        new: Id,
-        is_match: impl Fn(Id) -> bool,
-    ) -> Option<Id> {
-        match self.kind {
-            Kind::Marks if new < NO_ID => {
-                let (word, bit) = (self.words.get_mut(index as usize / 32)?, 1 << (index % 32));
-                let is_new = *word & bit != 0;
-                *word &= !bit;
-                Some(select_unpredictable(is_new, new, NO_ID))
-            }
-            Kind::Numbers if new < NO_ID => {
-                let id = self.words.get_mut(index as usize)?;
-                *id = new.min(*id);
-                (*id == new || is_match(*id)).then_some(*id)
-            }
-            _ => None,
-        }
+        let word = self.words.get_mut(index as usize / 32)?;
+        let bit = 1 << (index % 32);
+        let is_new = *word & bit != 0;
+        *word &= !bit;
+        Some(is_new)
     }
 }

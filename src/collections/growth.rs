@@ -1,190 +1,219 @@
-//! How a store grows: it frees its finder and enters all states in a new one, a few at a time. So a
-//! search can pause in between, and the two tables never take memory together.
+//! How a store's table grows: it is freed, and all states are entered in a new one, a few at a time. So
+//! a search can pause in between, and the two tables never take memory together. None of this depends
+//! on the type of a state, so it is compiled once.
 //!
 //! In the cache, collisions cost more than size does. So a small hash table is kept sparse and grows
 //! fast, and a large one is filled to a half and doubles. A puzzle's dense index takes over
 //! once its array is no longer much larger than the hash table, so a short search never clears it.
 
 use std::task::{Poll, ready};
-use std::{hash::Hash, mem};
 
-use super::finder::{Finder, Kind};
-use super::store::{Recall, Store, index};
-use super::{Id, NO_ID, hash};
-use crate::budget::{Budget, Memory};
-use crate::{Limit, Puzzle};
+use super::finder::{EMPTY, Finder, Key, Probe, Recall};
+use super::{Id, NO_ID};
+use crate::Limit;
+use crate::budget::{Block, Budget, Memory};
 
 /// The first hash table, which holds a search of 64 states in 2 kB.
 const FIRST_SLOTS: usize = 1 << 9;
 /// A table below this size, 128 kB, costs next to nothing to clear.
 const TINY_SLOTS: usize = 1 << 15;
-/// From this size on, 512 kB, a table's memory costs more than its collisions.
-const SMALL_SLOTS: usize = 1 << 17;
+/// From this size on, 4 MiB, a table's memory costs more than its collisions.
+const LARGE_SLOTS: usize = 1 << 20;
 /// The dense index may take this many times the memory of the hash table that it replaces.
 const DENSE_FACTOR: usize = 4;
 /// One unit of upkeep clears so many words, or enters so many states.
-const WORDS_PER_UNIT: usize = 1 << 8;
-const STATES_PER_UNIT: usize = 16;
+const WORDS_PER_UNIT: usize = 1 << 9;
+const STATES_PER_UNIT: usize = 32;
 
-/// A hash table of this size is full at one state in 2ⁿ slots, and then grows 2ⁿ-fold.
+/// The states of a store, as far as growth needs them.
+pub(super) trait Keys {
+    fn len(&self) -> Id;
+
+    /// Writes the keys of the states from `first` on.
+    fn write(&self, first: Id, is_dense: bool, keys: &mut [Key]);
+}
+
+/// A [`Finder`] that grows.
+#[derive(Clone)]
+pub(super) struct Table {
+    pub finder: Finder,
+    /// How many states it holds before it should grow, and at the very most. Both are 0 while it grows.
+    pub room: Id,
+    pub capacity: Id,
+    /// While it grows, how many states the new finder knows.
+    entered: Option<Id>,
+    /// The size of the puzzle's dense index, until that has been tried.
+    index: Option<(usize, Recall)>,
+}
+
+/// A hash table of this size is full at one state in 2ⁿ slots, and then grows 2ⁿ-fold until it is large.
 fn sparseness(slots: usize) -> u32 {
     match slots {
         ..TINY_SLOTS => 3,
-        TINY_SLOTS..SMALL_SLOTS => 2,
+        TINY_SLOTS..LARGE_SLOTS => 2,
         _ => 1,
     }
 }
 
-impl<S: Clone + Eq + Hash, L> Store<S, L> {
-    /// Grows if that is due. Nothing may be added until it is ready.
-    #[inline(always)]
-    pub(crate) fn make_room(
-        &mut self,
-        puzzle: &impl Puzzle<State = S>,
-        budget: &mut Budget,
-    ) -> Poll<Result<(), Limit>> {
-        if self.len() < self.room {
-            return Poll::Ready(Ok(()));
+impl Table {
+    /// A table that has yet to grow before it can hold anything.
+    #[inline]
+    pub(super) fn new(index_count: Option<usize>, recall: Recall) -> Self {
+        let fits = |&count: &usize| count < u32::MAX as usize - 32;
+        Self {
+            finder: Finder {
+                words: Block::EMPTY,
+                dense: None,
+                mask: 0,
+            },
+            room: 0,
+            capacity: 0,
+            entered: None,
+            index: index_count.filter(fits).map(|count| (count, recall)),
         }
-        self.grow(puzzle, budget)
     }
 
+    /// Grows until there is room, or the budget pauses.
     #[cold]
-    #[inline(never)]
-    fn grow(
+    pub(super) fn grow(
         &mut self,
-        puzzle: &impl Puzzle<State = S>,
+        states: &dyn Keys,
         budget: &mut Budget,
     ) -> Poll<Result<(), Limit>> {
-        while self.len() >= self.room {
+        while states.len() >= self.room {
             ready!(budget.pause());
             budget.upkeep()?;
-            self.grow_a_little(puzzle, &mut budget.memory)?;
+            self.grow_a_little(states, &mut budget.memory)?;
         }
         Poll::Ready(Ok(()))
     }
 
-    /// Enters all the states that were [appended](Self::append), in a table of the final size.
-    #[cfg(feature = "serde")]
-    pub(crate) fn enter_all(
-        &mut self,
-        puzzle: &impl Puzzle<State = S>,
-        budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        self.replace_finder(
-            Kind::Hashed,
-            3 * self.nodes.len() + FIRST_SLOTS,
-            &mut budget.memory,
-        )?;
-        while self.entered.is_some() {
-            budget.upkeep()?;
-            self.grow_a_little(puzzle, &mut budget.memory)?;
-        }
-        Ok(())
-    }
-
-    /// Grows without a pause. Hashes may be waiting, so the dense index does not take over.
+    /// Grows without a pause, for a state that has found no place: the table is full, or else the dense
+    /// index has collided.
+    #[cold]
     pub(super) fn grow_at_once(
         &mut self,
-        puzzle: &impl Puzzle<State = S>,
+        states: &dyn Keys,
         memory: &mut Memory,
     ) -> Result<(), Limit> {
-        let index_count = self.index_count.take();
-        while self.len() >= self.room {
-            self.grow_a_little(puzzle, memory)?;
+        if states.len() < self.room {
+            self.start_hashing(states.len(), memory)?;
         }
-        self.index_count = index_count;
+        // The caller is in the midst of a look-up by hash, so the dense index does not take over.
+        let index = self.index.take();
+        while states.len() >= self.room {
+            self.grow_a_little(states, memory)?;
+        }
+        self.index = index;
         Ok(())
     }
 
-    #[cold]
-    #[inline(never)]
-    fn grow_a_little(
-        &mut self,
-        puzzle: &impl Puzzle<State = S>,
-        memory: &mut Memory,
-    ) -> Result<(), Limit> {
+    fn grow_a_little(&mut self, states: &dyn Keys, memory: &mut Memory) -> Result<(), Limit> {
         let Some(first) = self.entered else {
-            return self.begin_to_grow(memory);
+            return self.begin_to_grow(states.len(), memory);
         };
-        if self.finder.clear_some(WORDS_PER_UNIT) {
+        let finder = &mut self.finder;
+        if !finder.words.is_full() {
+            finder
+                .words
+                .fill_to(finder.words.len() + WORDS_PER_UNIT, EMPTY);
             return Ok(());
         }
-        let (finder, nodes) = (
-            &mut self.finder,
-            self.nodes.run(first as usize, STATES_PER_UNIT),
-        );
-        self.entered = (first..).nth(nodes.len());
-        if finder.kind == Kind::Hashed {
-            let mut hashes = [0; STATES_PER_UNIT];
-            for (place, node) in hashes.iter_mut().zip(nodes) {
-                *place = hash(&node.state);
-                finder.prefetch(finder.home(*place));
-            }
-            for (id, &hash) in (first..).zip(&hashes[..nodes.len()]) {
-                let slot = finder.probe(hash, |_| false).unwrap_err();
-                finder.enter(slot, hash, id);
-            }
-        } else if !(first..).zip(nodes).all(|(id, node)| {
-            finder.claim_index(index(puzzle, &node.state), id, |_| false) == Some(id)
-        }) {
-            return self.give_up_index(memory);
+        let is_dense = finder.dense.is_some();
+        let keys = &mut [0; STATES_PER_UNIT];
+        let keys = &mut keys[..STATES_PER_UNIT.min((states.len() - first) as usize)];
+        states.write(first, is_dense, keys);
+        for &key in &*keys {
+            finder.prefetch(key, is_dense);
         }
-        if self.entered == Some(self.len()) {
-            let slots = Id::try_from(self.finder.len()).unwrap_or(NO_ID);
-            self.entered = None;
-            self.room = match self.finder.kind {
-                Kind::Hashed => slots >> sparseness(self.finder.len()),
-                Kind::Numbers | Kind::Marks => NO_ID,
+        let mut id = first;
+        for &key in &*keys {
+            let is_new =
+                finder
+                    .mark(key)
+                    .unwrap_or_else(|| match finder.probe(key, |_| None::<()>) {
+                        Probe::Vacant(place) => {
+                            finder.enter(place, key, id);
+                            true
+                        }
+                        Probe::Found(..) | Probe::Collision => false,
+                    });
+            if !is_new {
+                return self.start_hashing(states.len(), memory);
+            }
+            id += 1;
+        }
+        self.entered = (id < states.len()).then_some(id);
+        if self.entered.is_none() {
+            let slots = Id::try_from(finder.words.len()).unwrap_or(Id::MAX);
+            [self.room, self.capacity] = match finder.dense {
+                None => [
+                    slots >> sparseness(finder.words.len()),
+                    NO_ID.min(slots / 8 * 7),
+                ],
+                Some(_) => [NO_ID; 2],
             };
         }
         Ok(())
     }
 
-    fn begin_to_grow(&mut self, memory: &mut Memory) -> Result<(), Limit> {
-        let slots = self.next_slots(memory);
-        let dense = self.index_count.map(|count| match self.recall {
-            Recall::Number => (Kind::Numbers, count),
-            Recall::Presence => (Kind::Marks, count.div_ceil(32)),
-        });
+    fn begin_to_grow(&mut self, states: Id, memory: &mut Memory) -> Result<(), Limit> {
+        let slots = self.next_slots(states, memory);
         // Hashing first lets an index that is plainly broken show itself.
-        if let Some((kind, words)) = dense
-            && self.len() > 0
-            && words <= (DENSE_FACTOR * slots).min(memory.left() / 2 / size_of::<Id>())
-        {
-            self.index_count = None;
-            return self.replace_finder(kind, words, memory);
+        if let Some((count, recall)) = self.index.filter(|_| states > 0) {
+            let words = match recall {
+                Recall::Number => count,
+                Recall::Presence => count.div_ceil(32),
+            };
+            if words <= (DENSE_FACTOR * slots).min(memory.left() / 2 / size_of::<Id>()) {
+                self.index = None;
+                return self.replace(Some(recall), words, memory);
+            }
         }
-        // A table that is barely larger would not repay its filling, so this one is filled further.
-        if slots < self.finder.len() + self.finder.len() / 4 + 8 {
-            self.room = self.finder.capacity;
-            return (self.len() < self.room).then_some(()).ok_or(Limit::Memory);
+        if slots <= self.finder.words.len().max(8) || states == NO_ID {
+            self.room = self.capacity;
+            return (states < self.room).then_some(()).ok_or(Limit::Memory);
         }
-        self.replace_finder(Kind::Hashed, slots, memory)
+        self.replace(None, slots, memory)
     }
 
-    /// The size of the next hash table. Near the memory limit that is the size which, with the states
-    /// that it has room for, just reaches the limit.
-    fn next_slots(&self, memory: &Memory) -> usize {
-        let slots = self.finder.len();
+    /// The size of the next hash table, a power of two. Near the memory limit it is no larger than the
+    /// states that will fit need, and may be no larger than this one, which is then filled further.
+    fn next_slots(&self, states: Id, memory: &Memory) -> usize {
+        let slots = self.finder.words.len();
         if slots == 0 {
-            return FIRST_SLOTS.min(memory.left() / 16);
+            let least = FIRST_SLOTS.min(memory.left() / 32);
+            return least.max(2 * states as usize + 1).next_power_of_two();
         }
-        let wanted = slots.saturating_mul(1 << sparseness(slots));
-        let fitting = slots as u128 * memory.limit() as u128 / memory.held().max(1) as u128;
-        let fitting = u32::try_from(fitting).unwrap_or(u32::MAX);
-        wanted.min(fitting as usize)
+        let wanted = LARGE_SLOTS.min(slots.saturating_mul(1 << sparseness(slots)));
+        let wanted = wanted.max(slots.saturating_mul(2));
+        let fitting = u128::from(states) * memory.limit() as u128 / memory.held().max(1) as u128;
+        let needed = (fitting * 3 / 2).min(1 << 31).next_power_of_two();
+        usize::try_from(needed).map_or(wanted, |needed| needed.min(wanted))
     }
 
     /// The dense index collided or left its range, so it is back to hashing for good.
-    pub(super) fn give_up_index(&mut self, memory: &mut Memory) -> Result<(), Limit> {
-        self.replace_finder(Kind::Hashed, 5 * self.nodes.len() + FIRST_SLOTS, memory)
+    fn start_hashing(&mut self, states: Id, memory: &mut Memory) -> Result<(), Limit> {
+        self.replace(
+            None,
+            (2 * states as usize + FIRST_SLOTS).next_power_of_two(),
+            memory,
+        )
     }
 
-    fn replace_finder(&mut self, kind: Kind, len: usize, memory: &mut Memory) -> Result<(), Limit> {
-        mem::replace(&mut self.finder, Finder::NONE).free(memory);
-        (self.room, self.entered) = (0, None);
-        self.finder = Finder::new(kind, len, memory)?;
+    fn replace(
+        &mut self,
+        dense: Option<Recall>,
+        words: usize,
+        memory: &mut Memory,
+    ) -> Result<(), Limit> {
+        memory.release(&mut self.finder.words);
+        self.finder.dense = dense;
+        [self.room, self.capacity] = [0; 2];
+        self.entered = None;
+        let slots = u32::try_from(words).map_err(|_| Limit::Memory)?;
+        self.finder.mask = if dense.is_some() { u32::MAX } else { slots - 1 };
+        memory.enlarge(&mut self.finder.words, words)?;
         self.entered = Some(0);
         Ok(())
     }

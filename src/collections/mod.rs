@@ -5,16 +5,18 @@ mod arena;
 mod finder;
 mod growth;
 mod hash;
+mod heap;
 mod prefetch;
 mod queue;
 mod store;
 
 pub(crate) use ancestors::Ancestors;
 pub(crate) use arena::Arena;
-pub(crate) use hash::{fingerprint, hash};
+pub(crate) use finder::{Key, Recall};
+pub(crate) use hash::{FastHash, fingerprint, hash};
 pub(crate) use prefetch::prefetch;
 pub(crate) use queue::Queue;
-pub(crate) use store::{Recall, Seen, Store};
+pub(crate) use store::{Seen, Store};
 
 /// A state's number: its place in the order of arrival. The top bit is always clear.
 pub(crate) type Id = u32;
@@ -22,16 +24,8 @@ pub(crate) type Id = u32;
 /// The number that no state has.
 pub(crate) const NO_ID: Id = Id::MAX >> 1;
 
-/// Tells the compiler that a branch is not the one to make fast.
-///
-/// Left to guess, it halves a block's share at each branch on the way. It then takes an inner loop
-/// for rare, and does not inline the puzzle's methods there.
-#[cold]
-#[inline]
-pub(crate) fn cold_path() {}
-
 /// Where in a table of `len` places to look first, by the high bits of the hash.
 #[inline]
 fn home(hash: u32, len: usize) -> usize {
-    ((u64::from(hash) * len as u64) >> 32) as usize
+    ((hash as u64 * len as u64) >> 32) as usize
 }

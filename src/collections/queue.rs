@@ -5,73 +5,87 @@
 //! Each of a *window* of 32 priorities has a list for each 32nd of its range of estimates. A higher
 //! priority waits in a list chosen by its highest digit that differs from the window's, and moves
 //! down when the window gets there. The rare rest go to a binary heap: priorities below the window,
-//! which need a weight or an inconsistent heuristic, and those over 2²⁷ from it.
+//! which need a weight or an inconsistent heuristic, and those over 2⁵⁹ from it.
 
 use std::task::{Poll, ready};
-use std::{cmp::Reverse, collections::BinaryHeap, iter, mem};
+use std::{cmp::Reverse, mem};
 
-use super::{Arena, Id, NO_ID, cold_path};
+use super::heap::Heap;
+use super::{Arena, Id, NO_ID};
 use crate::budget::{Budget, Memory};
 use crate::{Cost, Limit};
 
 /// The bits of a digit. A `u32` has a bit for each of its values.
 const DIGIT: u32 = 5;
 const WIDTH: usize = 1 << DIGIT;
-/// The low bits of a priority that an item holds, beside the digit of its estimate.
-const KEPT: u32 = u32::BITS - DIGIT;
+const LOW: Cost = WIDTH as Cost - 1;
+/// The low bits of a priority that an item above the window holds, beside the digit of its estimate.
+const REACH: u32 = Cost::BITS - DIGIT;
 /// The window has a row of lists for each priority, and each higher digit has one row.
-const ROWS: usize = WIDTH + (KEPT.div_ceil(DIGIT) - 1) as usize;
-/// The list of free items is filled up with so many at a time.
-const FRESH_ITEMS: u32 = 32;
+const ROWS: usize = WIDTH + (REACH.div_ceil(DIGIT) - 1) as usize;
+const FRESH_ITEMS: usize = 16;
 /// One unit of upkeep moves so many items down.
 const ITEMS_PER_UNIT: usize = 8;
 
-/// An item in a list, or in the list of free ones.
+/// The first item of each list.
+type Heads = [[u32; WIDTH]; ROWS];
+
+/// An item in a list. Above the window it has a `rank`: its priority, then the digit of its estimate.
 #[derive(Clone, Copy)]
-struct Item {
+struct Item<Rank> {
     id: Id,
     next: u32,
+    rank: Rank,
 }
 
-/// Where the lists begin.
-struct Lists {
-    /// The first item of each list. They are counted as memory from the first push on.
-    heads: Box<[[u32; WIDTH]; ROWS]>,
-    /// A bit for each row that has items, and in each row for each list that has.
-    rows: u64,
-    in_row: [u32; ROWS],
+/// Items, with a list of those that are free.
+struct Pool<Rank> {
+    items: Arena<Item<Rank>>,
+    free: u32,
 }
 
-impl Lists {
-    /// The first list that has items, if one in the first `N` rows has.
+impl<Rank: Copy> Pool<Rank> {
+    const EMPTY: Self = Self {
+        items: Arena::new(),
+        free: NO_ID,
+    };
+
     #[inline(always)]
-    fn first<const N: usize>(&self) -> (usize, usize) {
-        let row = self.rows.trailing_zeros() as usize % N;
-        (row, self.in_row[row].trailing_zeros() as usize % WIDTH)
+    fn add(&mut self, item: Item<Rank>, memory: &mut Memory) -> Result<u32, Limit> {
+        if self.free == NO_ID {
+            self.add_free(item, memory)?;
+        }
+        let place = self.free;
+        self.free = mem::replace(&mut self.items[place as usize], item).next;
+        Ok(place)
     }
 
-    /// Whether the window has items.
-    #[inline(always)]
-    fn has_window(&self) -> bool {
-        self.rows << (u64::BITS as usize - WIDTH) != 0
+    /// Adds many free items at once, so that the branch to here is rare enough to be predicted.
+    #[cold]
+    fn add_free(&mut self, filler: Item<Rank>, memory: &mut Memory) -> Result<(), Limit> {
+        for _ in 0..FRESH_ITEMS {
+            let place = u32::try_from(self.items.len())
+                .ok()
+                .filter(|&place| place < NO_ID);
+            let place = place.ok_or(Limit::Memory)?;
+            self.items.push(
+                Item {
+                    next: self.free,
+                    ..filler
+                },
+                memory,
+            )?;
+            self.free = place;
+        }
+        Ok(())
     }
 
-    /// Makes `item` the head of a list, and returns the item that follows it.
-    #[inline(always)]
-    fn link(&mut self, item: u32, (row, list): (usize, usize)) -> u32 {
-        self.rows |= 1 << row;
-        self.in_row[row] |= 1 << list;
-        mem::replace(&mut self.heads[row][list], item)
-    }
-
-    /// Cuts the items before `next` from the [first](Self::first) list.
-    #[inline(always)]
-    fn cut(&mut self, (row, list): (usize, usize), next: u32) {
-        self.heads[row][list] = next;
-        // It is the first list, so its bits are the lowest.
-        let lists = self.in_row[row] & (self.in_row[row] - u32::from(next == NO_ID));
-        self.in_row[row] = lists;
-        self.rows &= self.rows - u64::from(lists == 0);
+    #[inline]
+    fn take(&mut self, place: u32) -> Item<Rank> {
+        let stored = &mut self.items[place as usize];
+        let item = *stored;
+        stored.next = mem::replace(&mut self.free, place);
+        item
     }
 }
 
@@ -80,38 +94,48 @@ pub(crate) struct Queue {
     base: Cost,
     /// What makes one digit of an estimate that is at most a priority of the window.
     tie_shift: u32,
-    lists: Lists,
-    items: Arena<Item>,
-    /// For an item above the window: the low bits of its priority, and then the digit of its estimate.
-    /// It grows only when an item goes there, so a search with small costs keeps it short.
-    ranks: Arena<u32>,
-    free: u32,
+    heads: Box<Heads>,
+    /// A bit for each row that has items, and in each row for each list that has.
+    rows: u64,
+    in_row: [u32; ROWS],
+    window: Pool<()>,
+    above: Pool<Cost>,
+    heap: Heap<(Cost, u8, Reverse<Id>)>,
     /// The items that have yet to move down.
     moving: u32,
     /// The item after the last one popped, in the same list.
     tied: u32,
-    heap: BinaryHeap<(Reverse<(Cost, u32)>, Id)>,
     len: usize,
+    is_for_table: bool,
 }
 
+#[expect(clippy::cast_possible_truncation, reason = "each cast is of one digit")]
 impl Queue {
-    pub(crate) fn new() -> Self {
-        Self {
+    pub(crate) fn new(memory: &mut Memory) -> Result<Self, Limit> {
+        memory.charge(size_of::<Heads>())?;
+        Ok(Self {
             base: 0,
             tie_shift: 0,
-            lists: Lists {
-                heads: Box::new([[NO_ID; WIDTH]; ROWS]),
-                rows: 0,
-                in_row: [0; ROWS],
-            },
-            items: Arena::new(),
-            ranks: Arena::new(),
-            free: NO_ID,
+            heads: Box::new([[NO_ID; WIDTH]; ROWS]),
+            rows: 0,
+            in_row: [0; ROWS],
+            window: Pool::EMPTY,
+            above: Pool::EMPTY,
+            heap: Heap::EMPTY,
             moving: NO_ID,
             tied: NO_ID,
-            heap: BinaryHeap::new(),
             len: 0,
-        }
+            is_for_table: false,
+        })
+    }
+
+    /// A queue whose order of ties is that of a `DistanceTable`'s states, which must never change: its
+    /// window moves one digit at a time, and its lists reach 2²⁷.
+    pub(crate) fn for_table(memory: &mut Memory) -> Result<Self, Limit> {
+        Ok(Self {
+            is_for_table: true,
+            ..Self::new(memory)?
+        })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -127,200 +151,233 @@ impl Queue {
         id: Id,
         memory: &mut Memory,
     ) -> Result<(), Limit> {
-        debug_assert!(estimate <= priority && id < NO_ID);
         self.len += 1;
-        #[expect(clippy::cast_possible_truncation, reason = "it is one digit")]
-        let tie = (estimate >> self.tie_shift).min(WIDTH as Cost - 1) as u32;
-        let row = priority.wrapping_sub(self.base);
-        if row < WIDTH as Cost
-            && let Some(item) = self.items.recent_mut(self.free as usize)
-        {
-            #[expect(clippy::cast_possible_truncation, reason = "it is one digit")]
-            let next = self.lists.link(self.free, (row as usize, tie as usize));
-            (self.free, item.id) = (mem::replace(&mut item.next, next), id);
-            return Ok(());
+        let tie = estimate >> self.tie_shift;
+        let tie = if tie < LOW { tie } else { LOW };
+        if priority ^ self.base <= LOW {
+            self.push_to_window(priority, tie, id, memory)
+        } else {
+            self.push_elsewhere(priority, tie, id, memory)
         }
-        cold_path();
-        self.push_elsewhere(priority, tie, id, memory)
     }
 
-    /// The row and the list for an item of this `rank`.
     #[inline(always)]
-    fn list_for(&self, rank: u32) -> (usize, usize) {
-        #[expect(
-            clippy::cast_possible_truncation,
-            reason = "the high bits are the same"
-        )]
-        let differing = (rank ^ (self.base as u32) << DIGIT) >> DIGIT;
-        if (differing as usize) < WIDTH {
-            return (differing as usize, rank as usize % WIDTH);
-        }
-        let digit = differing.ilog2() / DIGIT;
-        let value = rank >> DIGIT >> (digit * DIGIT);
-        (WIDTH + digit as usize - 1, value as usize % WIDTH)
+    fn push_to_window(
+        &mut self,
+        priority: Cost,
+        tie: Cost,
+        id: Id,
+        memory: &mut Memory,
+    ) -> Result<(), Limit> {
+        let row = (priority & LOW) as usize;
+        let list = (tie & LOW) as usize;
+        let next = self.heads[row][list];
+        let item = self.window.add(Item { id, next, rank: () }, memory)?;
+        self.set_head(row, list, item);
+        Ok(())
     }
 
-    /// A push outside the window, or with no free item.
-    #[inline(never)]
     fn push_elsewhere(
         &mut self,
         priority: Cost,
-        tie: u32,
+        tie: Cost,
         id: Id,
         memory: &mut Memory,
     ) -> Result<(), Limit> {
-        if priority < self.base || (priority ^ self.base) >> KEPT != 0 {
-            return self.push_to_heap(priority, tie, id, memory);
+        let reach = if self.is_for_table { 27 } else { REACH };
+        if priority < self.base || (priority ^ self.base) >> reach != 0 {
+            return self.heap.push((priority, tie as u8, Reverse(id)), memory);
         }
-        if self.free == NO_ID {
-            self.add_free_items(memory)?;
-        }
-        #[expect(clippy::cast_possible_truncation, reason = "the base has the rest")]
-        let rank = (priority as u32) << DIGIT | tie;
-        let (item, list) = (self.free as usize, self.list_for(rank));
-        if list.0 >= WIDTH {
-            while self.ranks.len() <= item {
-                let missing = self.items.len() - self.ranks.len();
-                self.ranks.push_some(iter::repeat_n(0, missing), memory)?;
-            }
-            self.ranks[item] = rank;
-        }
-        let next = self.lists.link(self.free, list);
-        self.free = mem::replace(&mut self.items[item], Item { id, next }).next;
+        let (row, list) = self.list_above(priority);
+        let next = self.heads[row][list];
+        let rank = priority << DIGIT | tie;
+        let item = self.above.add(Item { id, next, rank }, memory)?;
+        self.set_head(row, list, item);
         Ok(())
     }
 
-    #[cold]
-    fn add_free_items(&mut self, memory: &mut Memory) -> Result<(), Limit> {
-        if self.items.len() == 0 {
-            memory.charge(size_of_val(&*self.lists.heads))?;
-        }
-        let first = u32::try_from(self.items.len())
-            .ok()
-            .filter(|&n| n < NO_ID - FRESH_ITEMS);
-        self.free = first.ok_or(Limit::Memory)?;
-        let fresh =
-            (self.free + 1..self.free + 1 + FRESH_ITEMS).map(|next| Item { id: NO_ID, next });
-        self.items
-            .push_some(fresh, memory)
-            .inspect_err(|_| self.free = NO_ID)?
-            .next = NO_ID;
-        Ok(())
+    /// The row and the list for a priority above the window.
+    #[inline]
+    fn list_above(&self, priority: Cost) -> (usize, usize) {
+        let digit = (priority ^ self.base | 1).ilog2() / DIGIT;
+        let value = priority >> (digit * DIGIT) & LOW;
+        (WIDTH + digit as usize - 1, value as usize)
     }
 
-    #[inline(never)]
-    fn push_to_heap(
-        &mut self,
-        priority: Cost,
-        tie: u32,
-        id: Id,
-        memory: &mut Memory,
-    ) -> Result<(), Limit> {
-        if self.heap.len() == self.heap.capacity() {
-            let mut entries = mem::take(&mut self.heap).into_vec();
-            let grown = memory.grow(&mut entries);
-            self.heap = entries.into();
-            grown?;
-        }
-        self.heap.push((Reverse((priority, tie)), id));
-        Ok(())
+    /// The priority of an item above the window.
+    #[inline]
+    fn priority_of(&self, item: Item<Cost>) -> Cost {
+        self.base >> REACH << REACH | item.rank >> DIGIT
+    }
+
+    #[inline]
+    fn set_head(&mut self, row: usize, list: usize, item: u32) {
+        self.heads[row][list] = item;
+        self.in_row[row] |= 1 << list;
+        self.rows |= 1 << row;
+    }
+
+    /// Cuts the items before `next` from the first list that has any, whose bits are the lowest.
+    #[inline]
+    fn cut_first(&mut self, row: usize, list: usize, next: u32) {
+        self.heads[row][list] = next;
+        self.in_row[row] &= self.in_row[row] - (next == NO_ID) as u32;
+        self.rows &= self.rows - (self.in_row[row] == 0) as u64;
+    }
+
+    /// The first row of the window that has items, or else `WIDTH`.
+    #[inline]
+    fn first_row(&self) -> usize {
+        (self.rows as u32).trailing_zeros() as usize
     }
 
     /// Removes the first state, and gives it with its priority.
     #[inline(always)]
     pub(crate) fn pop(&mut self, budget: &mut Budget) -> Poll<Result<Option<(Cost, Id)>, Limit>> {
-        if !self.lists.has_window() || self.moving != NO_ID || !self.heap.is_empty() {
-            cold_path();
-            ready!(self.advance(budget))?;
-            if !self.lists.has_window() || self.is_heap_first() {
-                return Poll::Ready(Ok(self.pop_from_heap()));
+        if self.first_row() == WIDTH || self.moving != NO_ID || !self.heap.is_empty() {
+            if let Some(first) = ready!(self.advance(budget))? {
+                return Poll::Ready(Ok(Some(first)));
+            } else if self.rows == 0 {
+                return Poll::Ready(Ok(None));
             }
         }
-        let (row, list) = self.lists.first::<WIDTH>();
-        let (priority, first) = (self.base + row as Cost, self.lists.heads[row][list]);
-        let item = &mut self.items[first as usize];
-        debug_assert!(item.id != NO_ID, "a list that is marked has items");
-        let (id, next) = (item.id, mem::replace(&mut item.next, self.free));
-        (self.free, self.tied) = (first, next);
-        self.lists.cut((row, list), next);
+        let row = self.first_row() % WIDTH;
+        let list = self.in_row[row].trailing_zeros() as usize % WIDTH;
+        let Item { id, next, .. } = self.window.take(self.heads[row][list]);
+        self.cut_first(row, list, next);
+        self.tied = next;
         self.len -= 1;
-        Poll::Ready(Ok(Some((priority, id))))
+        Poll::Ready(Ok(Some((self.base + row as Cost, id))))
     }
 
-    #[inline]
-    fn is_heap_first(&self) -> bool {
-        let lowest = self.base + self.lists.first::<WIDTH>().0 as Cost;
-        (self.heap.peek()).is_some_and(|&(Reverse((priority, _)), _)| priority < lowest)
-    }
-
-    #[inline(never)]
-    fn pop_from_heap(&mut self) -> Option<(Cost, Id)> {
-        self.tied = NO_ID;
-        let (Reverse((priority, _)), id) = self.heap.pop()?;
-        if self.lists.rows == 0 {
-            self.set_base(priority & !(WIDTH as Cost - 1));
+    /// Moves the window up to the lowest priority in the lists, and pops the heap if that has a lower.
+    fn advance(&mut self, budget: &mut Budget) -> Poll<Result<Option<(Cost, Id)>, Limit>> {
+        while self.moving != NO_ID || self.first_row() == WIDTH && self.rows != 0 {
+            if self.moving == NO_ID
+                && let Some(only) = self.move_window()
+            {
+                return Poll::Ready(Ok(Some(only)));
+            }
+            self.move_some_down(&mut budget.memory)?;
+            if self.moving != NO_ID {
+                budget.upkeep()?;
+                ready!(budget.pause());
+            }
         }
+        Poll::Ready(Ok(self.pop_heap_if_first()))
+    }
+
+    fn pop_heap_if_first(&mut self) -> Option<(Cost, Id)> {
+        let (priority, _, Reverse(id)) = self.heap.peek()?;
+        if self.rows == 0 {
+            self.set_base(priority);
+        } else if priority >= self.base + self.first_row() as Cost {
+            return None;
+        }
+        self.heap.pop();
+        self.tied = NO_ID;
         self.len -= 1;
         Some((priority, id))
     }
 
-    fn set_base(&mut self, base: Cost) {
-        self.base = base;
-        self.tie_shift = (base | (WIDTH as Cost - 1)).ilog2() + 1 - DIGIT;
+    /// Moves the window to the first list above it, whose items then have to move down. If it has only
+    /// one, and that comes first, this pops it.
+    #[inline]
+    fn move_window(&mut self) -> Option<(Cost, Id)> {
+        let row = self.rows.trailing_zeros() as usize;
+        let list = self.in_row[row].trailing_zeros() as usize % WIDTH;
+        let first = self.heads[row][list];
+        self.cut_first(row, list, NO_ID);
+
+        // Where priorities lie far apart, lists are short, and the window goes straight to the lowest.
+        let mut item = self.above.items[first as usize];
+        let mut lowest = self.priority_of(item);
+        if item.next == NO_ID && self.heap.is_empty() {
+            self.above.take(first);
+            self.set_base(lowest);
+            self.tied = NO_ID;
+            self.len -= 1;
+            return Some((lowest, item.id));
+        }
+        for _ in 0..ITEMS_PER_UNIT {
+            if item.next == NO_ID {
+                break;
+            }
+            item = self.above.items[item.next as usize];
+            lowest = lowest.min(self.priority_of(item));
+        }
+        let shift = DIGIT as usize * (row + 1 - WIDTH);
+        let is_short = item.next == NO_ID && !self.is_for_table;
+        self.set_base(if is_short {
+            lowest
+        } else {
+            lowest >> shift << shift
+        });
+        self.moving = first;
+        None
     }
 
-    /// Moves the window up to the lowest priority in the lists, if they have any.
-    #[inline(never)]
-    fn advance(&mut self, budget: &mut Budget) -> Poll<Result<(), Limit>> {
-        loop {
-            for _ in 0..ITEMS_PER_UNIT {
-                let Some(&Item { next, .. }) = self.items.get(self.moving as usize) else {
-                    break;
-                };
-                let item = mem::replace(&mut self.moving, next);
-                self.items[item as usize].next = self
-                    .lists
-                    .link(item, self.list_for(self.ranks[item as usize]));
+    #[inline]
+    fn move_some_down(&mut self, memory: &mut Memory) -> Result<(), Limit> {
+        for _ in 0..ITEMS_PER_UNIT {
+            let place = self.moving;
+            let item = self.above.items[place as usize];
+            let priority = self.priority_of(item);
+            if priority ^ self.base <= LOW {
+                self.push_to_window(priority, item.rank, item.id, memory)?;
+                self.above.take(place);
+            } else {
+                let (row, list) = self.list_above(priority);
+                self.above.items[place as usize].next = self.heads[row][list];
+                self.set_head(row, list, place);
             }
-            if self.moving != NO_ID {
-                budget.upkeep()?;
-                ready!(budget.pause());
-                continue;
+            self.moving = item.next;
+            if self.moving == NO_ID {
+                break;
             }
-            if self.lists.has_window() || self.lists.rows == 0 {
-                return Poll::Ready(Ok(()));
-            }
-            let (row, list) = self.lists.first::<ROWS>();
-            let shift = DIGIT as usize * (row + 1 - WIDTH);
-            let digits = ((WIDTH as Cost) << shift).min(1 << KEPT) - 1;
-            self.set_base(self.base & !digits | (list as Cost) << shift);
-            self.moving = self.lists.heads[row][list];
-            self.lists.cut((row, list), NO_ID);
         }
+        Ok(())
+    }
+
+    /// Moves the window to where it holds `priority`.
+    fn set_base(&mut self, priority: Cost) {
+        self.base = priority & !LOW;
+        self.tie_shift = (priority | LOW).ilog2() + 1 - DIGIT;
     }
 
     /// A state of the same priority and about the same estimate as the last one popped, if there is
     /// one. It comes next. This holds only until the next push.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn tied(&self) -> Option<Id> {
-        let item = self.items.get(self.tied as usize)?;
-        self.items.prefetch(item.next as usize);
+        let item = self.window.items.get(self.tied as usize)?;
+        self.window.items.prefetch(item.next as usize);
         Some(item.id)
     }
 
     /// Drops the items and gives their memory back. The window stays where it is.
     pub(crate) fn clear(&mut self, memory: &mut Memory) {
-        let mut old = mem::replace(self, Self::new());
-        self.set_base(old.base);
-        memory.refund(usize::from(old.items.len() > 0) * size_of_val(&*old.lists.heads));
-        old.items.clear(memory);
-        old.ranks.clear(memory);
-        memory.free(old.heap.into_vec());
+        mem::replace(&mut self.window, Pool::EMPTY)
+            .items
+            .clear(memory);
+        mem::replace(&mut self.above, Pool::EMPTY)
+            .items
+            .clear(memory);
+        mem::replace(&mut self.heap, Heap::EMPTY)
+            .items
+            .clear(memory);
+        self.heads.fill([NO_ID; WIDTH]);
+        self.in_row.fill(0);
+        self.rows = 0;
+        self.moving = NO_ID;
+        self.tied = NO_ID;
+        self.len = 0;
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BinaryHeap;
+
     use rand_pcg::Pcg64;
     use rand_pcg::rand_core::{Rng, SeedableRng};
 
@@ -330,9 +387,14 @@ mod tests {
     #[test]
     fn it_pops_as_a_binary_heap_does_at_every_scale_and_step_size() {
         let mut random = Pcg64::seed_from_u64(8);
-        for bits in 1..=64 {
-            let (mut queue, mut plain) = (Queue::new(), BinaryHeap::new());
-            let (mut budget, mut last, mut priorities) = (Budget::new(&Limits::NONE), 0, vec![]);
+        for (bits, new) in
+            (1..=64).flat_map(|bits| [Queue::new, Queue::for_table].map(|new| (bits, new)))
+        {
+            let mut budget = Budget::new(&Limits::NONE);
+            let mut queue = new(&mut budget.memory).unwrap();
+            let mut plain = BinaryHeap::new();
+            let mut last = 0;
+            let mut priorities = vec![];
             for round in 0..6000 {
                 if round < 3000 && random.next_u32() % 3 > 0 {
                     let change = random.next_u64() >> (64 - bits);

@@ -1,183 +1,376 @@
-//! The cheapest known way to each state seen, as A* and its relatives keep it.
+//! The cheapest known way to each state seen, and the one relaxation that A* and its relatives share.
+//!
+//! As in the textbook, `g` is the cost of the way from a root, and `h` the estimate of the rest.
 
-use super::explorer::{Child, Edge, Explorer};
-use crate::budget::{Budget, Ceiling};
-use crate::collections::{Id, NO_ID, Store};
-use crate::engine::edges::stored_form;
+use std::{hash::Hash, iter, task::Poll};
+
+use super::edges::{Edges, stored_form};
+use super::explorer::{Child, Explorer};
+use super::measure::Measure;
+use crate::budget::{Budget, Memory};
+use crate::collections::{Arena, Id, NO_ID, Queue, Recall, Seen, Store};
 use crate::{Cost, Heuristic, Limit, Puzzle};
 
 /// The bit of a link that marks a state as closed.
 const CLOSED: u32 = !NO_ID;
+/// A search that expands fewer states than this for each unit of cost heads straight for the goal, and
+/// would waste most of a batch.
+const WIDE: u64 = 4;
+
+/// Most paths have no more states, and so take one allocation.
+const USUAL_PATH: usize = 32;
+
+/// A puzzle, with the heuristic and the measure that a search of it goes by.
+pub(crate) struct Guide<'g, P, H: ?Sized, M> {
+    pub puzzle: &'g P,
+    pub heuristic: &'g H,
+    pub measure: M,
+}
+
+impl<'g, P, H: ?Sized, M: Measure> Guide<'g, P, H, M> {
+    #[inline]
+    pub(crate) fn new(puzzle: &'g P, heuristic: &'g H, measure: M) -> Self {
+        Self {
+            puzzle,
+            heuristic,
+            measure,
+        }
+    }
+}
+
+impl<P, H: ?Sized, M: Copy> Clone for Guide<'_, P, H, M> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P, H: ?Sized, M: Copy> Copy for Guide<'_, P, H, M> {}
 
 /// Packed, so that no padding comes between the state and the cost.
 #[derive(Clone, Copy)]
 #[repr(Rust, packed(2))]
 pub(crate) struct Label<Memo> {
-    /// The cost of the way from the root.
-    pub cost: Cost,
+    pub g: Cost,
     /// The parent on that way, and whether the state has been expanded at this cost. Queues keep
     /// outdated entries, and that bit exposes them.
     link: u32,
     pub memo: Memo,
 }
 
-pub(crate) type Tree<P, Memo> = Explorer<P, Label<Memo>>;
-
-/// A state that is new, or was dearer before. It is now open.
-#[derive(Clone, Copy)]
-pub(crate) struct Improved {
-    pub id: Id,
-    pub cost: Cost,
-    pub estimate: Cost,
-    pub was_closed: bool,
-}
-
-impl<Memo: Copy> Label<Memo> {
-    #[inline(always)]
+impl<Memo> Label<Memo> {
+    #[inline]
     pub(crate) fn parent(&self) -> Id {
         self.link & !CLOSED
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_open(&self) -> bool {
         self.link & CLOSED == 0
     }
+}
 
-    /// The label of a child by this `edge`, but for its memo. `None` if its cost overflows.
-    #[inline(always)]
-    pub(crate) fn extended<M: Copy>(self, edge: Edge<M>, ceiling: &mut Ceiling) -> Option<Self> {
-        let Some(cost) = self.cost.checked_add(edge.length) else {
-            ceiling.drop_path();
-            return None;
-        };
-        Some(Self {
-            cost,
-            link: edge.parent,
-            memo: self.memo,
-        })
-    }
+/// The way to a child.
+pub(crate) struct Edge<Mv, Memo> {
+    parent: Id,
+    g: Cost,
+    /// The parent's.
+    memo: Memo,
+    /// The move, if a memo needs it.
+    mv: Option<Mv>,
+}
 
-    /// Marks the state as expanded, and says whether it was open.
-    #[inline(always)]
-    pub(crate) fn close(&mut self) -> bool {
-        let was_open = self.is_open();
-        self.link |= CLOSED;
-        was_open
-    }
+/// A root, or a child that has been looked up.
+#[derive(Clone, Copy)]
+pub(crate) struct Relaxed {
+    pub id: Id,
+    pub parent: Id,
+    pub g: Cost,
+    /// The estimate, if this way is the cheapest so far. The state is then open.
+    pub h: Option<Cost>,
+    pub was_closed: bool,
+    is_tie: bool,
+}
 
-    pub(crate) fn reopen(&mut self) {
-        self.link &= !CLOSED;
+impl Relaxed {
+    /// A state that is open at these costs.
+    pub(crate) fn open(id: Id, g: Cost, h: Cost) -> Self {
+        Self {
+            id,
+            parent: NO_ID,
+            g,
+            h: Some(h),
+            was_closed: false,
+            is_tie: false,
+        }
     }
 }
 
-impl<P: Puzzle, Memo: Copy> Tree<P, Memo> {
+pub(crate) struct Tree<S, Mv, Memo> {
+    pub seen: Explorer<S, Label<Memo>, Edge<Mv, Memo>>,
+    /// If all the cheapest ways are wanted: a state, a further parent, and `g` by that parent.
+    pub ties: Option<Arena<(Id, Id, Cost)>>,
+}
+
+/// The states of a [`Tree`].
+pub(crate) type Labelled<S, Memo> = Store<S, Label<Memo>>;
+
+impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> Tree<S, Mv, Memo> {
+    pub(crate) fn new(puzzle: &impl Puzzle<State = S>) -> Self {
+        Self {
+            seen: Explorer::new(puzzle, Recall::Number),
+            ties: None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn store(&self) -> &Labelled<S, Memo> {
+        &self.seen.store
+    }
+
     /// Adds an open root, unless it has been seen.
-    pub(crate) fn plant(
+    pub(crate) fn plant<P: Puzzle<State = S>>(
+        &mut self,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
+        root: &S,
+        budget: &mut Budget,
+    ) -> Result<Relaxed, Limit> {
+        let state = stored_form(guide.puzzle, root).into_owned();
+        let memo = guide.heuristic.memo(guide.puzzle, &state);
+        let h = guide.heuristic.estimate(guide.puzzle, &state, &memo);
+        let label = Label {
+            g: 0,
+            link: NO_ID,
+            memo,
+        };
+        let seen = self.seen.add_root(guide.puzzle, state, label, budget)?;
+        Ok(Relaxed {
+            h: seen.is_new.then_some(h),
+            ..Relaxed::open(seen.id, 0, h)
+        })
+    }
+
+    /// Closes a state that a queue gave, and gives its `g`. `None` if the entry was outdated.
+    #[inline]
+    pub(crate) fn close(&mut self, id: Id) -> Option<Cost> {
+        let label = self.seen.store.label_mut(id);
+        if !label.is_open() {
+            return None;
+        }
+        label.link |= CLOSED;
+        Some(label.g)
+    }
+
+    /// Lists the neighbours of a state. They wait until they are [relaxed](Self::relax).
+    #[inline(always)]
+    pub(crate) fn expand<P: Puzzle<State = S, Move = Mv>>(
         &mut self,
         puzzle: &P,
-        heuristic: &(impl Heuristic<P, Memo = Memo> + ?Sized),
-        root: &P::State,
+        (edges, measure): (impl Edges<P>, impl Measure),
+        parent: Id,
         budget: &mut Budget,
-    ) -> Result<Improved, Limit> {
-        let state = stored_form(puzzle, root).into_owned();
-        let (cost, link, memo) = (0, NO_ID, heuristic.memo(puzzle, &state));
-        let estimate = heuristic.estimate(puzzle, &state, &memo);
-        let id = self
-            .add_root(puzzle, state, Label { cost, link, memo }, budget)?
-            .id;
-        Ok(Improved {
-            id,
-            cost,
-            estimate,
-            was_closed: false,
-        })
+    ) -> Result<(), Limit> {
+        // A free move back may be a tie.
+        let keeps_ties = self.ties.is_some();
+        let back = move |label: &Label<Memo>| if keeps_ties { NO_ID } else { label.parent() };
+        self.seen.expand(
+            puzzle,
+            edges,
+            parent,
+            back,
+            budget,
+            #[inline(always)]
+            move |label, mv, length, budget| {
+                let g = measure.join(label.g, length, &mut budget.ceiling)?;
+                let mv = if size_of::<Memo>() > 0 { mv } else { None };
+                Some(Edge {
+                    parent,
+                    g,
+                    memo: label.memo,
+                    mv,
+                })
+            },
+        )
     }
 
-    /// The states from this one to its root.
-    pub(crate) fn path_to_root(&self, id: Id) -> Vec<&P::State> {
-        path_to_root(&self.store, id, Label::parent)
+    /// Whether the neighbours that wait should wait for those of the next state in `open` too. Only
+    /// equally good states share a batch.
+    #[inline]
+    pub(crate) fn can_wait(&self, open: &Queue, budget: &Budget) -> bool {
+        let is_wide = self.seen.is_large(budget)
+            && self.seen.batch() > 0
+            && self.seen.has_room_in_batch()
+            && budget.counts.expanded / WIDE > budget.bound;
+        is_wide
+            && open
+                .tied()
+                .inspect(|&next| self.seen.store.prefetch(next))
+                .is_some()
+    }
+
+    /// Keeps the way to each neighbour that waits if it is the cheapest so far, and shows it to `visit`.
+    #[inline(always)]
+    pub(crate) fn relax<P: Puzzle<State = S, Move = Mv>>(
+        &mut self,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
+        edges: impl Edges<P>,
+        budget: &mut Budget,
+        mut visit: impl FnMut(&Labelled<S, Memo>, Relaxed, &mut Budget) -> Result<(), Limit>,
+    ) -> Result<(), Limit> {
+        let ties = &mut self.ties;
+        self.seen.flush(
+            guide.puzzle,
+            budget,
+            #[inline(always)]
+            move |store, child, budget| {
+                let child = relax(guide, edges, store, child, &mut budget.memory)?;
+                if let Some(ties) = ties
+                    && child.is_tie
+                {
+                    ties.push((child.id, child.parent, child.g), &mut budget.memory)?;
+                }
+                visit(store, child, budget)
+            },
+        )
+    }
+
+    /// Ready when the step allows another expansion, and the store has room for it.
+    #[inline]
+    pub(crate) fn ready(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        budget: &mut Budget,
+    ) -> Poll<Result<(), Limit>> {
+        self.seen.ready(puzzle, budget)
+    }
+
+    /// Opens the states again whose neighbours a limit kept from being relaxed.
+    pub(crate) fn abandon_batch(&mut self, memory: &mut Memory) {
+        for id in self.seen.abandon_batch(memory) {
+            self.reopen(id);
+        }
+    }
+
+    /// Marks a state as open. It is not queued.
+    pub(crate) fn reopen(&mut self, id: Id) {
+        self.seen.store.label_mut(id).link &= !CLOSED;
+    }
+
+    /// The numbers of the states from its root to this one.
+    pub(crate) fn ids_to(&self, mut id: Id) -> Vec<Id> {
+        let mut path = Vec::with_capacity(USUAL_PATH);
+        while id != NO_ID {
+            path.push(id);
+            id = self.store().label(id).parent();
+        }
+        path.reverse();
+        path
+    }
+
+    /// The states from its root to this one.
+    pub(crate) fn path_to(&self, id: Id) -> Vec<&S> {
+        path_to(self.store(), id, Label::parent)
     }
 }
 
-/// The states from this one to its root, by the `parent` in each label.
-pub(crate) fn path_to_root<S: Clone + Eq + std::hash::Hash, L>(
+/// Stores a child that is new, or gives a known one this way if it is cheaper.
+#[inline(always)]
+fn relax<P: Puzzle, H: Heuristic<P> + ?Sized>(
+    Guide {
+        puzzle,
+        heuristic,
+        measure,
+    }: Guide<P, H, impl Measure>,
+    edges: impl Edges<P>,
+    store: &mut Labelled<P::State, H::Memo>,
+    Child { state, key, way }: Child<P::State, Edge<P::Move, H::Memo>>,
+    memory: &mut Memory,
+) -> Result<Relaxed, Limit> {
+    let Edge {
+        parent,
+        g,
+        mut memo,
+        mv,
+    } = way;
+    let mut h = 0;
+    let (Seen { id, is_new }, known) = store.insert(
+        puzzle,
+        (key, state),
+        #[inline(always)]
+        |store, to| {
+            if size_of::<H::Memo>() > 0 {
+                let from = store.state(parent);
+                match mv.and_then(|mv| edges.move_to(puzzle, from, to, mv)) {
+                    Some(mv) => heuristic.update(puzzle, &mut memo, from, mv, to),
+                    None => memo = heuristic.memo(puzzle, to),
+                }
+                heuristic.prepare(puzzle, &mut iter::once((&mut memo, Cost::MAX)));
+            }
+            h = heuristic.estimate(puzzle, to, &memo);
+            Label {
+                g,
+                link: parent,
+                memo,
+            }
+        },
+        memory,
+    )?;
+    let mut child = Relaxed {
+        parent,
+        ..Relaxed::open(id, g, h)
+    };
+    if is_new {
+        return Ok(child);
+    } else if !measure.is_shorter(g, known.g) {
+        child.h = None;
+        child.is_tie = g == known.g;
+        return Ok(child);
+    }
+    let memo = known.memo;
+    *store.label_mut(id) = Label {
+        g,
+        link: parent,
+        memo,
+    };
+    child.was_closed = !known.is_open();
+    child.h = Some(heuristic.estimate(puzzle, store.state(id), &memo));
+    Ok(child)
+}
+
+/// The states from its root to this one, by the `parent` in each label.
+pub(crate) fn path_to<S: Eq + Hash, L>(
     store: &Store<S, L>,
     mut id: Id,
     parent: impl Fn(&L) -> Id,
 ) -> Vec<&S> {
-    let mut path = Vec::with_capacity(32);
-    while let Some(state) = store.get(id) {
+    let mut path = Vec::with_capacity(USUAL_PATH);
+    while id != NO_ID {
+        let (state, label) = store.node(id);
         path.push(state);
-        id = parent(store.label(id));
+        id = parent(label);
     }
+    path.reverse();
     path
 }
 
-/// Keeps the way to `child` if it is the cheapest so far, and gives a new state its memo.
-#[inline(always)]
-pub(crate) fn relax<P: Puzzle, H: Heuristic<P> + ?Sized>(
-    puzzle: &P,
-    heuristic: &H,
-    store: &mut Store<P::State, Label<H::Memo>>,
-    child: &Child<P, Label<H::Memo>>,
-) -> Option<Improved> {
-    let (id, mut label, mut was_closed) = (child.seen.id, child.label, false);
-    if !child.seen.is_new {
-        let known = store.label_mut(id);
-        if label.cost >= known.cost {
-            return None;
-        }
-        (label.memo, was_closed) = (known.memo, !known.is_open());
-        *known = label;
-    }
-    let (mut memo, state) = (
-        label.memo,
-        child
-            .states
-            .map_or_else(|| store.state(id), |states| states[1]),
-    );
-    let needs_memo = child.seen.is_new && size_of::<H::Memo>() > 0;
-    if needs_memo {
-        match child.edge.mv {
-            Some(mv) => {
-                let from = child
-                    .states
-                    .map_or_else(|| store.state(child.edge.parent), |states| states[0]);
-                heuristic.update(puzzle, &mut memo, from, mv, state);
-            }
-            None => memo = heuristic.memo(puzzle, state),
-        }
-        heuristic.prepare(puzzle, &mut std::iter::once((&mut memo, Cost::MAX)));
-    }
-    let estimate = heuristic.estimate(puzzle, state, &memo);
-    if needs_memo {
-        store.label_mut(id).memo = memo;
-    }
-    Some(Improved {
-        id,
-        cost: label.cost,
-        estimate,
-        was_closed,
-    })
-}
-
-/// The state with the lowest estimate so far.
+/// The state with the lowest estimate so far, and among those the cheapest to reach.
 #[derive(Clone, Copy)]
 pub(crate) struct Nearest {
-    estimate: Cost,
+    h: Cost,
+    g: Cost,
     id: Id,
 }
 
 impl Nearest {
     pub(crate) const NONE: Self = Self {
-        estimate: Cost::MAX,
+        h: Cost::MAX,
+        g: 0,
         id: NO_ID,
     };
 
-    #[inline(always)]
-    pub(crate) fn offer(&mut self, id: Id, estimate: Cost) {
-        if estimate < self.estimate {
-            *self = Self { estimate, id };
+    #[inline]
+    pub(crate) fn offer(&mut self, id: Id, g: Cost, h: Cost) {
+        if h <= self.h && (h < self.h || g < self.g) {
+            *self = Self { h, g, id };
         }
     }
 
@@ -193,10 +386,10 @@ pub(crate) struct Zero;
 impl<P: Puzzle> Heuristic<P> for Zero {
     type Memo = ();
 
-    #[inline(always)]
+    #[inline]
     fn memo(&self, _: &P, _: &P::State) {}
 
-    #[inline(always)]
+    #[inline]
     fn estimate(&self, _: &P, _: &P::State, (): &()) -> Cost {
         0
     }

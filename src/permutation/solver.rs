@@ -7,10 +7,10 @@ use super::packed::{Form, Menus, Packed};
 use super::vector::Blocks;
 use super::{PermutationPuzzle, Position, Turn};
 use crate::budget::{DEFAULT_MEMORY, Limits};
-use crate::engine::screen;
+use crate::engine::validate_start;
 use crate::search::{SharedPerimeter, Shells};
 use crate::threads::Threads;
-use crate::{Cost, Progress, Search, SearchError, Solution};
+use crate::{Cost, Progress, Puzzle, Search, SearchError, Solution, Stats};
 
 /// Finds the fewest moves for positions of one [`PermutationPuzzle`]. [The module](super) has examples.
 ///
@@ -95,7 +95,11 @@ impl PermutationSolver {
     // Inline, so that only programs that call it compile the searches.
     #[inline]
     pub fn solve(&self, position: &Position) -> Result<Solution<Turn>, SearchError> {
-        screen(&self.puzzle, &mut vec![position.clone()])?;
+        validate_start(&self.puzzle, position)?;
+        if self.puzzle.is_unsolvable(position) {
+            let stats = Stats::default();
+            return Err(SearchError::Unsolvable { stats });
+        }
         match position.bytes.len() {
             ..=32 => self.solve_as::<Blocks<2>>(position),
             33..=64 => self.solve_as::<Blocks<4>>(position),

@@ -233,7 +233,7 @@ impl<'a, P: Puzzle> FixedMoves<'a, P> {
         budget: &mut Budget,
     ) -> Result<P::State, LearnError> {
         positions.try_fold(start.clone(), |state, position| {
-            budget.call().map_err(LearnError::stopped)?;
+            budget.upkeep().map_err(LearnError::stopped)?;
             self.test_moves(&state)?;
             Ok(self.puzzle.apply(&state, self.moves[position].0))
         })

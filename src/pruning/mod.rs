@@ -39,8 +39,8 @@ pub(crate) use automaton::{Automaton, START};
 use learn::FixedMoves;
 
 use crate::budget::Budget;
-use crate::search::Learned;
-pub(crate) use crate::search::REDUNDANT;
+use crate::engine::Learned;
+pub(crate) use crate::engine::REDUNDANT;
 use crate::{Limit, Puzzle, Search};
 
 /// Why no pruning was learned.

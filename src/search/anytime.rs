@@ -7,7 +7,7 @@ use std::{fmt, iter::FusedIterator, ops::Deref};
 use super::weighted::{WeightedAStar, WeightedRun};
 use crate::budget::Budget;
 use crate::engine::route::Route;
-use crate::engine::{self, Engine, Run, Step, Stop, Task, finish};
+use crate::engine::{Driver, Engine, Run, Step, Stop, Task};
 use crate::{Cost, Guarantee, Heuristic, Puzzle, Search, SearchError, Solution, Weight};
 
 impl<'a, P: Puzzle> Search<'a, P> {
@@ -17,7 +17,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
     /// The list ends with a solution of [`LeastCost`](Guarantee::LeastCost), which may be the last one
     /// again, or with an error. Before the error of a limit, the best solution comes once more if its
     /// bound has risen. So `flatten().last()` is the best that the limits allow. They cover the whole
-    /// list, from the first call of `next`.
+    /// list.
     ///
     /// ```
     /// use fewest::tiles::{Goal, LinearConflict, Size, SlidingPuzzle};
@@ -38,10 +38,12 @@ impl<'a, P: Puzzle> Search<'a, P> {
         weight: Weight,
     ) -> Improvements<'a, P, H> {
         Improvements {
-            search: self.clone(),
-            starts: vec![start.clone()],
-            phase: Phase::NotBegun(Anytime::new(heuristic, weight)),
+            puzzle: self.puzzle,
+            driver: Some(Box::new(
+                self.driver(Anytime::new(heuristic, weight), vec![start.clone()]),
+            )),
             reported: None,
+            error: None,
         }
     }
 }
@@ -115,53 +117,44 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Anytime<H> {
 /// The iterator of [`Search::anytime`].
 #[must_use = "the search runs only as solutions are taken"]
 pub struct Improvements<'a, P: Puzzle, H: Heuristic<P> + ?Sized> {
-    search: Search<'a, P>,
-    starts: Vec<P::State>,
-    phase: Phase<'a, P, H>,
+    puzzle: &'a P,
+    /// `None` once the search has ended.
+    driver: Option<Box<Driver<'a, P, Anytime<&'a H>>>>,
     /// The cost and the lower bound of the last solution.
     reported: Option<(Cost, Cost)>,
-}
-
-enum Phase<'a, P: Puzzle, H: Heuristic<P> + ?Sized> {
-    NotBegun(Anytime<&'a H>),
-    Improving(Box<(AnytimeRun<P, &'a H>, Budget<'a>)>),
-    /// With the error that is still to come.
-    Done(Option<SearchError>),
+    /// The error that is still to come.
+    error: Option<SearchError>,
 }
 
 impl<P: Puzzle, H: Heuristic<P> + ?Sized> Iterator for Improvements<'_, P, H> {
     type Item = Result<Solution<P::Move>, SearchError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (puzzle, starts) = (self.search.puzzle, &mut self.starts);
-        let mut improving = match std::mem::replace(&mut self.phase, Phase::Done(None)) {
-            Phase::NotBegun(anytime) => {
-                let mut budget = Budget::new(&self.search.limits);
-                match engine::begin(anytime, puzzle, starts, &mut budget) {
-                    Ok(run) => Box::new((run, budget)),
-                    Err(stop) => return Some(Err(stop.into_error(&budget))),
-                }
-            }
-            Phase::Improving(improving) => improving,
-            Phase::Done(error) => return error.map(Err),
+        let Some(driver) = &mut self.driver else {
+            return self.error.take().map(Err);
         };
-        let (run, budget) = &mut *improving;
         let is_better = |cost| self.reported.is_none_or(|(last, _)| cost < last);
-        let error = finish(|| run.improve(Task { puzzle, starts }, is_better, budget)).err();
-        let error = error.map(|stop| stop.into_error(budget));
-        let best = engine::conclude(run.0.best_so_far(), budget);
-        let best = best.map(|(_, solution)| solution);
-        let news = best
-            .as_ref()
-            .ok()
-            .map(|best| (best.cost(), best.lower_bound()));
-        self.phase = match (error, news) {
-            (Some(error), _) if news.is_none() || news == self.reported => return Some(Err(error)),
-            (None, Some((cost, bound))) if bound < cost => Phase::Improving(improving),
-            (error, _) => Phase::Done(error),
-        };
+        let improved = driver.work(self.puzzle, |run, task, budget| {
+            run.improve(task, is_better, budget)
+        });
+        self.error = improved.err();
+        let best = driver.run().and_then(|run| run.0.best_so_far().ok());
+        let best =
+            best.map(|(route, guarantee)| route.into_solution(guarantee, driver.budget.stats()));
+
+        let found = best.as_ref().and_then(|best| best.as_ref().ok());
+        let news = found.map(|best| (best.cost(), best.lower_bound()));
+        let is_last = news.is_none_or(|(cost, bound)| cost <= bound);
+        if is_last || self.error.is_some() {
+            self.driver = None;
+        }
+        if self.error.is_some() && (news.is_none() || news == self.reported) {
+            return self.error.take().map(Err);
+        } else if is_last {
+            self.error = None;
+        }
         self.reported = news;
-        Some(best)
+        best
     }
 }
 

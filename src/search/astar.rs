@@ -1,21 +1,19 @@
-//! A*, of which Dijkstra's algorithm is a special case.
+//! A*, of which Dijkstra's algorithm is a special case. It expands the open state with the lowest
+//! `f = g + h`, until that is a goal.
 //!
 //! A state that is reached more cheaply is opened again, so the heuristic need not be consistent.
 
-use std::ops::Deref;
 use std::task::{Poll, ready};
+use std::{hash::Hash, ops::Deref};
 
 use crate::budget::Budget;
-use crate::collections::{Arena, Id, NO_ID, Queue, Recall, Store, cold_path};
-use crate::engine::edges::{ByCost, Forward, Measure};
-use crate::engine::explorer::{Child, Edge, Visitor};
+use crate::collections::{Id, Queue};
+use crate::engine::edges::Forward;
+use crate::engine::measure::{ByCost, Measure};
 use crate::engine::route::Route;
-use crate::engine::tree::{Label, Nearest, Tree, Zero, relax};
+use crate::engine::tree::{Guide, Nearest, Relaxed, Tree, Zero};
 use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
-use crate::{Cost, Guarantee, Heuristic, Limit, Puzzle, Search, SearchError, Solution};
-
-/// A search that expands fewer states than this for each unit of cost heads straight for the goal.
-const WIDE: u64 = 4;
+use crate::{Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution};
 
 impl<P: Puzzle> Search<'_, P> {
     /// Dijkstra's algorithm, which is A\* with no heuristic: a solution of least cost.
@@ -67,195 +65,189 @@ impl<H> AStar<H> {
     }
 }
 
-pub(crate) struct AStarRun<
-    P: Puzzle,
-    H: Deref<Target: Heuristic<P>>,
-    M = ByCost,
-    const TIES: bool = false,
-> {
-    pub tree: Tree<P, MemoOf<P, H>>,
-    pub open: Open<H, TIES>,
-    pub measure: M,
-    /// The highest priority that has come first. No solution is below it.
+/// A* under way. It is given the puzzle and the heuristic at each call, so its type names neither.
+pub(crate) struct BestFirst<S, Mv, Memo> {
+    pub tree: Tree<S, Mv, Memo>,
+    pub open: OpenList,
+}
+
+/// The open states, by `f`.
+pub(crate) struct OpenList {
+    pub queue: Queue,
+    /// The highest `f` that has come first. No solution is below it.
     pub lower_bound: Cost,
+    pub nearest: Nearest,
+}
+
+impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> BestFirst<S, Mv, Memo> {
+    /// A search in which the `starts` are open.
+    pub(crate) fn new<P: Puzzle<State = S>>(
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
+        starts: &[S],
+        budget: &mut Budget,
+    ) -> Result<Self, Limit> {
+        let mut tree = Tree::new(guide.puzzle);
+        let mut open = OpenList {
+            queue: Queue::new(&mut budget.memory)?,
+            lower_bound: 0,
+            nearest: Nearest::NONE,
+        };
+        for start in starts {
+            let root = tree.plant(guide, start, budget)?;
+            open.push(guide.measure, root, budget)?;
+        }
+        Ok(Self { tree, open })
+    }
+
+    /// Expands states until a goal comes first.
+    pub(crate) fn find_goal<P: Puzzle<State = S, Move = Mv>>(
+        &mut self,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
+        budget: &mut Budget,
+    ) -> Step<Id> {
+        while let Some(id) = ready!(self.close_next(guide, budget))? {
+            if guide.puzzle.is_goal(self.tree.store().state(id)) {
+                return Poll::Ready(Ok(id));
+            }
+            self.expand(guide, id, budget)?;
+        }
+        Poll::Ready(Err(Stop::Exhausted))
+    }
+
+    /// Sees to it that the `g` of a `goal` is the cost of the path to it, and gives that path. A heuristic
+    /// that overestimates can leave one of its states open, with a cheaper way that those after it
+    /// have yet to hear of.
+    pub(crate) fn settle<P: Puzzle<State = S, Move = Mv>>(
+        &mut self,
+        goal: Id,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
+        budget: &mut Budget,
+    ) -> Step<Vec<Id>> {
+        let mut path = Vec::new();
+        let mut unchecked = 0..0;
+        let mut is_settled = false;
+        loop {
+            self.relax(guide, budget)?;
+            if let Some(step) =
+                unchecked.find(|&step| self.tree.store().label(path[step]).is_open())
+            {
+                ready!(self.tree.ready(guide.puzzle, budget))?;
+                self.tree.close(path[step]);
+                self.expand(guide, path[step], budget)?;
+                is_settled = false;
+            } else if is_settled {
+                return Poll::Ready(Ok(path));
+            } else {
+                path = self.tree.ids_to(goal);
+                unchecked = 0..path.len() - 1;
+                is_settled = true;
+            }
+        }
+    }
+
+    /// Closes the open state with the lowest `f`, if there is one.
+    #[inline]
+    pub(crate) fn close_next<P: Puzzle<State = S, Move = Mv>>(
+        &mut self,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
+        budget: &mut Budget,
+    ) -> Poll<Result<Option<Id>, Limit>> {
+        loop {
+            if !self.tree.can_wait(&self.open.queue, budget) {
+                self.relax(guide, budget)?;
+            }
+            ready!(self.tree.ready(guide.puzzle, budget))?;
+            let Some((f, id)) = ready!(self.open.queue.pop(budget))? else {
+                return Poll::Ready(Ok(None));
+            };
+            if let Some(g) = self.tree.close(id) {
+                budget.bound = budget.bound.max(g);
+                self.open.lower_bound = self.open.lower_bound.max(f);
+                return Poll::Ready(Ok(Some(id)));
+            }
+            budget.upkeep()?;
+        }
+    }
+
+    /// Lists the children of a state, which [`close_next`](Self::close_next) relaxes.
+    #[inline(always)]
+    pub(crate) fn expand<P: Puzzle<State = S, Move = Mv>, H: ?Sized>(
+        &mut self,
+        Guide {
+            puzzle, measure, ..
+        }: Guide<P, H, impl Measure>,
+        id: Id,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        self.tree
+            .expand(puzzle, (Forward(measure), measure), id, budget)
+    }
+
+    /// Opens the children to which there is now a cheaper way.
+    #[inline]
+    pub(crate) fn relax<P: Puzzle<State = S, Move = Mv>>(
+        &mut self,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let open = &mut self.open;
+        self.tree.relax(
+            guide,
+            Forward(guide.measure),
+            budget,
+            #[inline(always)]
+            move |_, child, budget| open.push(guide.measure, child, budget),
+        )
+    }
+}
+
+impl OpenList {
+    /// Queues a state that has been opened, unless no solution through it is possible or allowed.
+    #[inline(always)]
+    pub(crate) fn push(
+        &mut self,
+        measure: impl Measure,
+        state: Relaxed,
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
+        let Relaxed {
+            id, g, h: Some(h), ..
+        } = state
+        else {
+            return Ok(());
+        };
+        self.nearest.offer(id, g, h);
+        let Some(f) = measure.f(g, h, &mut budget.ceiling) else {
+            return Ok(());
+        };
+        let (priority, tie) = measure.rank(f, h, self.lower_bound);
+        self.queue.push(priority, tie, id, &mut budget.memory)
+    }
 }
 
 /// The memo of the heuristic that `H` points to.
 pub(crate) type MemoOf<P, H> = <<H as Deref>::Target as Heuristic<P>>::Memo;
 
-/// The states that wait, by cost plus estimate.
-pub(crate) struct Open<H, const TIES: bool> {
+pub(crate) struct AStarRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
     pub heuristic: H,
-    pub queue: Queue,
-    pub nearest: Nearest,
-    /// If `TIES` says that all best ways are wanted: a state, a further parent, and the cost by that parent.
-    pub ties: Arena<(Id, Id, Cost)>,
+    pub search: BestFirst<P::State, P::Move, MemoOf<P, H>>,
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AStarRun<P, H> {
     fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
-        let puzzle = task.puzzle;
-        while let Some(id) = ready!(self.close_next(puzzle, budget))? {
-            if puzzle.is_goal(self.tree.store.state(id)) {
-                return Poll::Ready(Ok((self.route_to(task, id)?, Guarantee::LeastCost)));
-            }
-            self.expand(puzzle, id, budget)?;
-        }
-        Poll::Ready(Err(Stop::Exhausted))
+        let guide = Guide::new(task.puzzle, &*self.heuristic, ByCost);
+        let goal = ready!(self.search.find_goal(guide, budget))?;
+        let route = Route::through(task, &self.search.tree.path_to(goal), Metric::Cost)?;
+        Poll::Ready(Ok((route, Guarantee::LeastCost)))
     }
 
     fn lower_bound(&self) -> Cost {
-        self.lower_bound
+        self.search.open.lower_bound
     }
 
     fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
-        self.route_to(task, self.open.nearest.get()?).ok()
-    }
-}
-
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>, M: Measure, const TIES: bool>
-    AStarRun<P, H, M, TIES>
-{
-    pub(crate) fn new(puzzle: &P, heuristic: H, measure: M) -> Self {
-        Self {
-            tree: Tree::new(puzzle, Recall::Number),
-            open: Open {
-                heuristic,
-                queue: Queue::new(),
-                nearest: Nearest::NONE,
-                ties: Arena::new(),
-            },
-            measure,
-            lower_bound: 0,
-        }
-    }
-
-    /// Opens the starts.
-    pub(crate) fn plant(
-        &mut self,
-        puzzle: &P,
-        starts: &[P::State],
-        budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        starts.iter().try_for_each(|start| {
-            let root = self
-                .tree
-                .plant(puzzle, &*self.open.heuristic, start, budget)?;
-            self.open.push(root.id, 0, root.estimate, budget)
-        })
-    }
-
-    /// Closes the open state with the lowest cost plus estimate, if there is one.
-    #[inline(always)]
-    pub(crate) fn close_next(
-        &mut self,
-        puzzle: &P,
-        budget: &mut Budget,
-    ) -> Poll<Result<Option<Id>, Limit>> {
-        loop {
-            if self.tree.has_batch() {
-                cold_path();
-                self.extend_batch(puzzle, budget)?;
-            }
-            ready!(self.tree.ready(puzzle, budget))?;
-            let Some((priority, id)) = ready!(self.open.queue.pop(budget))? else {
-                return Poll::Ready(Ok(None));
-            };
-            let label = self.tree.store.label_mut(id);
-            if label.close() {
-                budget.bound = budget.bound.max(label.cost);
-                self.lower_bound = self.lower_bound.max(priority);
-                return Poll::Ready(Ok(Some(id)));
-            }
-            cold_path();
-        }
-    }
-
-    /// Only equally good states share a batch. A search that is not [`WIDE`] would waste most of one,
-    /// and goes state by state.
-    #[inline(always)]
-    fn extend_batch(&mut self, puzzle: &P, budget: &mut Budget) -> Result<(), Limit> {
-        match self.open.queue.tied() {
-            Some(next) if budget.counts.expanded / WIDE > budget.bound => {
-                self.tree.store.prefetch(next);
-            }
-            _ => (self.tree).flush(puzzle, &mut self.open, budget)?,
-        }
-        Ok(())
-    }
-
-    /// Opens the children of a state to which it is the cheapest way so far.
-    #[inline(always)]
-    pub(crate) fn expand(&mut self, puzzle: &P, id: Id, budget: &mut Budget) -> Result<(), Limit> {
-        (self.tree).expand(puzzle, Forward(self.measure), id, &mut self.open, budget)
-    }
-
-    pub(crate) fn route_to(&self, task: Task<P>, id: Id) -> Result<Route<P>, SearchError> {
-        Route::through(
-            task,
-            self.tree.path_to_root(id).into_iter().rev(),
-            self.measure.metric(),
-        )
-    }
-}
-
-impl<H, const TIES: bool> Open<H, TIES> {
-    /// Queues a state, unless no solution through it is possible or allowed.
-    #[inline(always)]
-    pub(crate) fn push(
-        &mut self,
-        id: Id,
-        cost: Cost,
-        estimate: Cost,
-        budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        self.nearest.offer(id, estimate);
-        match budget.ceiling.add_estimate(cost, estimate) {
-            Some(total) => self.queue.push(total, estimate, id, &mut budget.memory),
-            None => Ok(()),
-        }
-    }
-}
-
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>, const TIES: bool> Visitor<P, Label<MemoOf<P, H>>>
-    for Open<H, TIES>
-{
-    const USES_MOVES: bool = size_of::<MemoOf<P, H>>() > 0;
-    const BRANCHES: bool = true;
-
-    #[inline(always)]
-    fn came_from(label: &Label<MemoOf<P, H>>) -> Id {
-        // A free move back may be a tie.
-        if TIES { NO_ID } else { label.parent() }
-    }
-
-    #[inline(always)]
-    fn label(
-        &mut self,
-        edge: Edge<P::Move>,
-        parent: impl FnOnce() -> Label<MemoOf<P, H>>,
-        budget: &mut Budget,
-    ) -> Option<Label<MemoOf<P, H>>> {
-        parent().extended(edge, &mut budget.ceiling)
-    }
-
-    #[inline(always)]
-    fn visit(
-        &mut self,
-        puzzle: &P,
-        store: &mut Store<P::State, Label<MemoOf<P, H>>>,
-        child: Child<P, Label<MemoOf<P, H>>>,
-        budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        let (id, cost) = (child.seen.id, child.label.cost);
-        if let Some(improved) = relax(puzzle, &*self.heuristic, store, &child) {
-            self.push(id, cost, improved.estimate, budget)
-        } else if TIES && cost == store.label(id).cost {
-            self.ties
-                .push((id, child.edge.parent, cost), &mut budget.memory)
-        } else {
-            Ok(())
-        }
+        let path = self.search.tree.path_to(self.search.open.nearest.get()?);
+        Route::through(task, &path, Metric::Cost).ok()
     }
 }
 
@@ -267,9 +259,15 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for AStar<H> {
     }
 
     fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
-        let mut run = AStarRun::new(task.puzzle, self.0, ByCost);
-        run.plant(task.puzzle, task.starts, budget)?;
-        Ok(run)
+        let search = BestFirst::new(
+            Guide::new(task.puzzle, &*self.0, ByCost),
+            task.starts,
+            budget,
+        )?;
+        Ok(AStarRun {
+            heuristic: self.0,
+            search,
+        })
     }
 }
 
@@ -290,6 +288,6 @@ impl<P: Puzzle> Run<P> for DijkstraRun<P> {
     }
 
     fn lower_bound(&self) -> Cost {
-        self.0.lower_bound
+        self.0.lower_bound()
     }
 }

@@ -11,12 +11,14 @@ use crate::budget::Budget;
 use crate::collections::{Id, NO_ID, Recall, Store, prefetch};
 use crate::engine::edges::{each_child, stored_form};
 use crate::engine::route::Route;
-use crate::engine::tree::path_to_root;
+use crate::engine::tree::{Nearest, path_to};
 use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution};
 
 /// How many children are considered while one prefetch arrives.
 const PREFETCH_AHEAD: usize = 6;
+/// Fewer states than this stay in the cache, and need no prefetch.
+const CACHED_STATES: Id = 1 << 13;
 
 impl<P: Puzzle> Search<'_, P> {
     /// Beam search: some solution, for a space that is too large for the other solvers. Nothing is
@@ -75,20 +77,21 @@ impl<H> Beam<H> {
 }
 
 /// How a stored state was reached.
-struct Label {
+#[derive(Clone, Copy)]
+struct Arrival {
     parent: Id,
     cost: Cost,
 }
 
 /// A state of a layer.
-struct Node<M, Memo> {
+struct Kept<M, Memo> {
     id: Id,
     memo: Memo,
     undo: Option<M>,
 }
 
 /// A candidate for the next layer.
-struct Child<P: Puzzle> {
+struct Candidate<P: Puzzle> {
     state: P::State,
     cost: Cost,
     /// The place of its parent in the layer, or [`NO_ID`] for a start.
@@ -101,21 +104,20 @@ pub(crate) struct BeamRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
     score: H,
     /// It may change between steps.
     pub width: usize,
-    kept: Store<P::State, Label>,
-    layer: Vec<Node<P::Move, MemoOf<P, H>>>,
-    next_layer: Vec<Node<P::Move, MemoOf<P, H>>>,
-    children: Children<P>,
+    kept: Store<P::State, Arrival>,
+    layer: Vec<Kept<P::Move, MemoOf<P, H>>>,
+    next_layer: Vec<Kept<P::Move, MemoOf<P, H>>>,
+    children: Candidates<P>,
     /// How many nodes of the layer have been expanded, and how many children considered.
     expanded: usize,
     considered: usize,
     depth: usize,
-    /// The lowest score of a state that was kept, and that state.
-    nearest: (Cost, Id),
+    nearest: Nearest,
 }
 
 /// The children of a layer.
-struct Children<P: Puzzle> {
-    list: Vec<Child<P>>,
+struct Candidates<P: Puzzle> {
+    list: Vec<Candidate<P>>,
     /// The cost plus score of each, and its place in the list.
     ranking: Vec<(Cost, usize)>,
     /// The cost, the score and the place of the best goal.
@@ -133,10 +135,10 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Beam<H> {
 
     fn begin(
         self,
-        Task { puzzle, starts }: Task<P>,
+        Task { puzzle, starts, .. }: Task<P>,
         budget: &mut Budget,
     ) -> Result<Self::Run, Stop> {
-        let mut children = Children {
+        let mut children = Candidates {
             list: Vec::new(),
             ranking: Vec::new(),
             goal: None,
@@ -145,8 +147,10 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Beam<H> {
         for start in starts {
             budget.upkeep()?;
             let state = stored_form(puzzle, start).into_owned();
-            let score = (self.score).estimate(puzzle, &state, &self.score.memo(puzzle, &state));
-            let start = Child {
+            let score = self
+                .score
+                .estimate(puzzle, &state, &self.score.memo(puzzle, &state));
+            let start = Candidate {
                 state,
                 cost: 0,
                 parent: NO_ID,
@@ -165,7 +169,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Beam<H> {
             expanded: 0,
             considered: 0,
             depth: 0,
-            nearest: (Cost::MAX, NO_ID),
+            nearest: Nearest::NONE,
         })
     }
 }
@@ -197,7 +201,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for BeamRun<P, H> {
     }
 
     fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
-        self.route(task, self.nearest.1, None).ok()
+        self.route(task, self.nearest.get()?, None).ok()
     }
 }
 
@@ -214,39 +218,33 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
             budget.expand()?;
             let (state, cost) = (self.kept.state(node.id), self.kept.label(node.id).cost);
             let parent = u32::try_from(self.expanded).map_err(|_| Limit::Memory)?;
-            each_child(
-                puzzle,
-                state,
-                Metric::Cost,
-                #[inline(always)]
-                |mv, next, length| {
-                    if node.undo == Some(mv) {
-                        return Ok(());
+            each_child(puzzle, state, Metric::Cost, |mv, next, length| {
+                if node.undo == Some(mv) {
+                    return Ok(());
+                }
+                budget.counts.generated += 1;
+                let Some(cost) = budget.ceiling.add(cost, length) else {
+                    return Ok(());
+                };
+                let form = puzzle.canonical(&next);
+                let (next, mv) = form.map_or((next, Some(mv)), |form| (form, None));
+                let memo = match mv {
+                    Some(mv) => {
+                        let mut memo = node.memo;
+                        self.score.update(puzzle, &mut memo, state, mv, &next);
+                        memo
                     }
-                    budget.counts.generated += 1;
-                    let Some(cost) = budget.ceiling.add(cost, length) else {
-                        return Ok(());
-                    };
-                    let form = puzzle.canonical(&next);
-                    let (next, mv) = form.map_or((next, Some(mv)), |form| (form, None));
-                    let memo = match mv {
-                        Some(mv) => {
-                            let mut memo = node.memo;
-                            self.score.update(puzzle, &mut memo, state, mv, &next);
-                            memo
-                        }
-                        None => self.score.memo(puzzle, &next),
-                    };
-                    let score = self.score.estimate(puzzle, &next, &memo);
-                    let child = Child {
-                        state: next,
-                        cost,
-                        parent,
-                        mv,
-                    };
-                    self.children.add(puzzle, child, score, budget)
-                },
-            )?;
+                    None => self.score.memo(puzzle, &next),
+                };
+                let score = self.score.estimate(puzzle, &next, &memo);
+                let child = Candidate {
+                    state: next,
+                    cost,
+                    parent,
+                    mv,
+                };
+                self.children.add(puzzle, child, score, budget)
+            })?;
             self.expanded += 1;
             if self.expanded == self.layer.len() {
                 budget.hold(self.kept.len() as usize + self.children.list.len());
@@ -266,16 +264,18 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
             ready!(self.kept.make_room(puzzle, budget))?;
             ready!(budget.pause());
             budget.upkeep()?;
-            self.prefetch();
+            self.prefetch(puzzle);
             self.considered += 1;
 
             let child = &self.children.list[place];
             let (parent, cost) = (self.parent_of(child), child.cost);
-            let label = Label { parent, cost };
-            let seen = (self.kept).add(puzzle, child.state.clone(), label, &mut budget.memory)?;
+            let label = Arrival { parent, cost };
+            let seen = self
+                .kept
+                .add(puzzle, child.state.clone(), label, &mut budget.memory)?;
             if seen.is_new || cost < self.kept.label(seen.id).cost {
-                *self.kept.label_mut(seen.id) = Label { parent, cost };
-                self.nearest = self.nearest.min((rank - cost, seen.id));
+                *self.kept.label_mut(seen.id) = Arrival { parent, cost };
+                self.nearest.offer(seen.id, cost, rank - cost);
                 let node = self.node(puzzle, child, seen.id);
                 budget.memory.push(&mut self.next_layer, node)?;
             }
@@ -297,11 +297,11 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
     }
 
     /// The memo is computed again, since most children are not kept and it may be large.
-    #[inline(always)]
-    fn node(&self, puzzle: &P, child: &Child<P>, id: Id) -> Node<P::Move, MemoOf<P, H>> {
+    #[inline]
+    fn node(&self, puzzle: &P, child: &Candidate<P>, id: Id) -> Kept<P::Move, MemoOf<P, H>> {
         let Some(mv) = child.mv else {
             let memo = self.score.memo(puzzle, &child.state);
-            return Node {
+            return Kept {
                 id,
                 memo,
                 undo: None,
@@ -310,29 +310,31 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
         let parent = &self.layer[child.parent as usize];
         let state = self.kept.state(parent.id);
         let (memo, undo) = (parent.memo, puzzle.undo(state, mv));
-        let mut node = Node { id, memo, undo };
+        let mut node = Kept { id, memo, undo };
         self.score
             .update(puzzle, &mut node.memo, state, mv, &child.state);
         node
     }
 
     #[inline]
-    fn parent_of(&self, child: &Child<P>) -> Id {
-        (self.layer.get(child.parent as usize)).map_or(NO_ID, |node| node.id)
+    fn parent_of(&self, child: &Candidate<P>) -> Id {
+        self.layer
+            .get(child.parent as usize)
+            .map_or(NO_ID, |node| node.id)
     }
 
     /// The best children lie scattered, and each leads to a slot, a parent and that one's state.
     #[inline]
-    fn prefetch(&self) {
-        let Children { list, ranking, .. } = &self.children;
+    fn prefetch(&self, puzzle: &P) {
+        let Candidates { list, ranking, .. } = &self.children;
         let Some(&(_, place)) = ranking.get(self.considered + 3 * PREFETCH_AHEAD) else {
             return;
         };
-        if self.kept.is_large() {
+        if self.kept.len() > CACHED_STATES {
             let ahead = |steps: usize| &list[ranking[self.considered + steps * PREFETCH_AHEAD].1];
             prefetch(list, place);
             prefetch(&self.layer, ahead(2).parent as usize);
-            self.kept.prefetch_look_up(&ahead(2).state);
+            self.kept.key(puzzle, &ahead(2).state);
             self.kept.prefetch(self.parent_of(ahead(1)));
         }
     }
@@ -344,17 +346,18 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
         id: Id,
         last: Option<&P::State>,
     ) -> Result<Route<P>, SearchError> {
-        let path = path_to_root(&self.kept, id, |label| label.parent);
-        Route::through(task, path.into_iter().rev().chain(last), Metric::Cost)
+        let mut path = path_to(&self.kept, id, |label| label.parent);
+        path.extend(last);
+        Route::through(task, &path, Metric::Cost)
     }
 }
 
-impl<P: Puzzle> Children<P> {
-    #[inline(always)]
+impl<P: Puzzle> Candidates<P> {
+    #[inline]
     fn add(
         &mut self,
         puzzle: &P,
-        child: Child<P>,
+        child: Candidate<P>,
         score: Cost,
         budget: &mut Budget,
     ) -> Result<(), Limit> {

@@ -1,20 +1,19 @@
-//! Breadth-first search. States are numbered as they come, so a layer is a range of numbers and no
-//! queue is needed.
+//! Breadth-first search: take the first state of the queue, and append its children that are new.
+//!
+//! States are numbered as they come, so the queue is a range of numbers.
 
-use std::ops::Range;
 use std::task::{Poll, ready};
+use std::{hash::Hash, ops::Range};
 
 use crate::budget::Budget;
-use crate::collections::{Id, NO_ID, Recall, Store};
-use crate::engine::edges::{ByMoves, Forward, stored_form};
-use crate::engine::explorer::{Child, Edge, Explorer, Visitor};
+use crate::collections::{Id, NO_ID, Recall, Seen, Store};
+use crate::engine::edges::{Edges, Forward, stored_form};
+use crate::engine::explorer::{Child, Explorer};
+use crate::engine::measure::ByMoves;
 use crate::engine::route::Route;
-use crate::engine::tree::path_to_root;
+use crate::engine::tree::path_to;
 use crate::engine::{Engine, Run, Step, Stop, Task};
 use crate::{Cost, Guarantee, Limit, Metric, Puzzle, Search, SearchError, Solution};
-
-/// New states are tested for goals so many at a time, which is faster than one by one.
-const MAX_UNTESTED: Id = 32;
 
 impl<P: Puzzle> Search<'_, P> {
     /// Breadth-first search: of the solutions with the fewest moves, the first in move order. With a
@@ -37,83 +36,72 @@ impl<P: Puzzle> Search<'_, P> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bfs;
 
-pub(crate) struct BfsRun<P: Puzzle> {
-    /// The label of a state is its parent.
-    seen: Explorer<P, Id>,
-    /// The states at `depth - 1` that have yet to be expanded.
-    layer: Range<Id>,
+pub(crate) struct BreadthFirst<S> {
+    pub seen: Parents<S>,
+    /// The front of the queue: the states at `depth - 1` that have yet to be expanded. All the states
+    /// after them are at `depth`, and are the rest of the queue.
+    pub queue: Range<Id>,
     depth: Cost,
-    /// The states before this one are no goals.
-    tested: Id,
+    goal: Option<Id>,
 }
 
-impl<P: Puzzle> Engine<P> for Bfs {
-    type Run = BfsRun<P>;
-
-    fn begin(
-        self,
-        Task { puzzle, starts }: Task<P>,
+impl<S: Clone + Eq + Hash> BreadthFirst<S> {
+    /// A search in which the starts are queued.
+    pub(crate) fn new<P: Puzzle<State = S>>(
+        task: Task<P>,
         budget: &mut Budget,
-    ) -> Result<BfsRun<P>, Stop> {
-        let mut seen = Explorer::new(puzzle, Recall::Presence);
-        for start in starts {
-            seen.add_root(
-                puzzle,
-                stored_form(puzzle, start).into_owned(),
-                NO_ID,
-                budget,
-            )?;
-        }
-        Ok(BfsRun {
+    ) -> Result<Self, Limit> {
+        let mut seen = Parents::new(task.puzzle, Recall::Presence);
+        let goal = seen.add_starts(task, budget)?;
+        Ok(Self {
             seen,
-            layer: 0..0,
+            queue: 0..0,
             depth: 0,
-            tested: 0,
+            goal,
         })
     }
-}
 
-impl<P: Puzzle> Run<P> for BfsRun<P> {
-    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
-        let (puzzle, seen) = (task.puzzle, &mut self.seen);
-        let mut keep_new = KeepNew(|_| {});
+    /// Expands states until one of their children is a goal.
+    pub(crate) fn find_goal(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        budget: &mut Budget,
+    ) -> Step<Id> {
         loop {
-            if self.layer.is_empty()
-                || seen.store.len() >= self.tested + MAX_UNTESTED.min(self.tested)
-            {
-                if let Some(goal) = first_goal(puzzle, &seen.store, self.tested) {
-                    let path = path_to_root(&seen.store, goal, |&parent| parent);
-                    let route = Route::through(task, path.into_iter().rev(), Metric::Moves)?;
-                    return Poll::Ready(Ok((route, Guarantee::FewestMoves)));
-                }
-                self.tested = seen.store.len();
+            if let Some(goal) = self.goal {
+                return Poll::Ready(Ok(goal));
             }
-            if self.layer.is_empty() {
-                self.layer.end = seen.store.len();
-                deepen(&mut self.depth, !self.layer.is_empty(), budget)?;
-            }
-            ready!(seen.ready(puzzle, budget))?;
-            let layer = &mut self.layer;
-            seen.expand_some(puzzle, Forward(ByMoves), layer, &mut keep_new, budget)?;
-            if self.layer.is_empty() {
-                seen.flush(puzzle, &mut keep_new, budget)?;
-            }
+            ready!(self.advance(puzzle, budget))?;
         }
     }
 
-    fn lower_bound(&self) -> Cost {
-        self.depth
+    /// Expands the front of the queue.
+    #[inline]
+    pub(crate) fn advance(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        budget: &mut Budget,
+    ) -> Step<()> {
+        if self.queue.is_empty() {
+            self.queue.end = self.seen.store().len();
+            deepen(&mut self.depth, !self.queue.is_empty(), budget)?;
+        }
+        let first_new = self.seen.store().len();
+        let expanded = ready!(self.seen.expand_front(
+            puzzle,
+            Forward(ByMoves),
+            &mut self.queue,
+            budget,
+            |_, _| {}
+        ));
+        let store = self.seen.store();
+        self.goal = (first_new..store.len()).find(|&id| puzzle.is_goal(store.state(id)));
+        // A goal counts even if a later state found no room.
+        if self.goal.is_none() {
+            expanded?;
+        }
+        Poll::Ready(Ok(()))
     }
-}
-
-/// The first goal among the states from `first` on.
-#[inline(never)]
-pub(super) fn first_goal<P: Puzzle>(
-    puzzle: &P,
-    store: &Store<P::State, Id>,
-    first: Id,
-) -> Option<Id> {
-    (first..store.len()).find(|&id| puzzle.is_goal(store.state(id)))
 }
 
 /// Goes on to solutions of one more move, if there is a layer to expand and the limit allows.
@@ -124,29 +112,115 @@ pub(super) fn deepen(depth: &mut Cost, has_layer: bool, budget: &mut Budget) -> 
     Ok(())
 }
 
-/// Stores each child that is new, with its parent. It tells a function each parent and child.
-pub(super) struct KeepNew<F>(pub F);
+/// The states that a breadth-first search has seen, each with the one from which it was reached.
+pub(crate) struct Parents<S>(Explorer<S, Id, Id>);
 
-impl<P: Puzzle, F: FnMut([Id; 2])> Visitor<P, Id> for KeepNew<F> {
-    #[inline(always)]
-    fn came_from(&parent: &Id) -> Id {
-        parent
+impl<S: Clone + Eq + Hash> Parents<S> {
+    pub(super) fn new(puzzle: &impl Puzzle<State = S>, recall: Recall) -> Self {
+        Self(Explorer::new(puzzle, recall))
     }
 
-    #[inline(always)]
-    fn label(&mut self, edge: Edge<P::Move>, _: impl FnOnce() -> Id, _: &mut Budget) -> Option<Id> {
-        Some(edge.parent)
+    #[inline]
+    pub(crate) fn store(&self) -> &Store<S, Id> {
+        &self.0.store
     }
 
-    #[inline(always)]
-    fn visit(
+    /// Adds a state that has no parent. It is in its stored form.
+    pub(super) fn add_root(
         &mut self,
-        _: &P,
-        _: &mut Store<P::State, Id>,
-        child: Child<P, Id>,
-        _: &mut Budget,
-    ) -> Result<(), Limit> {
-        self.0([child.edge.parent, child.seen.id]);
-        Ok(())
+        puzzle: &impl Puzzle<State = S>,
+        root: S,
+        budget: &mut Budget,
+    ) -> Result<Seen, Limit> {
+        self.0.add_root(puzzle, root, NO_ID, budget)
+    }
+
+    /// Adds the starts, up to the first that is a goal, and gives that one.
+    pub(super) fn add_starts<P: Puzzle<State = S>>(
+        &mut self,
+        task: Task<P>,
+        budget: &mut Budget,
+    ) -> Result<Option<Id>, Limit> {
+        let puzzle = task.puzzle;
+        for start in task.starts {
+            let root = self.add_root(puzzle, stored_form(puzzle, start).into_owned(), budget)?;
+            if root.is_new && puzzle.is_goal(self.store().state(root.id)) {
+                return Ok(Some(root.id));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes the first few states of the `queue`, and stores their new neighbours. `visit` sees each
+    /// neighbour after its parent.
+    #[inline]
+    pub(super) fn expand_front<P: Puzzle<State = S>>(
+        &mut self,
+        puzzle: &P,
+        edges: impl Edges<P>,
+        queue: &mut Range<Id>,
+        budget: &mut Budget,
+        mut visit: impl FnMut(Id, Seen),
+    ) -> Poll<Result<(), Limit>> {
+        let seen = &mut self.0;
+        ready!(seen.ready(puzzle, budget))?;
+        loop {
+            let parent = queue.start;
+            queue.start += 1;
+            seen.expand(
+                puzzle,
+                edges,
+                parent,
+                |&back| back,
+                budget,
+                move |_, _, _, _| Some(parent),
+            )?;
+            if queue.start == queue.end || !seen.has_room_in_batch() || !budget.has_more() {
+                break;
+            }
+        }
+        Poll::Ready(seen.flush(
+            puzzle,
+            budget,
+            #[inline(always)]
+            move |store,
+                  Child {
+                      state,
+                      key,
+                      way: parent,
+                  },
+                  budget| {
+                visit(
+                    parent,
+                    store.see(puzzle, (key, state), parent, &mut budget.memory)?,
+                );
+                Ok(())
+            },
+        ))
+    }
+
+    /// The states from its root to this one.
+    pub(crate) fn path_to(&self, id: Id) -> Vec<&S> {
+        path_to(self.store(), id, |&parent| parent)
+    }
+}
+
+impl<P: Puzzle> Engine<P> for Bfs {
+    type Run = BreadthFirst<P::State>;
+
+    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
+        Ok(BreadthFirst::new(task, budget)?)
+    }
+}
+
+impl<P: Puzzle> Run<P> for BreadthFirst<P::State> {
+    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
+        let goal = ready!(self.find_goal(task.puzzle, budget))?;
+        let route = Route::through(task, &self.seen.path_to(goal), Metric::Moves)?;
+        Poll::Ready(Ok((route, Guarantee::FewestMoves)))
+    }
+
+    fn lower_bound(&self) -> Cost {
+        self.depth
     }
 }

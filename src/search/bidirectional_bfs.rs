@@ -4,17 +4,15 @@
 //! met, every solution is longer than their depths together, so a meeting in the next layer is a
 //! shortest one. Both sides share a store, so one look-up finds duplicates and meetings alike.
 
-use std::cell::Cell;
 use std::ops::Range;
 use std::task::{Poll, ready};
 
-use super::bfs::{KeepNew, deepen, first_goal};
+use super::bfs::{Parents, deepen};
 use crate::budget::Budget;
-use crate::collections::{Id, NO_ID, Recall};
-use crate::engine::edges::{Backward, ByMoves, Forward, stored_form};
-use crate::engine::explorer::Explorer;
+use crate::collections::{Id, NO_ID, Recall, Seen};
+use crate::engine::edges::EitherWay;
+use crate::engine::measure::ByMoves;
 use crate::engine::route::Route;
-use crate::engine::tree::path_to_root;
 use crate::engine::{Engine, Run, Step, Stop, Task};
 use crate::{Cost, Guarantee, Metric, Puzzle, Reversible, Search, SearchError, Solution};
 
@@ -46,8 +44,7 @@ const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
 pub(crate) struct BidirectionalBfsRun<P: Puzzle> {
-    /// The label of a state is the one from which its side reached it.
-    seen: Explorer<P, Id>,
+    seen: Parents<P::State>,
     /// The last layer of each side.
     frontiers: [Range<Id>; 2],
     /// The side that is making a new layer, and the states that it has yet to expand.
@@ -62,32 +59,16 @@ pub(crate) struct BidirectionalBfsRun<P: Puzzle> {
 impl<P: Reversible> Engine<P> for BidirectionalBfs {
     type Run = BidirectionalBfsRun<P>;
 
-    fn begin(
-        self,
-        Task { puzzle, starts }: Task<P>,
-        budget: &mut Budget,
-    ) -> Result<Self::Run, Stop> {
-        let mut seen = Explorer::new(puzzle, Recall::Number);
-        for start in starts {
-            seen.add_root(
-                puzzle,
-                stored_form(puzzle, start).into_owned(),
-                NO_ID,
-                budget,
-            )?;
-        }
-        let forward = 0..seen.store.len();
-        let solved = first_goal(puzzle, &seen.store, 0);
+    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
+        let puzzle = task.puzzle;
+        let mut seen = Parents::new(puzzle, Recall::Number);
+        let solved = seen.add_starts(task, budget)?;
+        let forward = 0..seen.store().len();
         for goal in puzzle.goals().into_iter().take_while(|_| solved.is_none()) {
-            seen.add_root(
-                puzzle,
-                puzzle.canonical(&goal).unwrap_or(goal),
-                NO_ID,
-                budget,
-            )?;
+            seen.add_root(puzzle, puzzle.canonical(&goal).unwrap_or(goal), budget)?;
         }
         Ok(BidirectionalBfsRun {
-            frontiers: [forward.clone(), forward.end..seen.store.len()],
+            frontiers: [forward.clone(), forward.end..seen.store().len()],
             seen,
             side: BACKWARD,
             layer: 0..0,
@@ -99,18 +80,11 @@ impl<P: Reversible> Engine<P> for BidirectionalBfs {
 
 impl<P: Reversible> Run<P> for BidirectionalBfsRun<P> {
     fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
-        loop {
-            if let Some(ends) = self.meeting {
-                let [before, after] = ends.map(|id| path_to_root(&self.seen.store, id, |&id| id));
-                let route =
-                    Route::through(task, before.into_iter().rev().chain(after), Metric::Moves)?;
-                return Poll::Ready(Ok((route, Guarantee::FewestMoves)));
-            }
-            if self.layer.is_empty() {
-                self.begin_layer(budget)?;
-            }
-            ready!(self.expand_layer(task.puzzle, budget))?;
-        }
+        let path = ready!(self.find_path(task.puzzle, budget))?;
+        Poll::Ready(Ok((
+            Route::through(task, &path, Metric::Moves)?,
+            Guarantee::FewestMoves,
+        )))
     }
 
     fn lower_bound(&self) -> Cost {
@@ -119,8 +93,23 @@ impl<P: Reversible> Run<P> for BidirectionalBfsRun<P> {
 }
 
 impl<P: Reversible> BidirectionalBfsRun<P> {
+    /// Expands layers until the sides meet, and gives the stored states from a start to a goal.
+    pub(crate) fn find_path(&mut self, puzzle: &P, budget: &mut Budget) -> Step<Vec<&P::State>> {
+        loop {
+            if let Some([before, after]) = self.meeting {
+                let mut path = self.seen.path_to(before);
+                path.extend(self.seen.path_to(after).into_iter().rev());
+                return Poll::Ready(Ok(path));
+            }
+            if self.layer.is_empty() {
+                self.begin_layer(budget)?;
+            }
+            ready!(self.expand_layer(puzzle, budget))?;
+        }
+    }
+
     fn begin_layer(&mut self, budget: &mut Budget) -> Result<(), Stop> {
-        let len = self.seen.store.len();
+        let len = self.seen.store().len();
         self.frontiers[self.side].end = len;
         self.side = usize::from(self.frontiers[FORWARD].len() > self.frontiers[BACKWARD].len());
         self.layer = std::mem::replace(&mut self.frontiers[self.side], len..len);
@@ -131,27 +120,21 @@ impl<P: Reversible> BidirectionalBfsRun<P> {
     fn expand_layer(&mut self, puzzle: &P, budget: &mut Budget) -> Step<()> {
         // Only the other side's frontier can be met: its inner layers have been expanded, and would
         // have found this side then.
-        let (Range { start, end }, meeting) =
-            (self.frontiers[1 - self.side].clone(), &Cell::new(None));
-        let mut keep_new = KeepNew(move |[parent, child]: [Id; 2]| {
-            if child.wrapping_sub(start) < end - start {
-                meeting.set(meeting.get().or(Some([parent, child])));
-            }
-        });
-        let seen = &mut self.seen;
-        while !self.layer.is_empty() && meeting.get().is_none() {
-            ready!(seen.ready(puzzle, budget))?;
-            let layer = &mut self.layer;
-            if self.side == FORWARD {
-                seen.expand_some(puzzle, Forward(ByMoves), layer, &mut keep_new, budget)?;
-            } else {
-                seen.expand_some(puzzle, Backward(ByMoves), layer, &mut keep_new, budget)?;
-            }
+        let Range { start, end } = self.frontiers[1 - self.side];
+        let edges = EitherWay(self.side == FORWARD, ByMoves);
+        while !self.layer.is_empty() && self.meeting.is_none() {
+            let mut met = None;
+            let meet = |parent, child: Seen| {
+                if child.id.wrapping_sub(start) < end - start && met.is_none() {
+                    met = Some([parent, child.id]);
+                }
+            };
+            ready!(
+                self.seen
+                    .expand_front(puzzle, edges, &mut self.layer, budget, meet)
+            )?;
+            self.meeting = met.map(|ends| [ends[self.side], ends[1 - self.side]]);
         }
-        seen.flush(puzzle, &mut keep_new, budget)?;
-        self.meeting = meeting
-            .get()
-            .map(|ends| [ends[self.side], ends[1 - self.side]]);
         Poll::Ready(Ok(()))
     }
 }

@@ -18,20 +18,22 @@ pub mod algorithms;
 
 use std::{fmt, ops::ControlFlow, sync::Arc, time::Duration};
 
-pub(crate) use crate::engine::counting::count_paths;
-pub(crate) use crate::engine::explorer::{Child, Edge, Explorer, Visitor};
-pub(crate) use crate::engine::route::Route;
-pub(crate) use crate::engine::{self, Engine, Run, Stop, Task, finish, validate_start};
 use algorithms::Algorithm;
 pub use anytime::Improvements;
+pub(crate) use astar::BestFirst;
+pub(crate) use best_paths::AtGoal;
 pub use best_paths::BestPaths;
+pub(crate) use bfs::BreadthFirst;
+pub(crate) use bidirectional_astar::BidirectionalRun;
 pub use distances::Distances;
+pub(crate) use distances::Wave;
 pub use idastar::OptimalSolutions;
-pub(crate) use idastar::{Bounds, Learned, REDUNDANT, ResumedIdaStar};
+pub(crate) use idastar::{Bounds, IdaStarRun, ResumedIdaStar};
 pub(crate) use perimeter::{SharedPerimeter, Shells};
 pub use stepper::Stepper;
 
-use crate::budget::{Budget, Limits};
+use crate::budget::Limits;
+use crate::engine::{Driver, Engine, Learned, Run};
 use crate::{Cost, Progress, Puzzle, SearchError, Solution};
 
 /// A puzzle with limits, on which any solver can run, any number of times.
@@ -112,7 +114,8 @@ impl<'a, P: Puzzle> Search<'a, P> {
         self
     }
 
-    /// Gives up after `time`. A solution that has been found is still written out, which lists the
+    /// Gives up after `time` spent working. The time between the steps of a [`Stepper`], or between
+    /// the items of an iterator, does not count. A solution that has been found is still written out, which lists the
     /// moves of each of its states.
     ///
     /// `wasm32-unknown-unknown` has no clock, so there the search stops at once
@@ -124,9 +127,9 @@ impl<'a, P: Puzzle> Search<'a, P> {
 
     /// Gives up rather than hold more than `bytes` in the search's own tables. A state's memory on
     /// the heap counts if [`Puzzle::heap_bytes`] reports it; a heuristic's tables do not, nor does
-    /// the solution, which takes up to 24 bytes a move more while it is written out.
+    /// the solution, which takes up to 32 bytes a move more while it is written out.
     pub fn max_memory(mut self, bytes: usize) -> Self {
-        self.limits.memory = bytes;
+        self.limits.memory = Some(bytes);
         self
     }
 
@@ -160,24 +163,9 @@ impl<'a, P: Puzzle> Search<'a, P> {
         algorithm: impl Algorithm<P>,
         starts: impl IntoIterator<Item = P::State>,
     ) -> Result<(P::State, Solution<P::Move>), SearchError> {
-        let (puzzle, mut starts) = (self.puzzle, starts.into_iter().collect());
-        let budget = &mut Budget::new(&self.limits);
-        let outcome = engine::begin(algorithm, puzzle, &mut starts, budget).and_then(|mut run| {
-            if let Some(learned) = &self.learned {
-                run.prune_by(learned);
-            }
-            finish(|| {
-                run.step(
-                    Task {
-                        puzzle,
-                        starts: &starts,
-                    },
-                    budget,
-                )
-            })
-        });
-        let (start, solution) = engine::conclude(outcome, budget)?;
-        Ok((starts.swap_remove(start), solution))
+        let mut driver = self.driver(algorithm, starts.into_iter().collect());
+        let (start, solution) = driver.work(self.puzzle, Run::solve)?;
+        Ok((driver.into_start(start), solution))
     }
 
     pub(crate) fn run_from(
@@ -185,8 +173,13 @@ impl<'a, P: Puzzle> Search<'a, P> {
         algorithm: impl Algorithm<P>,
         start: &P::State,
     ) -> Result<Solution<P::Move>, SearchError> {
-        let found = self.run(algorithm, [start.clone()]);
-        found.map(|(_, solution)| solution)
+        let mut driver = self.driver(algorithm, vec![start.clone()]);
+        Ok(driver.work(self.puzzle, Run::solve)?.1)
+    }
+
+    /// A search with every option of this one.
+    fn driver<A: Engine<P>>(&self, algorithm: A, starts: Vec<P::State>) -> Driver<'a, P, A> {
+        Driver::new(algorithm, starts, &self.limits, self.learned.clone())
     }
 }
 

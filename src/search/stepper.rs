@@ -1,11 +1,71 @@
 //! [`Stepper`]: a search that runs a little at a time.
 
 use std::ops::{ControlFlow, Deref};
-use std::{fmt, mem, sync::Arc, task::Poll, time::Duration};
+use std::{fmt, sync::Arc, task::Poll, time::Duration};
 
-use crate::budget::{Budget, Limits};
-use crate::engine::{self, Algorithm, Answer, Run, Task};
-use crate::{Cost, Limit, Progress, Puzzle, SearchError, Solution, Stats};
+use crate::budget::{Budget, Callback, Limits};
+use crate::engine::{Algorithm, Driver, Run, Task};
+use crate::{Cost, Limit, Progress, Puzzle, Search, SearchError, Solution, Stats};
+
+impl<'a, P: Puzzle> Search<'a, P> {
+    /// A [`Stepper`] with all the options of this search: its limits, its progress callback and its
+    /// learned pruning. It borrows the puzzle; for one that owns it, call [`Stepper::new`].
+    ///
+    /// ```
+    /// use std::task::Poll;
+    ///
+    /// use fewest::{Search, algorithms::Bfs};
+    ///
+    /// let puzzle = fewest::from_unit_fn(|&n: &u32| [n + 1, n * 2], |&n| n == 100);
+    /// let mut stepper = Search::new(&puzzle).max_cost(10).stepper(Bfs, [1]);
+    ///
+    /// assert!(stepper.step(10).is_pending());
+    /// assert!(matches!(stepper.step(100), Poll::Ready(Ok(found)) if found.cost() == 8));
+    /// ```
+    pub fn stepper<A: Algorithm<P>, I: IntoIterator<Item = P::State>>(
+        &self,
+        algorithm: A,
+        starts: I,
+    ) -> Stepper<impl Deref<Target = P> + use<'a, P, A, I>, A> {
+        let lent = Lent {
+            puzzle: self.puzzle,
+            callback: self.limits.progress.clone(),
+        };
+        let limits = Limits {
+            progress: None,
+            expanded: self.limits.expanded,
+            cost: self.limits.cost,
+            time: self.limits.time,
+            memory: self.limits.memory,
+        };
+        Stepper {
+            puzzle: lent,
+            lent_callback: |lent| lent.callback.clone(),
+            driver: Driver::new(
+                algorithm,
+                starts.into_iter().collect(),
+                &limits,
+                self.learned.clone(),
+            ),
+            limits,
+            answer: None,
+        }
+    }
+}
+
+/// A pointer to a puzzle that also holds a callback, since a [`Stepper`] has no lifetime of its own.
+struct Lent<'a, P> {
+    puzzle: &'a P,
+    callback: Option<Arc<Callback<'a>>>,
+}
+
+impl<P> Deref for Lent<'_, P> {
+    type Target = P;
+
+    fn deref(&self) -> &P {
+        self.puzzle
+    }
+}
 
 /// A search that runs a given number of expansions at a time, with no clock and no thread: between
 /// the frames of a game, or in a browser. Dropping it cancels it.
@@ -44,15 +104,15 @@ use crate::{Cost, Limit, Progress, Puzzle, SearchError, Solution, Stats};
 #[must_use = "a stepper does nothing until it is told to step"]
 pub struct Stepper<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> {
     puzzle: R,
-    starts: Vec<State<R>>,
+    /// The progress callback, unless the limits have one.
+    lent_callback: for<'r> fn(&'r R) -> Option<Arc<Callback<'r>>>,
     limits: Limits<'static>,
-    budget: Budget<'static>,
-    /// The algorithm until the first step, and then its run, unless that could not begin.
-    algorithm: Option<A>,
-    run: Option<A::Run>,
-    answer: Option<Answer<R::Target>>,
+    driver: Driver<'static, R::Target, A>,
+    answer: Option<Answer<R>>,
 }
 
+/// The place of the start that was used, and the solution from there.
+type Answer<R> = Result<(usize, Solution<Move<R>>), SearchError>;
 type State<R> = <<R as Deref>::Target as Puzzle>::State;
 type Move<R> = <<R as Deref>::Target as Puzzle>::Move;
 
@@ -62,40 +122,38 @@ impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
     pub fn new(puzzle: R, algorithm: A, starts: impl IntoIterator<Item = State<R>>) -> Self {
         Self {
             puzzle,
-            starts: starts.into_iter().collect(),
+            lent_callback: |_| None,
             limits: Limits::NONE,
-            budget: Budget::new(&Limits::NONE),
-            algorithm: Some(algorithm),
-            run: None,
+            driver: Driver::new(algorithm, starts.into_iter().collect(), &Limits::NONE, None),
             answer: None,
         }
     }
 
-    /// As [`Search::max_expanded`](crate::Search::max_expanded), for all steps together.
+    /// As [`Search::max_expanded`], for all steps together.
     pub fn max_expanded(mut self, nodes: u64) -> Self {
         self.limits().expanded = nodes;
         self
     }
 
-    /// As [`Search::max_cost`](crate::Search::max_cost).
+    /// As [`Search::max_cost`].
     pub fn max_cost(mut self, cost: Cost) -> Self {
         self.limits().cost = Some(cost);
         self
     }
 
-    /// As [`Search::timeout`](crate::Search::timeout). The time between steps does not count.
+    /// As [`Search::timeout`]. The time between steps does not count.
     pub fn timeout(mut self, time: Duration) -> Self {
         self.limits().time = Some(time);
         self
     }
 
-    /// As [`Search::max_memory`](crate::Search::max_memory).
+    /// As [`Search::max_memory`].
     pub fn max_memory(mut self, bytes: usize) -> Self {
-        self.limits().memory = bytes;
+        self.limits().memory = Some(bytes);
         self
     }
 
-    /// As [`Search::on_progress`](crate::Search::on_progress).
+    /// As [`Search::on_progress`].
     pub fn on_progress(
         mut self,
         callback: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'static,
@@ -108,26 +166,33 @@ impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
     /// expansions, so that steps take about equally long. The last one also lists the moves of each
     /// state of the solution.
     ///
-    /// Once it is ready, it gives the same result at every call.
+    /// Once it is ready, it gives the same result at every call. After a step that panicked, that is
+    /// [`Limit::Panicked`].
     ///
     /// # Errors
     /// A [`SearchError`] says whether there is no solution or the search gave up.
     pub fn step(&mut self, expansions: u64) -> Poll<Result<Solution<Move<R>>, SearchError>> {
-        if let Some(algorithm) = self.algorithm.take() {
-            self.budget = Budget::new(&mem::replace(&mut self.limits, Limits::NONE));
-            match engine::begin(algorithm, &*self.puzzle, &mut self.starts, &mut self.budget) {
-                Ok(run) => self.run.insert(run).track_nearest(),
-                Err(stop) => self.answer = Some(Err(stop.into_error(&self.budget))),
-            }
+        let is_first = !self.driver.has_begun();
+        if is_first {
+            self.driver.budget = Budget::new(&self.limits);
         }
-        if let (Some(run), None) = (&mut self.run, &self.answer) {
-            let (puzzle, starts, budget) = (&*self.puzzle, &self.starts, &mut self.budget);
-            budget.watch.start();
-            budget.pause_after(expansions);
-            if let Poll::Ready(outcome) = run.step(Task { puzzle, starts }, budget) {
-                self.answer = Some(engine::conclude(outcome, budget));
+        if self.answer.is_none() {
+            let callback = self.limits.progress.clone();
+            let callback = callback.or_else(|| (self.lent_callback)(&self.puzzle));
+            let step = self.driver.work_a_little(
+                &self.puzzle,
+                expansions,
+                callback,
+                |run, task, budget| {
+                    if is_first {
+                        run.track_nearest();
+                    }
+                    run.solve(task, budget)
+                },
+            );
+            if let Poll::Ready(answer) = step {
+                self.answer = Some(answer);
             }
-            budget.watch.stop();
         }
         match self.answer.clone() {
             Some(answer) => Poll::Ready(answer.map(|(_, solution)| solution)),
@@ -140,19 +205,22 @@ impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
     /// count moves instead.
     #[must_use]
     pub fn lower_bound(&self) -> Cost {
-        let proved = self.run.as_ref().map_or(0, Run::lower_bound);
+        let proved = self.driver.run().map_or(0, Run::lower_bound);
         match &self.answer {
             Some(Ok((_, solution))) => proved.max(solution.lower_bound()),
             Some(Err(SearchError::Unsolvable { .. })) => Cost::MAX,
             Some(Err(SearchError::Stopped {
                 limit: Limit::Cost, ..
-            })) => (self.budget.ceiling.limit()).map_or(proved, |limit| limit.saturating_add(1)),
+            })) => self
+                .limits
+                .cost
+                .map_or(proved, |limit| limit.saturating_add(1)),
             _ => proved,
         }
     }
 
     /// The moves from [`start`](Self::start) to the most promising state so far: the best goal if one
-    /// is known, and else the state with the lowest estimate. `None` before the first step, and
+    /// is known, and else the cheapest of the states with the lowest estimate. `None` before the first step, and
     /// before a solution if the algorithm has no heuristic.
     #[must_use]
     pub fn nearest(&self) -> Option<Vec<Move<R>>> {
@@ -166,20 +234,20 @@ impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
         if let Some(Ok((_, solution))) = &self.answer {
             return Some(solution.clone());
         }
-        let (route, guarantee) = self.run.as_ref()?.best(self.task())?;
+        let (route, guarantee) = self.driver.run()?.best(self.task())?;
         route.into_solution(guarantee, self.stats()).ok()
     }
 
     /// The start that the solution, [`best`](Self::best) and [`nearest`](Self::nearest) are from.
     #[must_use]
     pub fn start(&self) -> Option<&State<R>> {
-        self.starts.get(self.most_promising()?.0)
+        self.driver.starts().get(self.most_promising()?.0)
     }
 
     /// The work so far.
     #[must_use]
     pub fn stats(&self) -> Stats {
-        self.budget.stats()
+        self.driver.budget.stats()
     }
 
     /// The puzzle.
@@ -190,24 +258,21 @@ impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
 
     fn limits(&mut self) -> &mut Limits<'static> {
         assert!(
-            self.algorithm.is_some(),
+            !self.driver.has_begun(),
             "a stepper's limits must be set before its first step"
         );
         &mut self.limits
     }
 
     fn task(&self) -> Task<'_, R::Target> {
-        Task {
-            puzzle: &self.puzzle,
-            starts: &self.starts,
-        }
+        Task::new(&self.puzzle, self.driver.starts())
     }
 
     fn most_promising(&self) -> Option<(usize, Vec<Move<R>>)> {
         if let Some(Ok((start, solution))) = &self.answer {
             return Some((*start, solution.moves().to_vec()));
         }
-        let run = self.run.as_ref()?;
+        let run = self.driver.run()?;
         let best = run.best(self.task()).map(|(route, _)| route);
         let route = best.or_else(|| run.nearest(self.task()))?;
         Some((route.start, route.moves))

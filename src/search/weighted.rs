@@ -11,11 +11,11 @@ use std::task::{Poll, ready};
 
 use super::astar::MemoOf;
 use crate::budget::Budget;
-use crate::collections::{Id, Queue, Recall, Store};
-use crate::engine::edges::{ByCost, Forward};
-use crate::engine::explorer::{Child, Edge, Visitor};
+use crate::collections::{Id, Queue};
+use crate::engine::edges::Forward;
+use crate::engine::measure::ByCost;
 use crate::engine::route::Route;
-use crate::engine::tree::{Improved, Label, Nearest, Tree, relax};
+use crate::engine::tree::{Guide, Nearest, Relaxed, Tree};
 use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{
     Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution, Weight,
@@ -61,16 +61,17 @@ impl<H> WeightedAStar<H> {
 }
 
 pub(crate) struct WeightedRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
-    tree: Tree<P, MemoOf<P, H>>,
-    open: Open<H>,
+    heuristic: H,
+    tree: Tree<P::State, P::Move, MemoOf<P, H>>,
+    open: TwoOrders,
     /// The best solution so far. The tree would not keep it: a new parent can make a way dearer.
     best: Option<Route<P>>,
     is_greedy_turn: bool,
     lower_bound: Cost,
 }
 
-struct Open<H> {
-    heuristic: H,
+/// The open states, in both orders.
+struct TwoOrders {
     weight: Weight,
     greedy: Queue,
     proving: Queue,
@@ -134,15 +135,24 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
                 }
                 first.map(|(_, id)| id)
             };
-            if let Some(id) = id.filter(|&id| self.tree.store.label_mut(id).close()) {
+            if let Some(id) = id
+                && let Some(g) = self.tree.close(id)
+            {
+                budget.bound = budget.bound.max(g);
                 break id;
             }
+            budget.upkeep()?;
         };
         self.is_greedy_turn = !self.is_greedy_turn;
-        budget.bound = budget.bound.max(self.tree.store.label(id).cost);
-        let (edges, relax) = (Forward(ByCost), &mut self.open);
-        let expanded = (self.tree.expand(puzzle, edges, id, relax, budget))
-            .and_then(|()| self.tree.flush(puzzle, relax, budget));
+        self.tree
+            .expand(puzzle, (Forward(ByCost), ByCost), id, budget)?;
+        let guide = Guide::new(puzzle, &*self.heuristic, ByCost);
+        let expanded = self
+            .tree
+            .relax(guide, Forward(ByCost), budget, |store, child, budget| {
+                self.open
+                    .push(child, || puzzle.is_goal(store.state(child.id)), budget)
+            });
         self.save_new_goal(task)?;
         Poll::Ready(Ok(expanded?))
     }
@@ -172,81 +182,42 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
     }
 
     fn route_to(&self, task: Task<P>, id: Id) -> Result<Route<P>, SearchError> {
-        Route::through(
-            task,
-            self.tree.path_to_root(id).into_iter().rev(),
-            Metric::Cost,
-        )
+        Route::through(task, &self.tree.path_to(id), Metric::Cost)
     }
 }
 
-impl<H> Open<H> {
+impl TwoOrders {
     /// Takes a state to which a better way was found: as the best goal, or to be expanded if it may
     /// lead to a better one.
-    #[inline(always)]
-    fn push<P: Puzzle>(
+    #[inline]
+    fn push(
         &mut self,
-        puzzle: &P,
-        store: &Store<P::State, Label<MemoOf<P, H>>>,
-        state: Improved,
+        state: Relaxed,
+        is_goal: impl FnOnce() -> bool,
         budget: &mut Budget,
-    ) -> Result<(), Limit>
-    where
-        H: Deref<Target: Heuristic<P>>,
-    {
-        let Improved {
-            id, cost, estimate, ..
-        } = state;
-        self.nearest.offer(id, estimate);
-        let total = budget.ceiling.add_estimate(cost, estimate);
-        let Some(total) = total.filter(|&total| self.best_cost.is_none_or(|best| total < best))
+    ) -> Result<(), Limit> {
+        let Relaxed {
+            id, g, h: Some(h), ..
+        } = state
         else {
             return Ok(());
         };
-        if puzzle.is_goal(store.state(id)) {
-            (self.best_cost, self.new_goal) = (Some(cost), Some(id));
+        self.nearest.offer(id, g, h);
+        let f = budget.ceiling.add_estimate(g, h);
+        let Some(f) = f.filter(|&f| self.best_cost.is_none_or(|best| f < best)) else {
+            return Ok(());
+        };
+        if is_goal() {
+            self.best_cost = Some(g);
+            self.new_goal = Some(id);
             return Ok(());
         }
         // Once there is a solution, reopening is how it gets better.
         if !state.was_closed || self.best_cost.is_some() {
-            let priority = cost.saturating_add(self.weight.scale(estimate));
-            (self.greedy).push(priority, estimate, id, &mut budget.memory)?;
+            let priority = g.saturating_add(self.weight.scale(h));
+            self.greedy.push(priority, h, id, &mut budget.memory)?;
         }
-        self.proving.push(total, estimate, id, &mut budget.memory)
-    }
-}
-
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Visitor<P, Label<MemoOf<P, H>>> for Open<H> {
-    const USES_MOVES: bool = size_of::<MemoOf<P, H>>() > 0;
-    const BRANCHES: bool = true;
-
-    #[inline(always)]
-    fn came_from(label: &Label<MemoOf<P, H>>) -> Id {
-        label.parent()
-    }
-
-    #[inline(always)]
-    fn label(
-        &mut self,
-        edge: Edge<P::Move>,
-        parent: impl FnOnce() -> Label<MemoOf<P, H>>,
-        budget: &mut Budget,
-    ) -> Option<Label<MemoOf<P, H>>> {
-        parent().extended(edge, &mut budget.ceiling)
-    }
-
-    #[inline(always)]
-    fn visit(
-        &mut self,
-        puzzle: &P,
-        store: &mut Store<P::State, Label<MemoOf<P, H>>>,
-        child: Child<P, Label<MemoOf<P, H>>>,
-        budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        if let Some(improved) = relax(puzzle, &*self.heuristic, store, &child) {
-            self.push(puzzle, store, improved, budget)?;
-        }
-        Ok(())
+        self.proving.push(f, h, id, &mut budget.memory)
     }
 }
 
@@ -257,33 +228,30 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for WeightedAStar<H> {
         validate_heuristic(puzzle, &*self.0)
     }
 
-    fn begin(
-        self,
-        Task { puzzle, starts }: Task<P>,
-        budget: &mut Budget,
-    ) -> Result<Self::Run, Stop> {
-        let mut tree = Tree::new(puzzle, Recall::Number);
-        let mut open = Open {
-            heuristic: self.0,
+    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
+        let puzzle = task.puzzle;
+        let mut tree = Tree::new(puzzle);
+        let mut open = TwoOrders {
             weight: self.1,
-            greedy: Queue::new(),
-            proving: Queue::new(),
+            greedy: Queue::new(&mut budget.memory)?,
+            proving: Queue::new(&mut budget.memory)?,
             nearest: Nearest::NONE,
             best_cost: None,
             new_goal: None,
         };
-        for start in starts {
-            let root = tree.plant(puzzle, &*open.heuristic, start, budget)?;
-            open.push(puzzle, &tree.store, root, budget)?;
+        for start in task.starts {
+            let root = tree.plant(Guide::new(puzzle, &*self.0, ByCost), start, budget)?;
+            open.push(root, || puzzle.is_goal(tree.store().state(root.id)), budget)?;
         }
         let mut run = WeightedRun {
+            heuristic: self.0,
             tree,
             open,
             best: None,
             is_greedy_turn: false,
             lower_bound: 0,
         };
-        run.save_new_goal(Task { puzzle, starts })?;
+        run.save_new_goal(task)?;
         Ok(run)
     }
 }

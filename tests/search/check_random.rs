@@ -133,7 +133,7 @@ proptest! {
     }
 
     #[test]
-    fn undirected_passes_just_if_each_move_goes_back_at_its_cost(
+    fn undirected_passes_just_if_each_move_can_be_taken_back(
         both_ways in graph(STATES, 8),
         extra in vec((0..STATES, 0..STATES, 0..3_u64), 0..3),
     ) {
@@ -141,7 +141,7 @@ proptest! {
         let ring = (0..STATES).map(|state| (state, (state + 1) % STATES, 1));
         let pairs = ring.chain(both_ways.edges).flat_map(|(a, b, cost)| [(a, b, cost), (b, a, cost)]);
         let graph = Graph { edges: pairs.chain(extra).collect(), goals: both_ways.goals };
-        let is_right = graph.edges.iter().all(|&(a, b, cost)| graph.edges.contains(&(b, a, cost)));
+        let is_right = graph.edges.iter().all(|&(a, b, _)| graph.edges.iter().any(|edge| (edge.0, edge.1) == (b, a)));
         let puzzle = from_fn(|&s: &usize| successors(&graph, s), |s| graph.is_goal(s))
             .undirected(graph.goals.clone());
         let found = fewest::check(&puzzle, &0, STATES).reversible().err().map(|e| e.mistake());

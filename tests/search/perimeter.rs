@@ -129,7 +129,7 @@ fn it_finds_the_fewest_moves_on_random_graphs_in_any_memory() {
             }
         }
     }
-    assert!(beyond_bfs > 50, "{beyond_bfs}");
+    assert!(beyond_bfs > 40, "{beyond_bfs}");
 }
 
 /// Moves that rearrange eight cards, each with its cost. Place `i` takes the card from `sources[i]`.

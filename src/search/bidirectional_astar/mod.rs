@@ -11,15 +11,16 @@ use std::ops::Deref;
 use std::task::{Poll, ready};
 
 use crate::budget::Budget;
-use crate::collections::{Id, NO_ID, Recall};
-use crate::engine::edges::{Backward, ByCost, Forward};
+use crate::collections::Id;
+use crate::engine::edges::EitherWay;
+use crate::engine::measure::{ByCost, Measure};
 use crate::engine::route::Route;
-use crate::engine::tree::Tree;
+use crate::engine::tree::{Guide, Tree};
 use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{
-    Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Reversible, Search, SearchError, Solution,
+    Cost, Guarantee, Heuristic, Metric, Puzzle, Reversible, Search, SearchError, Solution,
 };
-use side::{Both, Memos, Open, Side};
+use side::{Both, Memos, Side};
 
 impl<P: Puzzle> Search<'_, P> {
     /// A\* from both ends: a solution of least cost. `to_goal` estimates the cost from a state to the
@@ -72,20 +73,168 @@ impl<G, S> BidirectionalAStar<G, S> {
 const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
-type SideTree<P, G, S> = Tree<P, Memos<P, G, S>>;
+type SideTree<P, G, S> = Tree<<P as Puzzle>::State, <P as Puzzle>::Move, Memos<P, G, S>>;
 
-pub(crate) struct BidirectionalRun<P: Puzzle, G, S>
+pub(crate) struct BidirectionalRun<P: Puzzle, G, S, M = ByCost>
 where
     G: Deref<Target: Heuristic<P>>,
     S: Deref<Target: Heuristic<P>>,
 {
     heuristics: Both<G, S>,
+    measure: M,
     trees: [SideTree<P, G, S>; 2],
-    open: [Open; 2],
+    sides: [Side; 2],
     /// The side that expands.
     side: usize,
     /// The cheapest meeting so far, with its state's number on each side.
     best: Option<(Cost, [Id; 2])>,
+}
+
+impl<P: Reversible, G, S, M: Measure> BidirectionalRun<P, G, S, M>
+where
+    G: Deref<Target: Heuristic<P>>,
+    S: Deref<Target: Heuristic<P>>,
+{
+    /// A search in which the starts and the goals are open.
+    pub(crate) fn new(
+        BidirectionalAStar(heuristics): BidirectionalAStar<G, S>,
+        measure: M,
+        Task { puzzle, starts, .. }: Task<P>,
+        budget: &mut Budget,
+    ) -> Result<Self, Stop> {
+        let mut run = Self {
+            heuristics,
+            measure,
+            trees: [Tree::new(puzzle), Tree::new(puzzle)],
+            sides: [Side::new(true, budget)?, Side::new(false, budget)?],
+            side: FORWARD,
+            best: None,
+        };
+        let starts = starts.iter().map(|start| (FORWARD, start.clone()));
+        for (side, root) in starts.chain(puzzle.goals().into_iter().map(|goal| (BACKWARD, goal))) {
+            run.side = side;
+            let tree = &mut run.trees[side];
+            let root = tree.plant(Guide::new(puzzle, &run.heuristics, measure), &root, budget)?;
+            let best = run.best.map(|(cost, _)| cost);
+            run.sides[side].visit(
+                (puzzle, &run.heuristics, measure),
+                tree.store(),
+                root,
+                best,
+                budget,
+            )?;
+            run.look_for_meetings(puzzle, budget)?;
+        }
+        Ok(run)
+    }
+
+    /// Expands states until the best meeting is proved optimal, or a side has none left.
+    pub(crate) fn search(&mut self, puzzle: &P, budget: &mut Budget) -> Step<()> {
+        loop {
+            if !self.trees[self.side].can_wait(&self.sides[self.side].queue, budget) {
+                self.relax(puzzle, budget)?;
+                self.side =
+                    usize::from(self.sides[FORWARD].queue.len() > self.sides[BACKWARD].queue.len());
+            }
+            ready!(self.trees[self.side].ready(puzzle, budget))?;
+            let side = &mut self.sides[self.side];
+            let Some((priority, id)) = ready!(side.queue.pop(budget))? else {
+                return Poll::Ready(Ok(()));
+            };
+            side.lowest = side.lowest.max(priority);
+            let proved = self.proved();
+            if self.best.is_some_and(|(cost, _)| cost <= proved)
+                || budget.ceiling.add(proved, 0).is_none()
+            {
+                return Poll::Ready(Ok(()));
+            }
+            budget.bound = proved;
+            let edges = EitherWay(self.side == FORWARD, self.measure);
+            let tree = &mut self.trees[self.side];
+            match tree.close(id) {
+                Some(_) => tree.expand(puzzle, (edges, self.measure), id, budget)?,
+                None => budget.upkeep()?,
+            }
+        }
+    }
+
+    /// No solution that is still to be found costs less.
+    fn proved(&self) -> Cost {
+        self.measure
+            .mean(self.sides[FORWARD].lowest, self.sides[BACKWARD].lowest)
+    }
+
+    /// Relaxes the neighbours that wait on the side that expands.
+    fn relax(&mut self, puzzle: &P, budget: &mut Budget) -> Result<(), Stop> {
+        let guide = Guide::new(puzzle, &self.heuristics, self.measure);
+        let edges = EitherWay(self.side == FORWARD, self.measure);
+        let best = self.best.map(|(cost, _)| cost);
+        let side = &mut self.sides[self.side];
+        self.trees[self.side].relax(guide, edges, budget, move |store, child, budget| {
+            side.visit(
+                (puzzle, guide.heuristic, guide.measure),
+                store,
+                child,
+                best,
+                budget,
+            )
+        })?;
+        self.look_for_meetings(puzzle, budget)
+    }
+
+    /// Asks the other side for each state that this one has improved.
+    fn look_for_meetings(&mut self, puzzle: &P, budget: &mut Budget) -> Result<(), Stop> {
+        let side = &mut self.sides[self.side];
+        if let Some(reason) = side.fault.take() {
+            return Err(SearchError::WrongHeuristic { reason }.into());
+        }
+        let own = self.trees[self.side].store();
+        let other = self.trees[1 - self.side].store();
+        for &id in side
+            .improved
+            .iter()
+            .filter(|_| self.trees[self.side].seen.is_large(budget))
+        {
+            other.key(puzzle, own.state(id));
+        }
+        for id in side.improved.drain(..) {
+            if let Some(twin) = other.find(puzzle, own.state(id))
+                && let Some(cost) =
+                    self.measure
+                        .join(own.label(id).g, other.label(twin).g, &mut budget.ceiling)
+                && budget.ceiling.admit(Some(cost)).is_some()
+                && self.best.is_none_or(|(best, _)| cost < best)
+            {
+                let ids = if self.side == FORWARD {
+                    [id, twin]
+                } else {
+                    [twin, id]
+                };
+                self.best = Some((cost, ids));
+            }
+        }
+        budget.hold(own.len() as usize + other.len() as usize);
+        Ok(())
+    }
+
+    /// The stored states from a start to a goal by the best meeting, and its cost.
+    pub(crate) fn best_path(&self) -> Option<(Vec<&P::State>, Cost)> {
+        let (cost, [before, after]) = self.best?;
+        let mut path = self.trees[FORWARD].path_to(before);
+        path.extend(
+            self.trees[BACKWARD]
+                .path_to(after)
+                .into_iter()
+                .rev()
+                .skip(1),
+        );
+        Some((path, cost))
+    }
+
+    fn best_route(&self, task: Task<P>) -> Result<Route<P>, Stop> {
+        let (path, _) = self.best_path().ok_or(Stop::Exhausted)?;
+        Ok(Route::through(task, &path, Metric::Cost)?)
+    }
 }
 
 impl<P: Reversible, G, S> Run<P> for BidirectionalRun<P, G, S>
@@ -94,37 +243,8 @@ where
     S: Deref<Target: Heuristic<P>>,
 {
     fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
-        let puzzle = task.puzzle;
-        loop {
-            // Only equally good states of one side share a batch.
-            if !self.trees[self.side].has_batch() || self.open[self.side].queue.tied().is_none() {
-                self.look_for_meetings(puzzle, budget)?;
-                let [forward, backward] = self.open.each_ref().map(|open| open.queue.len());
-                self.side = if forward <= backward {
-                    FORWARD
-                } else {
-                    BACKWARD
-                };
-            }
-            let (tree, open) = (&mut self.trees[self.side], &mut self.open[self.side]);
-            ready!(tree.ready(puzzle, budget))?;
-            let Some((priority, id)) = ready!(open.queue.pop(budget))? else {
-                break;
-            };
-            open.lowest = open.lowest.max(priority);
-            let is_open = tree.store.label_mut(id).close();
-            let is_optimal = self.best.is_some_and(|(cost, _)| cost <= self.proved());
-            if is_optimal || budget.ceiling.add(self.proved(), 0).is_none() {
-                break;
-            }
-            if is_open {
-                self.expand(puzzle, id, budget)?;
-            }
-        }
-        Poll::Ready(
-            self.best_route(task)
-                .map(|route| (route, Guarantee::LeastCost)),
-        )
+        ready!(self.search(task.puzzle, budget))?;
+        Poll::Ready(Ok((self.best_route(task)?, Guarantee::LeastCost)))
     }
 
     fn lower_bound(&self) -> Cost {
@@ -133,94 +253,12 @@ where
     }
 
     fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
-        let path = self.trees[FORWARD].path_to_root(self.open[FORWARD].nearest.get()?);
-        Route::through(task, path.into_iter().rev(), Metric::Cost).ok()
+        let path = self.trees[FORWARD].path_to(self.sides[FORWARD].nearest.get()?);
+        Route::through(task, &path, Metric::Cost).ok()
     }
 
     fn best(&self, task: Task<P>) -> Option<(Route<P>, Guarantee)> {
         Some(self.best_route(task).ok()?.bounded_by(self.lower_bound()))
-    }
-}
-
-impl<P: Reversible, G, S> BidirectionalRun<P, G, S>
-where
-    G: Deref<Target: Heuristic<P>>,
-    S: Deref<Target: Heuristic<P>>,
-{
-    /// No solution that is still to be found costs less.
-    fn proved(&self) -> Cost {
-        let [forward, backward] = self.open.each_ref().map(|open| open.lowest);
-        forward / 2 + backward / 2 + (forward | backward) % 2
-    }
-
-    fn side<'s>(
-        &'s mut self,
-        puzzle: &'s P,
-        side: usize,
-    ) -> (&'s mut SideTree<P, G, S>, Side<'s, P, G, S>) {
-        let visitor = Side {
-            puzzle,
-            heuristics: &self.heuristics,
-            is_forward: side == FORWARD,
-            open: &mut self.open[side],
-            best: self.best.map(|(cost, _)| cost),
-            parent: (NO_ID, [0; 2]),
-        };
-        (&mut self.trees[side], visitor)
-    }
-
-    fn expand(&mut self, puzzle: &P, id: Id, budget: &mut Budget) -> Result<(), Limit> {
-        budget.bound = self.lower_bound();
-        let (tree, side) = &mut self.side(puzzle, self.side);
-        if side.is_forward {
-            tree.expand(puzzle, Forward(ByCost), id, side, budget)
-        } else {
-            tree.expand(puzzle, Backward(ByCost), id, side, budget)
-        }
-    }
-
-    /// Ends the batch, and asks the other side for each state that this one has improved.
-    fn look_for_meetings(&mut self, puzzle: &P, budget: &mut Budget) -> Result<(), Stop> {
-        let (tree, side) = &mut self.side(puzzle, self.side);
-        tree.flush(puzzle, side, budget)?;
-        if let Some(reason) = side.open.fault.take() {
-            return Err(SearchError::WrongHeuristic { reason }.into());
-        }
-        let (own, other) = (
-            &self.trees[self.side].store,
-            &self.trees[1 - self.side].store,
-        );
-        let improved = &mut self.open[self.side].improved;
-        for &id in improved.iter().filter(|_| other.is_large()) {
-            other.prefetch_look_up(own.state(id));
-        }
-        for id in improved.drain(..) {
-            if let Some(twin) = other.find(puzzle, own.state(id))
-                && let Some(cost) = budget
-                    .ceiling
-                    .add(own.label(id).cost, other.label(twin).cost)
-                && self.best.is_none_or(|(best, _)| cost < best)
-            {
-                self.best = Some((
-                    cost,
-                    if self.side == FORWARD {
-                        [id, twin]
-                    } else {
-                        [twin, id]
-                    },
-                ));
-            }
-        }
-        budget.hold(own.len() as usize + other.len() as usize);
-        Ok(())
-    }
-
-    fn best_route(&self, task: Task<P>) -> Result<Route<P>, Stop> {
-        let (_, ids) = self.best.ok_or(Stop::Exhausted)?;
-        let [before, after] =
-            [FORWARD, BACKWARD].map(|side| self.trees[side].path_to_root(ids[side]));
-        let states = before.into_iter().rev().chain(after.into_iter().skip(1));
-        Ok(Route::through(task, states, Metric::Cost)?)
     }
 }
 
@@ -236,25 +274,7 @@ where
         validate_heuristic(puzzle, &*self.0.1)
     }
 
-    fn begin(
-        self,
-        Task { puzzle, starts }: Task<P>,
-        budget: &mut Budget,
-    ) -> Result<Self::Run, Stop> {
-        let mut run = BidirectionalRun {
-            heuristics: self.0,
-            trees: [(); 2].map(|()| Tree::new(puzzle, Recall::Number)),
-            open: [(); 2].map(|()| Open::new()),
-            side: FORWARD,
-            best: None,
-        };
-        let starts = starts.iter().map(|start| (FORWARD, start.clone()));
-        for (side, root) in starts.chain(puzzle.goals().into_iter().map(|goal| (BACKWARD, goal))) {
-            run.side = side;
-            let (tree, side) = &mut run.side(puzzle, side);
-            side.plant(tree, &root, budget)?;
-            run.look_for_meetings(puzzle, budget)?;
-        }
-        Ok(run)
+    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
+        BidirectionalRun::new(self, ByCost, task, budget)
     }
 }

@@ -1,8 +1,8 @@
 //! Which children a node has, and the loop that makes them for a batch.
 
-use super::Learned;
 use super::stack::NodeOf;
 use crate::budget::Budget;
+use crate::engine::{Learned, Task};
 use crate::{Cost, Heuristic, Puzzle};
 
 /// What a walk goes by.
@@ -55,6 +55,12 @@ pub(crate) struct Pruned<'l>(pub Option<&'l Learned>);
 
 /// Every move.
 pub(super) struct Unpruned;
+
+impl<'l> Pruned<'l> {
+    pub(super) fn by(task: Task<'l, impl Puzzle>) -> Self {
+        Self(task.learned.map(|learned| &**learned))
+    }
+}
 
 impl<P: Puzzle> Branching<P> for Pruned<'_> {
     fn learned(&self) -> Option<&Learned> {

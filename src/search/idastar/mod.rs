@@ -22,7 +22,6 @@
 
 mod bounds;
 mod children;
-mod learned;
 mod nearest;
 mod parallel;
 mod run;
@@ -36,12 +35,11 @@ use std::task::{Poll, ready};
 
 pub(crate) use bounds::{Bounds, Iteration};
 pub(super) use children::{Branching, Pruned, Rules};
-pub(crate) use learned::{Learned, REDUNDANT};
 #[cfg(feature = "parallel")]
 pub use parallel::ParallelIdaStar;
 pub(crate) use parallel::ResumedIdaStar;
 pub use run::IdaStar;
-pub(super) use run::IdaStarRun;
+pub(crate) use run::IdaStarRun;
 pub use solutions::OptimalSolutions;
 pub(super) use stack::Find;
 pub(super) use walk::{Ending, Walk, take_start};

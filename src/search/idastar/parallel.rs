@@ -6,7 +6,6 @@
 //! settles with the search's budget, which alone knows the limits.
 
 use std::ops::Deref;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::task::{Poll, ready};
 
@@ -14,7 +13,7 @@ use super::stack::Find;
 use super::team::Team;
 use super::walk::{Ending, Reached, Walk};
 use super::walker::{WalkWithRules, Walker};
-use super::{Bounds, IdaStarRun, Iteration, Learned, Pruned, Rules, deepen};
+use super::{Bounds, IdaStarRun, Iteration, Pruned, Rules, deepen};
 use crate::budget::{Budget, Limits};
 use crate::engine::route::Route;
 use crate::engine::{Engine, Run, Step, Stop, Task, finish, validate_heuristic};
@@ -149,7 +148,7 @@ where
         budget.pause_after(u64::MAX);
         ready!(run.plant(task, budget))?;
         let walk = &mut run.walk;
-        let branching = Pruned(run.learned.as_deref());
+        let branching = Pruned::by(task);
         let rules = Rules::new(task.puzzle, &*run.heuristic, &branching);
         let found = deepen(&mut run.bounds, budget, |iteration, budget| {
             walk.iterate_on(self.threads, rules, task.starts, iteration, budget)
@@ -158,10 +157,6 @@ where
             saved.clone_from(&run.bounds);
         }
         found.map(|find| Ok((find?.route(task)?, Guarantee::LeastCost)))
-    }
-
-    fn prune_by(&mut self, learned: &Arc<Learned>) {
-        self.serial.prune_by(learned);
     }
 
     fn lower_bound(&self) -> Cost {
@@ -221,7 +216,7 @@ fn iterate<M: Copy + Send + Sync>(
 
     let limits = Limits {
         cost: budget.ceiling.limit(),
-        memory: budget.memory.left() / threads.count(),
+        memory: Some(budget.memory.left() / threads.count()),
         ..Limits::NONE
     };
     let team = Team::new(&subtrees, iteration, top.next_bound(), budget);
@@ -246,7 +241,7 @@ fn cut<M: Copy>(
         top.begin(iteration.to_the_end(), budget);
         while let Reached::Node(way) = finish(|| top.depth_first(cut, budget))? {
             // A vector that doubles holds three places an item while it is copied.
-            bytes += 3 * size_of_val(&way) + way.moves.capacity() * size_of::<M>();
+            bytes += 3 * size_of_val(&way) + way.heap_bytes();
             if bytes > budget.memory.left() / 2 {
                 return Err(Limit::Memory.into());
             }

@@ -1,14 +1,14 @@
 //! IDA* as its callers see it: the method, the algorithm, and the search that is under way.
 
 use std::ops::Deref;
-use std::sync::Arc;
 use std::task::{Poll, ready};
 
+use super::children::Unpruned;
 use super::walk::{least, take_start};
-use super::{Bounds, Branching, Find, Learned, Pruned, Rules, Walk, deepen};
+use super::{Bounds, Branching, Find, Pruned, Rules, Walk, deepen};
 use crate::budget::Budget;
 use crate::engine::route::Route;
-use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
+use crate::engine::{Engine, Run, Step, Stop, Task, finish, validate_heuristic};
 use crate::search::astar::MemoOf;
 use crate::{Cost, Guarantee, Heuristic, Puzzle, Search, SearchError, Solution};
 
@@ -55,7 +55,6 @@ pub(crate) struct IdaStarRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
     pub(super) heuristic: H,
     pub(super) walk: Walk<P, MemoOf<P, H>>,
     pub(super) bounds: Bounds,
-    pub(super) learned: Option<Arc<Learned>>,
     /// The lowest estimate of the starts that are roots so far.
     first_bound: Option<Cost>,
 }
@@ -68,9 +67,20 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> IdaStarRun<P, H> {
             heuristic,
             walk: Walk::new(),
             bounds,
-            learned: None,
             first_bound: None,
         }
+    }
+
+    /// A whole search, which gives the states of its solution as they were made.
+    pub(crate) fn find_path(
+        task: Task<P>,
+        heuristic: H,
+        budget: &mut Budget,
+    ) -> Result<Vec<P::State>, Stop> {
+        let mut run = Self::new(heuristic, Bounds::default(), budget);
+        run.walk.path = Some(Vec::new());
+        finish(|| run.search(task, &Unpruned, budget))?;
+        Ok(run.walk.path.unwrap_or_default())
     }
 
     /// Makes the starts the roots, unless they are already, and their lowest estimate the bound.
@@ -112,13 +122,8 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> IdaStarRun<P, H> {
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for IdaStarRun<P, H> {
     fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
-        let learned = self.learned.clone();
-        let find = ready!(self.search(task, &Pruned(learned.as_deref()), budget))?;
+        let find = ready!(self.search(task, &Pruned::by(task), budget))?;
         Poll::Ready(Ok((find.route(task)?, Guarantee::LeastCost)))
-    }
-
-    fn prune_by(&mut self, learned: &Arc<Learned>) {
-        self.learned = Some(Arc::clone(learned));
     }
 
     fn lower_bound(&self) -> Cost {

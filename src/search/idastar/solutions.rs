@@ -1,15 +1,15 @@
 //! Every optimal solution: an iteration of IDA* at the least cost, walked to its end.
 
 use std::task::{Poll, ready};
-use std::{fmt, iter::FusedIterator, mem, ops::Deref};
+use std::{fmt, iter::FusedIterator, ops::Deref};
 
-use super::children::{Rules, Unpruned};
+use super::children::{Pruned, Rules, Unpruned};
 use super::stack::Find;
 use super::walk::Ending;
 use super::{Bounds, IdaStarRun, Iteration};
 use crate::budget::Budget;
 use crate::engine::route::Route;
-use crate::engine::{self, Engine, Run, Step, Stop, Task, finish, validate_heuristic};
+use crate::engine::{Driver, Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{Cost, Guarantee, Heuristic, Puzzle, Search, SearchError, Solution};
 
 impl<'a, P: Puzzle> Search<'a, P> {
@@ -20,8 +20,9 @@ impl<'a, P: Puzzle> Search<'a, P> {
     /// It runs on IDA\*, and so suits spaces too large to store. Where many paths meet, as in a maze,
     /// use [`best_paths`](Self::best_paths).
     ///
-    /// The limits and statistics cover the whole listing, from the first call of `next`. An error,
-    /// which is the only item if there is no solution, ends the list.
+    /// The limits and statistics cover the whole listing. An error, which is the only item if there is
+    /// no solution, ends the list. [Learned pruning](Self::learn_pruning) speeds up only the first
+    /// solution, since it would drop others.
     ///
     /// ```
     /// use fewest::Search;
@@ -43,9 +44,10 @@ impl<'a, P: Puzzle> Search<'a, P> {
         heuristic: &'a H,
     ) -> OptimalSolutions<'a, P, H> {
         OptimalSolutions {
-            search: self.clone(),
-            starts: vec![start.clone()],
-            phase: Phase::NotBegun(AllOptimal(heuristic)),
+            puzzle: self.puzzle,
+            driver: Some(Box::new(
+                self.driver(AllOptimal(heuristic), vec![start.clone()]),
+            )),
         }
     }
 }
@@ -53,26 +55,21 @@ impl<'a, P: Puzzle> Search<'a, P> {
 /// The iterator of [`Search::optimal_solutions`].
 #[must_use = "the search runs only as solutions are taken"]
 pub struct OptimalSolutions<'a, P: Puzzle, H: Heuristic<P> + ?Sized> {
-    search: Search<'a, P>,
-    starts: Vec<P::State>,
-    phase: Phase<'a, P, H>,
-}
-
-enum Phase<'a, P: Puzzle, H: Heuristic<P> + ?Sized> {
-    NotBegun(AllOptimal<&'a H>),
-    Listing(Box<(AllOptimalRun<P, &'a H>, Budget<'a>)>),
-    Done,
+    puzzle: &'a P,
+    /// `None` once the list has ended.
+    driver: Option<Box<Driver<'a, P, AllOptimal<&'a H>>>>,
 }
 
 /// IDA* that can be stepped on after a solution, and then gives the next. After the last it is
-/// [exhausted](Stop::Exhausted). It takes no pruning, which would drop solutions of equal cost.
+/// [exhausted](Stop::Exhausted).
 struct AllOptimal<H>(H);
 
 struct AllOptimalRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
     idastar: IdaStarRun<P, H>,
     /// The cost of the solutions, once one is found.
     cost: Option<Cost>,
-    /// Whether the last iteration has yet to be done again, up to its first solution.
+    /// Whether the last iteration has yet to be done again, with no pruning and with that cost as its
+    /// bound, up to its first solution.
     must_repeat: bool,
 }
 
@@ -95,11 +92,14 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for AllOptimal<H> {
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> AllOptimalRun<P, H> {
     fn next_goal(&mut self, task: Task<P>, budget: &mut Budget) -> Step<Find<P::Move>> {
         let Some(cost) = self.cost else {
-            let first = ready!(self.idastar.search(task, &Unpruned, budget))?;
+            let first = ready!(match task.learned {
+                Some(_) => self.idastar.search(task, &Pruned::by(task), budget),
+                None => self.idastar.search(task, &Unpruned, budget),
+            })?;
             self.cost = Some(first.cost);
             // An iteration whose bound led the proved one has gone past the first solution.
             let last = self.idastar.walk.iteration;
-            self.must_repeat = last.bound != last.proved;
+            self.must_repeat = last.bound != last.proved || task.learned.is_some();
             return Poll::Ready(Ok(first));
         };
         let walk = &mut self.idastar.walk;
@@ -135,29 +135,19 @@ impl<P: Puzzle, H: Heuristic<P> + ?Sized> Iterator for OptimalSolutions<'_, P, H
     type Item = Result<Solution<P::Move>, SearchError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let puzzle = self.search.puzzle;
-        let starts = &mut self.starts;
-        let mut listing = match mem::replace(&mut self.phase, Phase::Done) {
-            Phase::NotBegun(algorithm) => {
-                let mut budget = Budget::new(&self.search.limits);
-                match engine::begin(algorithm, puzzle, starts, &mut budget) {
-                    Ok(run) => Box::new((run, budget)),
-                    Err(stop) => return Some(Err(stop.into_error(&budget))),
-                }
-            }
-            Phase::Listing(listing) => listing,
-            Phase::Done => return None,
-        };
-        let (run, budget) = &mut *listing;
-        let outcome = finish(|| run.step(Task { puzzle, starts }, budget));
-        if matches!(outcome, Err(Stop::Exhausted)) && run.cost.is_some() {
-            return None;
+        let next = self
+            .driver
+            .as_mut()?
+            .work(self.puzzle, |run, task, budget| {
+                Poll::Ready(match ready!(run.solve(task, budget)) {
+                    Err(Stop::Exhausted) if run.cost.is_some() => Ok(None),
+                    found => found.map(|(_, solution)| Some(solution)),
+                })
+            });
+        if !matches!(next, Ok(Some(_))) {
+            self.driver = None;
         }
-        let result = engine::conclude(outcome, budget).map(|(_, solution)| solution);
-        if result.is_ok() {
-            self.phase = Phase::Listing(listing);
-        }
-        Some(result)
+        next.transpose()
     }
 }
 

@@ -1,11 +1,12 @@
 //! IDA*'s stack. It is explicit, so depth is limited by memory alone, and a walk can go on after a
 //! goal or a pause. Each level holds the children of one batch of nodes from the level above.
 
-use std::ops::Range;
+use std::{hash::Hash, ops::Range};
 
 use super::children::{Branching, ByPuzzle, Rules, generate};
 use super::nearest::NearestNode;
 use crate::budget::{Budget, Memory};
+use crate::collections::fingerprint;
 use crate::engine::Task;
 use crate::engine::route::Route;
 use crate::{Cost, Heuristic, Limit, Puzzle, SearchError};
@@ -31,7 +32,11 @@ pub(super) type NodeOf<P, Memo> = Node<<P as Puzzle>::State, <P as Puzzle>::Move
 pub(crate) struct Find<M> {
     /// The place of its root.
     pub root: usize,
+    /// The number of its last node, while that is on the stack.
+    pub(super) node: usize,
     pub moves: Vec<M>,
+    /// The fingerprint of each move's child and cost, by which a closure's move is known again.
+    trail: Vec<u64>,
     pub cost: Cost,
 }
 
@@ -40,7 +45,18 @@ impl<M: Copy> Find<M> {
         &self,
         task: Task<P>,
     ) -> Result<Route<P>, SearchError> {
-        Route::by_moves(task, self.root, &self.moves)
+        Route::by_moves(task, self.root, &self.moves, |step, child, cost| {
+            self.fits(step, child, cost)
+        })
+    }
+
+    /// Whether the move in this place led to `child` at this `cost`.
+    pub(crate) fn fits(&self, step: usize, child: &impl Hash, cost: Cost) -> bool {
+        self.trail[step] == fingerprint(&(child, cost))
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        self.moves.capacity() * size_of::<M>() + self.trail.capacity() * size_of::<u64>()
     }
 }
 
@@ -213,17 +229,39 @@ impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
         Ok(())
     }
 
+    /// The states from its root to a node.
+    pub(super) fn states_to(&self, node: usize) -> Vec<P::State> {
+        let parent = |node: &&NodeOf<P, Memo>| node.mv.map(|_| &self.nodes[node.parent as usize]);
+        let nodes = std::iter::successors(Some(&self.nodes[node]), parent);
+        let mut states: Vec<_> = nodes.map(|node| node.state.clone()).collect();
+        states.reverse();
+        states
+    }
+
     pub(super) fn way_to(&self, mut node: usize) -> Find<P::Move> {
+        let last = node;
         let cost = self.nodes[node].g;
         let mut moves = Vec::with_capacity(self.levels.len());
-        while let Some(mv) = self.nodes[node].mv {
-            moves.push(mv);
-            node = self.nodes[node].parent as usize;
+        let mut trail = Vec::with_capacity(self.levels.len());
+        while let Node {
+            state,
+            g,
+            parent,
+            mv: Some(mv),
+            ..
+        } = &self.nodes[node]
+        {
+            node = *parent as usize;
+            moves.push(*mv);
+            trail.push(fingerprint(&(state, g - self.nodes[node].g)));
         }
         moves.reverse();
+        trail.reverse();
         Find {
             root: node,
+            node: last,
             moves,
+            trail,
             cost,
         }
     }

@@ -116,19 +116,20 @@ impl<'t, 'a, M: Copy> Team<'t, 'a, M> {
         (subtree < shared.end).then_some((subtree, iteration))
     }
 
-    /// Looks at the clock, and calls the callback unless another thread is in it. Says how many
-    /// expansions may pass before the next look.
+    /// Looks at the clock, and calls the callback if that is due and no other thread is in it. Says
+    /// how many expansions may pass before the next look.
     fn look(&self, pace: &mut Watch) -> Result<u64, Limit> {
         let mut shared = lock(&self.shared);
         let (stats, bound) = (shared.budget.stats(), shared.budget.bound);
-        if shared.reporter.is_none() {
+        let stride = pace.pace(stats, bound)?;
+        if pace.has_just_told() && shared.reporter.is_none() {
             shared.reporter = Some(thread::current().id());
             drop(shared);
             let reported = self.watch.report(stats, bound);
             lock(&self.shared).reporter = None;
             reported?;
         }
-        pace.pace(stats, bound)
+        Ok(stride)
     }
 
     pub(super) fn outcome(&self) -> Outcome<M> {

@@ -8,6 +8,7 @@ use super::{Branching, Iteration, Rules, cut_off};
 use crate::budget::{Budget, Memory};
 use crate::collections::Ancestors;
 use crate::engine::Step;
+use crate::engine::edges::recognise;
 use crate::{Cost, Heuristic, Limit, Puzzle};
 
 /// The most that the nodes of a batch take, so that they and their children stay in the cache.
@@ -46,6 +47,8 @@ pub(crate) struct Walk<P: Puzzle, Memo> {
     pub(super) next_bound: Option<Cost>,
     /// The cheapest goal so far.
     best: Option<Find<P::Move>>,
+    /// The states on the way to the last goal that was taken, if they are wanted.
+    pub(super) path: Option<Vec<P::State>>,
     /// The roots that this iteration has yet to push.
     pub(super) roots_left: Range<usize>,
     pub(super) batch_size: usize,
@@ -62,6 +65,7 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
             bound: 0,
             next_bound: None,
             best: None,
+            path: None,
             roots_left: 0..0,
             batch_size: 1,
             checks_cycles: true,
@@ -116,21 +120,27 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
         self.stack.levels.clear();
     }
 
-    /// Narrows a walk that has just begun, from one root, to the subtree that `moves` lead to.
+    /// Narrows a walk that has just begun, from one root, to the subtree at the end of `way`.
     pub(super) fn descend<H: Heuristic<P, Memo = Memo> + ?Sized>(
         &mut self,
         rules: Rules<P, H, impl Branching<P>>,
-        moves: &[P::Move],
+        way: &Find<P::Move>,
         budget: &mut Budget,
     ) -> Step<()> {
         ready!(self.push_roots(rules, budget))?;
-        for &mv in moves {
+        for (step, &mv) in way.moves.iter().enumerate() {
             let Some(depth) = self.stack.backtrack() else {
                 break;
             };
             self.closes_cycle(rules.puzzle, depth, &mut budget.memory)?;
-            let mut children = self.stack.expand(rules, 1, budget)?;
-            if let Some(child) = children.find(|&child| self.stack.nodes[child].mv == Some(mv)) {
+            let children = self.stack.expand(rules, 1, budget)?;
+            let nodes = &self.stack.nodes;
+            let children = children.map(|child| {
+                let node = &nodes[child];
+                (node.mv, child, node.g - nodes[node.parent as usize].g)
+            });
+            let fits = |&child: &usize, cost| way.fits(step, &nodes[child].state, cost);
+            if let Some((_, child, _)) = recognise(children, &Some(mv), fits) {
                 self.push_children(rules, child..child + 1, budget)?;
             }
         }
@@ -145,10 +155,13 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
     ) -> Step<Ending<Find<P::Move>>> {
         Poll::Ready(Ok(loop {
             match ready!(self.depth_first(rules, usize::MAX, budget))? {
-                Reached::Node(goal) if goal.cost <= self.iteration.proved => {
-                    break Ending::Solved(goal);
-                }
-                Reached::Node(goal) if goal.cost <= self.bound => {
+                Reached::Node(goal) if goal.cost <= self.bound.max(self.iteration.proved) => {
+                    if let Some(path) = &mut self.path {
+                        *path = self.stack.states_to(goal.node);
+                    }
+                    if goal.cost <= self.iteration.proved {
+                        break Ending::Solved(goal);
+                    }
                     self.bound = goal.cost - 1;
                     self.best = Some(goal);
                 }
@@ -277,7 +290,7 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
 pub(crate) fn take_start(place: usize, budget: &mut Budget) -> Poll<Result<(), Limit>> {
     if place > 0 {
         ready!(budget.pause());
-        budget.call()?;
+        budget.upkeep()?;
     }
     Poll::Ready(Ok(()))
 }

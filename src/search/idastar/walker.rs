@@ -72,9 +72,9 @@ impl<P: Puzzle, H: Heuristic<P> + ?Sized> Walker<P::Move> for WalkWithRules<'_, 
             let stack = &mut self.walk.stack;
             stack.set_root(rules.puzzle, 0, root, &mut budget.memory)?;
         }
-        budget.call()?;
+        budget.upkeep()?;
         self.begin(iteration, budget);
-        finish(|| self.walk.descend(rules, &way.moves, budget))
+        finish(|| self.walk.descend(rules, way, budget))
     }
 
     fn depth_first(&mut self, max_depth: usize, budget: &mut Budget) -> Step<Reached<P::Move>> {

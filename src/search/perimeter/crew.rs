@@ -8,9 +8,10 @@ use super::lookout::{Lookout, Sighting};
 use super::sweep::Sweeper;
 use super::{PerimeterRun, Shells};
 use crate::budget::Budget;
-use crate::engine::edges::{Backward, ByMoves, Edges};
-use crate::engine::{Engine, Step, Stop, Task};
-use crate::search::idastar::{Branching, Ending, Find, Iteration, Learned, Pruned, Rules, Walk};
+use crate::engine::edges::{Backward, Edges};
+use crate::engine::measure::ByMoves;
+use crate::engine::{Engine, Learned, Step, Stop, Task};
+use crate::search::idastar::{Branching, Ending, Find, Iteration, Pruned, Rules, Walk};
 use crate::threads::{Threads, lock};
 use crate::{Limit, Puzzle, Reversible};
 
@@ -57,13 +58,17 @@ pub(crate) trait Crew<P: Puzzle> {
 
     /// Is shown the shells whenever they may have changed.
     fn keep(&self, _: &Shells) {}
-
-    fn prune_by(&mut self, _: &Arc<Learned>) {}
 }
 
 /// The calling thread, which can pause.
-#[derive(Default)]
 pub(crate) struct Alone(Option<Arc<Learned>>);
+
+impl Alone {
+    /// Pruning that knows a long sequence for a cheap one would lose solutions with fewer moves.
+    pub(super) fn new(learned: Option<&Arc<Learned>>) -> Self {
+        Self(learned.filter(|learned| learned.has_one_cost).cloned())
+    }
+}
 
 impl<P: Reversible> Outward<P> for Alone {
     #[inline]
@@ -120,11 +125,6 @@ impl<P: Reversible> Crew<P> for Alone {
         budget: &mut Budget,
     ) -> Step<Ending<Find<P::Move>>> {
         walk.iterate(Rules::new(task.puzzle, lookout, self), iteration, budget)
-    }
-
-    /// Pruning that knows a long sequence for a cheap one would lose solutions with fewer moves.
-    fn prune_by(&mut self, learned: &Arc<Learned>) {
-        self.0 = learned.has_one_cost.then(|| Arc::clone(learned));
     }
 }
 

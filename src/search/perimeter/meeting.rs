@@ -209,7 +209,7 @@ impl<P: Reversible> Meeting<P> {
             Work::Sweep(sweeper) => {
                 if leg.roots == 0 {
                     for goal in puzzle.goals() {
-                        budget.call()?;
+                        budget.upkeep()?;
                         sweeper.add_goal(puzzle, goal, &leg.filter, &mut budget.memory)?;
                         leg.roots += 1;
                     }
@@ -253,7 +253,7 @@ impl<P: Reversible> Meeting<P> {
 fn count_goals<P: Reversible>(puzzle: &P, budget: &mut Budget) -> Result<f64, Limit> {
     let mut count = 0.0;
     for _ in puzzle.goals() {
-        budget.call()?;
+        budget.upkeep()?;
         count += 1.0;
         if whole(SCANT_BYTES * count) > affordable(&budget.memory) {
             return Err(Limit::Memory);

@@ -20,12 +20,10 @@ mod lookout;
 mod meeting;
 mod sweep;
 
-use std::sync::Arc;
 use std::task::{Poll, ready};
 
-use super::Learned;
 use super::bidirectional_bfs::{BidirectionalBfs, BidirectionalBfsRun};
-use crate::budget::{Budget, DEFAULT_MEMORY};
+use crate::budget::Budget;
 use crate::engine::route::Route;
 use crate::engine::{Engine, Run, Step, Stop, Task};
 use crate::{Cost, Guarantee, Limit, Puzzle, Reversible, Search, SearchError, Solution};
@@ -85,8 +83,8 @@ pub struct Perimeter;
 impl<P: Reversible> Engine<P> for Perimeter {
     type Run = PerimeterRun<P, Alone>;
 
-    fn begin(self, _: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
-        PerimeterRun::new(Alone::default(), Shells::default(), budget)
+    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
+        PerimeterRun::new(Alone::new(task.learned), Shells::default(), budget)
     }
 }
 
@@ -114,12 +112,7 @@ pub(crate) struct PerimeterRun<P: Puzzle, C> {
 impl<P: Reversible, C: Crew<P>> PerimeterRun<P, C> {
     /// A search that goes on with the `shells` of earlier ones.
     fn new(crew: C, shells: Shells, budget: &mut Budget) -> Result<Self, Stop> {
-        let limit = budget.memory.limit();
-        let memory_limit = if limit == usize::MAX {
-            DEFAULT_MEMORY
-        } else {
-            limit
-        };
+        let memory_limit = budget.memory.limit_or_default();
         let trial_limit = memory_limit.min(shells.bytes() + TRIAL_BYTES);
         budget.memory.set_limit(trial_limit);
         budget.memory.charge(shells.bytes())?;
@@ -200,9 +193,5 @@ impl<P: Reversible, C: Crew<P>> Run<P> for PerimeterRun<P, C> {
     fn lower_bound(&self) -> Cost {
         let by_bfs = self.bfs.as_ref().map_or(0, Run::lower_bound);
         self.proved.max(by_bfs).max(self.meeting.bound.into())
-    }
-
-    fn prune_by(&mut self, learned: &Arc<Learned>) {
-        self.crew.prune_by(learned);
     }
 }

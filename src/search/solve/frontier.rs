@@ -10,9 +10,10 @@ use std::task::{Poll, ready};
 
 use crate::budget::Budget;
 use crate::collections::{Id, Store};
-use crate::engine::edges::stored_form;
+use crate::engine::edges::{play_again, stored_form};
+use crate::engine::measure::ByCost;
 use crate::engine::route::Route;
-use crate::engine::tree::Label;
+use crate::engine::tree::{Label, Relaxed};
 use crate::engine::{Step, Task};
 use crate::search::astar::{AStarRun, MemoOf};
 use crate::search::idastar::{Bounds, Branching, Ending, Find, Iteration, Rules, Walk, deepen};
@@ -31,11 +32,9 @@ pub(super) struct Frontier<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Frontier<P, H> {
     /// Takes over from an A* that ran out of memory in the midst of some expansions.
-    pub(super) fn new(puzzle: &P, mut astar: AStarRun<P, H>, budget: &mut Budget) -> Self {
-        for id in astar.tree.abandon_batch(puzzle, &mut budget.memory) {
-            astar.tree.store.label_mut(id).reopen();
-        }
-        astar.open.queue.clear(&mut budget.memory);
+    pub(super) fn new(mut astar: AStarRun<P, H>, budget: &mut Budget) -> Self {
+        astar.search.tree.abandon_batch(&mut budget.memory);
+        astar.search.open.queue.clear(&mut budget.memory);
         Self {
             astar,
             queued: 0,
@@ -51,15 +50,17 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Frontier<P, H> {
         bounds: &mut Bounds,
         budget: &mut Budget,
     ) -> Step<(Route<P>, Guarantee)> {
-        let (puzzle, store) = (task.puzzle, &self.astar.tree.store);
-        while self.queued < store.len() {
+        let puzzle = task.puzzle;
+        let AStarRun { heuristic, search } = &mut self.astar;
+        while self.queued < search.tree.store().len() {
             ready!(budget.pause());
             budget.upkeep()?;
-            let (state, &Label { cost, memo, .. }) = store.node(self.queued);
-            let open = &mut self.astar.open;
-            if store.label(self.queued).is_open() {
-                let estimate = open.heuristic.estimate(puzzle, state, &memo);
-                open.push(self.queued, cost, estimate, budget)?;
+            let &(ref state, label @ Label { g, memo, .. }) = search.tree.store().node(self.queued);
+            if label.is_open() {
+                let h = heuristic.estimate(puzzle, state, &memo);
+                search
+                    .open
+                    .push(ByCost, Relaxed::open(self.queued, g, h), budget)?;
             }
             self.queued += 1;
         }
@@ -68,15 +69,19 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Frontier<P, H> {
         }))?;
 
         // The walk began at a stored state, which may be only symmetric to the real one.
-        let mut stored = self.astar.tree.path_to_root(root);
-        let mut here = stored[0].clone();
-        let play = |&mv| {
-            here = puzzle.apply(&here, mv);
-            stored_form(puzzle, &here).into_owned()
-        };
-        let walked: Vec<_> = goal.moves.iter().map(play).collect();
-        stored.reverse();
-        let route = Route::through(task, stored.into_iter().chain(&walked), Metric::Cost)?;
+        let tree = &self.astar.search.tree;
+        let mut here = tree.store().state(root).clone();
+        let mut walked = Vec::new();
+        for (step, &mv) in goal.moves.iter().enumerate() {
+            let played = play_again(puzzle, &here, mv, |child, cost| {
+                goal.fits(step, child, cost)
+            });
+            here = played.ok_or_else(Route::<P>::lost)?.1;
+            walked.push(stored_form(puzzle, &here).into_owned());
+        }
+        let mut path = tree.path_to(root);
+        path.extend(&walked);
+        let route = Route::through(task, &path, Metric::Cost)?;
         Poll::Ready(Ok((route, Guarantee::LeastCost)))
     }
 
@@ -87,7 +92,9 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Frontier<P, H> {
         mut iteration: Iteration,
         budget: &mut Budget,
     ) -> Step<Ending<(Id, Find<P::Move>)>> {
-        let (store, open) = (&self.astar.tree.store, &mut self.astar.open);
+        let heuristic = &*self.astar.heuristic;
+        let store = self.astar.search.tree.store();
+        let open = &mut self.astar.search.open;
         loop {
             if let Some((_, best)) = &self.best {
                 iteration.bound = iteration.bound.min(best.cost.saturating_sub(1));
@@ -108,10 +115,10 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Frontier<P, H> {
                 return Poll::Ready(Ok(Ending::Beyond(None)));
             };
 
-            let (state, &Label { cost, memo, .. }) = store.node(id);
+            let &(ref state, Label { g: cost, memo, .. }) = store.node(id);
             let mut requeue = |priority, budget: &mut Budget| {
-                let estimate = open.heuristic.estimate(puzzle, state, &memo);
-                (open.queue).push(priority, estimate, id, &mut budget.memory)
+                let estimate = heuristic.estimate(puzzle, state, &memo);
+                open.queue.push(priority, estimate, id, &mut budget.memory)
             };
             if priority > iteration.bound {
                 self.root = None;
@@ -119,13 +126,15 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Frontier<P, H> {
                 return Poll::Ready(Ok(Ending::Beyond(Some(priority))));
             }
             if is_new {
-                (self.walk.stack).set_root(puzzle, 0, (state, memo, cost), &mut budget.memory)?;
+                self.walk
+                    .stack
+                    .set_root(puzzle, 0, (state, memo, cost), &mut budget.memory)?;
             }
             let stored = Stored {
                 store,
                 root_cost: cost,
             };
-            let rules = Rules::new(puzzle, &*open.heuristic, &stored);
+            let rules = Rules::new(puzzle, heuristic, &stored);
             let ending = ready!(self.walk.iterate(rules, iteration, budget))?;
             self.root = None;
             match ending {
@@ -155,7 +164,7 @@ impl<P: Puzzle, Memo: Copy> Branching<P> for Stored<'_, P::State, Memo> {
     fn is_cut(&self, puzzle: &P, state: &P::State, cost: Cost) -> bool {
         let stored = self.store.find(puzzle, &stored_form(puzzle, state));
         stored.is_some_and(|id| {
-            let known = self.store.label(id).cost;
+            let known = self.store.label(id).g;
             known < cost || known == cost && cost > self.root_cost
         })
     }

@@ -5,11 +5,12 @@ mod frontier;
 use std::task::{Poll, ready};
 use std::{mem, ops::Deref};
 
-use super::astar::AStarRun;
+use super::astar::{AStarRun, BestFirst};
 use super::idastar::{Bounds, IdaStarRun};
-use crate::budget::{Budget, DEFAULT_MEMORY};
-use crate::engine::edges::ByCost;
+use crate::budget::Budget;
+use crate::engine::measure::ByCost;
 use crate::engine::route::Route;
+use crate::engine::tree::Guide;
 use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{Cost, Guarantee, Heuristic, Limit, Puzzle, Search, SearchError, Solution};
 use frontier::Frontier;
@@ -25,6 +26,9 @@ impl<P: Puzzle> Search<'_, P> {
     /// stored. It keeps to [`max_memory`](Self::max_memory), or else to 2 GiB, and stops at that
     /// limit only if a few kB and one path, with the siblings along it, do not fit. Depth-first search
     /// is slow where many paths meet.
+    ///
+    /// With [learned pruning](Self::learn_pruning) it goes on as plain [IDA\*](Self::idastar), since
+    /// that pruning works best along whole paths from the start.
     ///
     /// ```
     /// use fewest::Search;
@@ -99,7 +103,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for SolveRun<P, H> {
 
     fn lower_bound(&self) -> Cost {
         self.proved.max(match &self.phase {
-            Phase::AStar(astar) => astar.lower_bound,
+            Phase::AStar(astar) => astar.lower_bound(),
             Phase::Frontier(_, bounds) => bounds.proved(),
             Phase::IdaStar(idastar) => idastar.lower_bound(),
             Phase::Failed => 0,
@@ -122,25 +126,26 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> SolveRun<P, H> {
         bounds.restart(self.proved);
         budget.memory.set_limit(self.memory_limit);
         match mem::replace(&mut self.phase, Phase::Failed) {
-            Phase::AStar(astar) if astar.tree.store.is_growing() => {
-                Phase::without_store(astar, bounds, budget)
+            Phase::AStar(astar)
+                if astar.search.tree.store().is_growing() || task.learned.is_some() =>
+            {
+                Phase::without_store(astar.heuristic, bounds, budget)
             }
-            Phase::AStar(astar) => {
-                let frontier = Frontier::new(task.puzzle, astar, budget);
-                Phase::Frontier(Box::new(frontier), bounds)
+            Phase::AStar(astar) => Phase::Frontier(Box::new(Frontier::new(astar, budget)), bounds),
+            Phase::Frontier(frontier, _) => {
+                Phase::without_store(frontier.astar.heuristic, bounds, budget)
             }
-            Phase::Frontier(frontier, _) => Phase::without_store(frontier.astar, bounds, budget),
             Phase::IdaStar(_) | Phase::Failed => Phase::Failed,
         }
     }
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Phase<P, H> {
-    fn without_store(astar: AStarRun<P, H>, bounds: Bounds, budget: &mut Budget) -> Self {
-        drop((astar.tree, astar.open.queue));
+    /// It allocates nothing before its first step, by when the store has been dropped.
+    fn without_store(heuristic: H, bounds: Bounds, budget: &mut Budget) -> Self {
         budget.memory.refund(usize::MAX);
         let iterations = budget.counts.iterations;
-        let mut idastar = IdaStarRun::new(astar.open.heuristic, bounds, budget);
+        let mut idastar = IdaStarRun::new(heuristic, bounds, budget);
         budget.counts.iterations = iterations;
         idastar.track_nearest();
         Self::IdaStar(idastar)
@@ -155,20 +160,19 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Solve<H> {
     }
 
     fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
-        let limit = budget.memory.limit();
-        let memory_limit = if limit == usize::MAX {
-            DEFAULT_MEMORY
-        } else {
-            limit
-        };
-        (budget.memory).set_limit(memory_limit - memory_limit / RESERVE_PARTS);
-        let mut astar = AStarRun::new(task.puzzle, self.0, ByCost);
-        let phase = match astar.plant(task.puzzle, task.starts, budget) {
+        let memory_limit = budget.memory.limit_or_default();
+        budget
+            .memory
+            .set_limit(memory_limit - memory_limit / RESERVE_PARTS);
+        let heuristic = self.0;
+        let guide = Guide::new(task.puzzle, &*heuristic, ByCost);
+        let phase = match BestFirst::new(guide, task.starts, budget) {
+            Ok(search) => Phase::AStar(AStarRun { heuristic, search }),
             Err(Limit::Memory) => {
                 budget.memory.set_limit(memory_limit);
-                Phase::without_store(astar, Bounds::default(), budget)
+                Phase::without_store(heuristic, Bounds::default(), budget)
             }
-            planted => planted.map(|()| Phase::AStar(astar))?,
+            Err(limit) => return Err(limit.into()),
         };
         Ok(SolveRun {
             phase,

@@ -3,9 +3,11 @@
 use super::sweep::Sweep;
 use super::{Distances, Graph};
 use crate::budget::Budget;
-use crate::collections::{Recall, Store};
-use crate::engine::edges::{Backward, ByCost, Forward, stored_form};
-use crate::search::{Child, Edge, Explorer, Visitor, finish};
+use crate::collections::{Id, NO_ID, Recall, Store};
+use crate::engine::edges::{Backward, Forward, stored_form};
+use crate::engine::explorer::Explorer;
+use crate::engine::finish;
+use crate::engine::measure::ByCost;
 use crate::{Cost, Limit, Metric, Puzzle, Reversible};
 
 pub(super) type States<P> = Store<<P as Puzzle>::State, ()>;
@@ -26,64 +28,62 @@ pub(super) fn from_goals<P: Reversible>(
     radius: Option<Cost>,
     budget: &mut Budget,
 ) -> Result<Explored<P>, Limit> {
-    let (mut seen, edges) = (Explorer::new(puzzle, Recall::Number), Backward(ByCost));
-    let mut offer = Offer {
-        sweep: Sweep::new(radius),
-        distance: 0,
-        metric,
-        has_free_move: false,
-    };
+    let mut seen = Explorer::new(puzzle, Recall::Number);
+    let mut sweep = Sweep::new(radius, &mut budget.memory)?;
+    let mut has_free_move = false;
     for goal in puzzle.goals() {
         let goal = seen.add_root(puzzle, puzzle.canonical(&goal).unwrap_or(goal), (), budget)?;
-        offer.sweep.offer(goal.id, 0, &mut budget.memory)?;
+        sweep.offer(goal.id, 0, &mut budget.memory)?;
     }
-    while let Some((distance, id)) = offer.sweep.settle_next(budget)? {
-        offer.distance = distance;
+    while let Some((distance, id)) = sweep.settle_next(budget)? {
+        // Every move from the outer layer leaves the table.
+        if metric == Metric::Moves && sweep.extend(distance, 1).is_none() {
+            budget.upkeep()?;
+            continue;
+        }
         finish(|| seen.ready(puzzle, budget))?;
-        seen.expand(puzzle, edges, id, &mut offer, budget)?;
-        if !offer.sweep.has_another_at(distance) {
-            seen.flush(puzzle, &mut offer, budget)?;
+        seen.expand(
+            puzzle,
+            Backward(ByCost),
+            id,
+            |()| NO_ID,
+            budget,
+            |(), _, cost, _| {
+                has_free_move |= cost == 0;
+                sweep.extend(distance, metric.length(|| cost))
+            },
+        )?;
+        if !(can_wait(&seen, puzzle, id, budget) && sweep.has_another_at(distance)) {
+            seen.flush(puzzle, budget, |states, child, budget| {
+                let seen = states.see(puzzle, (child.key, child.state), (), &mut budget.memory)?;
+                sweep.offer(seen.id, child.way, &mut budget.memory)
+            })?;
         }
     }
 
     // A state that was dropped may have come by a shorter way since.
-    let is_cut_off = offer.sweep.has_dropped && seen.has_missed_any(puzzle, edges, budget)?;
+    let is_cut_off = sweep.has_dropped && seen.has_missed_any(puzzle, Backward(metric), budget)?;
     Ok(Explored {
         states: seen.store,
-        distances: offer.sweep.finish(&mut budget.memory),
+        distances: sweep.finish(&mut budget.memory),
         is_cut_off,
-        has_free_move: offer.has_free_move,
+        has_free_move,
     })
 }
 
-/// Numbers each predecessor of some states at one `distance`, and offers it the way through them.
-struct Offer {
-    sweep: Sweep,
-    distance: Cost,
-    metric: Metric,
-    has_free_move: bool,
-}
-
-impl<P: Puzzle> Visitor<P, ()> for Offer {
-    #[inline(always)]
-    fn label(&mut self, edge: Edge<P::Move>, _: impl FnOnce(), _: &mut Budget) -> Option<()> {
-        self.has_free_move |= edge.length == 0;
-        let length = self.metric.length(|| edge.length);
-        self.sweep.extend(self.distance, length).map(drop)
-    }
-
-    #[inline(always)]
-    fn visit(
-        &mut self,
-        _: &P,
-        _: &mut States<P>,
-        child: Child<P, ()>,
-        budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        let distance = self.distance + self.metric.length(|| child.edge.length);
-        self.sweep
-            .offer(child.seen.id, distance, &mut budget.memory)
-    }
+/// Whether the predecessors that wait, the last of them those of `id`, may wait for the next state's.
+/// Where moves are free, that decides the order of `states_at`, so these figures must never change.
+fn can_wait<P: Puzzle>(
+    seen: &Explorer<P::State, (), Cost>,
+    puzzle: &P,
+    id: Id,
+    budget: &Budget,
+) -> bool {
+    let states = seen.store.len();
+    let frontier = u64::from(states) - budget.counts.expanded.min(id.into());
+    let is_cached = frontier <= 1 << 13 && (states < 1 << 17 || seen.store.is_dense(puzzle));
+    let is_quick = is_cached && seen.batch() == 1 && !std::mem::needs_drop::<P::State>();
+    !is_quick && seen.has_room_in_batch()
 }
 
 /// Every state that the `starts` can reach, also by way of a goal.
@@ -94,68 +94,53 @@ pub(super) fn from_starts<P: Puzzle>(
     budget: &mut Budget,
 ) -> Result<Explored<P>, Limit> {
     let mut seen = Explorer::new(puzzle, Recall::Number);
-    let mut record = Record {
-        graph: Graph::default(),
-        metric,
-        has_free_move: false,
-    };
+    let mut graph = Graph::default();
+    let mut has_free_move = false;
     for start in starts {
-        if seen
-            .add_root(puzzle, stored_form(puzzle, start).into_owned(), (), budget)?
-            .is_new
-        {
-            record.graph.add_state(&mut budget.memory)?;
+        let start = stored_form(puzzle, start).into_owned();
+        if seen.add_root(puzzle, start, (), budget)?.is_new {
+            graph.add_state(&mut budget.memory)?;
         }
     }
     let mut next = 0;
     while next < seen.store.len() {
         finish(|| seen.ready(puzzle, budget))?;
-        seen.expand(puzzle, Forward(ByCost), next, &mut record, budget)?;
+        seen.expand(
+            puzzle,
+            Forward(ByCost),
+            next,
+            |()| NO_ID,
+            budget,
+            |(), _, cost, _| {
+                has_free_move |= cost == 0;
+                Some((next, metric.length(|| cost)))
+            },
+        )?;
         next += 1;
-        if next == seen.store.len() {
-            seen.flush(puzzle, &mut record, budget)?;
+        if next == seen.store.len() || !seen.has_room_in_batch() {
+            seen.flush(puzzle, budget, |states, child, budget| {
+                let (parent, length) = child.way;
+                let seen = states.see(puzzle, (child.key, child.state), (), &mut budget.memory)?;
+                if seen.is_new {
+                    graph.add_state(&mut budget.memory)?;
+                }
+                graph.add_edge([parent, seen.id], length, &mut budget.memory)
+            })?;
         }
     }
     let states = seen.store;
-    let goals = (0..states.len()).filter(|&id| puzzle.is_goal(states.state(id)));
-    let (distances, is_cut_off) = record.graph.distances_to(goals, budget)?;
+    let mut goals = Vec::new();
+    for id in 0..states.len() {
+        budget.upkeep()?;
+        if puzzle.is_goal(states.state(id)) {
+            budget.memory.push(&mut goals, id)?;
+        }
+    }
+    let (distances, is_cut_off) = graph.distances_to(goals, budget)?;
     Ok(Explored {
         states,
         distances,
         is_cut_off,
-        has_free_move: record.has_free_move,
+        has_free_move,
     })
-}
-
-/// Numbers each child, and writes down the move to it.
-struct Record {
-    graph: Graph,
-    metric: Metric,
-    has_free_move: bool,
-}
-
-impl<P: Puzzle> Visitor<P, ()> for Record {
-    #[inline(always)]
-    fn label(&mut self, _: Edge<P::Move>, _: impl FnOnce(), _: &mut Budget) -> Option<()> {
-        Some(())
-    }
-
-    #[inline(always)]
-    fn visit(
-        &mut self,
-        _: &P,
-        _: &mut States<P>,
-        child: Child<P, ()>,
-        budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        if child.seen.is_new {
-            self.graph.add_state(&mut budget.memory)?;
-        }
-        self.has_free_move |= child.edge.length == 0;
-        self.graph.add_edge(
-            [child.edge.parent, child.seen.id],
-            self.metric.length(|| child.edge.length),
-            &mut budget.memory,
-        )
-    }
 }

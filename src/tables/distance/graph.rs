@@ -66,7 +66,7 @@ impl Graph {
         goals: impl IntoIterator<Item = Id>,
         budget: &mut Budget,
     ) -> Result<(Distances, bool), Limit> {
-        let mut sweep = Sweep::new(budget.ceiling.limit());
+        let mut sweep = Sweep::new(budget.ceiling.limit(), &mut budget.memory)?;
         for _ in 0..self.last.len() {
             sweep.add_state(&mut budget.memory)?;
         }

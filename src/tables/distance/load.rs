@@ -175,7 +175,7 @@ fn decode<'a, P: Puzzle<State: Serialize + DeserializeOwned>>(
     if take::<u64>(bytes)? != rules.value {
         return Err(other_rules());
     }
-    (states.enter_all(puzzle, budget)).map_err(FileError::stopped)?;
+    crate::engine::finish(|| states.make_room(puzzle, budget)).map_err(FileError::stopped)?;
     budget.hold(states.len() as usize);
     Ok(TableContents {
         puzzle: Held::Borrowed(puzzle),
@@ -201,7 +201,7 @@ fn test_look_ups<P: Puzzle>(
 ) -> Result<(), FileError> {
     let count = table.states.len();
     for id in (0..count).step_by(count as usize / LOOKED_UP + 1) {
-        budget.call().map_err(FileError::stopped)?;
+        budget.upkeep().map_err(FileError::stopped)?;
         let slack = match (table.outside, table.distances.get(id)) {
             (Distance::Beyond(radius), Some(distance)) => radius.saturating_sub(distance),
             _ => Cost::MAX,

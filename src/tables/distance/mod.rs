@@ -23,11 +23,14 @@ use explore::Explored;
 pub(crate) use graph::Graph;
 use origin::Origin;
 pub(crate) use routes::Routes;
+use routes::Step;
 pub(crate) use sweep::Distances;
 
 use crate::budget::Budget;
 use crate::collections::Id;
-use crate::search::{Route, Task, count_paths, validate_start};
+use crate::engine::paths::count_paths;
+use crate::engine::route::Route;
+use crate::engine::{Task, validate_start};
 use crate::{Cost, Limit, Metric, Puzzle, Reversible, Search, SearchError, Solution, Stats};
 
 /// What a [`DistanceTable`] knows of a state.
@@ -198,7 +201,7 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
         budget.counts.iterations = 1;
         if let Origin::Starts(starts) = &origin {
             for start in starts {
-                budget.call().map_err(|limit| budget.stopped(limit))?;
+                budget.upkeep().map_err(|limit| budget.stopped(limit))?;
                 validate_start(search.puzzle, start)?;
             }
         }
@@ -308,8 +311,12 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
         let (puzzle, no_work) = (self.puzzle(), Stats::default());
         if let Some(steps) = self.routes().first(state, 0) {
             let moves: Vec<_> = steps.iter().map(|step| step.mv).collect();
-            let starts = std::slice::from_ref(state);
-            let route = Route::by_moves(Task { puzzle, starts }, 0, &moves)?;
+            let fits = |step: usize, child: &P::State, cost| {
+                let Step { state, length, .. } = &steps[step];
+                child == state && self.metric().length(|| cost) == *length
+            };
+            let task = Task::new(puzzle, std::slice::from_ref(state));
+            let route = Route::by_moves(task, 0, &moves, fits)?;
             return route.into_solution(self.contents.metric.guarantee(), no_work);
         }
         validate_start(puzzle, state)?;

@@ -14,6 +14,7 @@ const USUAL_MOVES: usize = 32;
 pub(crate) struct Step<P: Puzzle> {
     pub mv: P::Move,
     pub state: P::State,
+    pub length: Cost,
     pub id: Id,
     pub distance: Cost,
 }
@@ -44,6 +45,7 @@ impl<P: Puzzle, F: Fn(&P::State) -> Option<Id>> Routes<'_, P, F> {
                 (self.distances.get(id)? == distance).then_some(Step {
                     mv,
                     state,
+                    length,
                     id,
                     distance,
                 })

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::budget::{Budget, Memory};
 use crate::collections::{Arena, Id, Queue};
-use crate::search::finish;
+use crate::engine::finish;
 use crate::{Cost, Limit};
 
 /// The distance of a state that has none. No state has it as its true distance.
@@ -31,18 +31,18 @@ pub(super) struct Sweep {
 }
 
 impl Sweep {
-    pub(super) fn new(radius: Option<Cost>) -> Self {
-        Self {
+    pub(super) fn new(radius: Option<Cost>, memory: &mut Memory) -> Result<Self, Limit> {
+        Ok(Self {
             distances: Distances::default(),
-            queue: Queue::new(),
+            queue: Queue::for_table(memory)?,
             highest: 0,
             radius: radius.unwrap_or(NO_WAY).min(NO_WAY - 1),
             has_dropped: false,
-        }
+        })
     }
 
     /// `distance + length`, if that is within the radius.
-    #[inline(always)]
+    #[inline]
     pub(super) fn extend(&mut self, distance: Cost, length: Cost) -> Option<Cost> {
         let total = distance.saturating_add(length);
         self.has_dropped |= total > self.radius;
@@ -56,7 +56,7 @@ impl Sweep {
     }
 
     /// Takes a way to a state, which may be the next to be numbered, if it is the shortest so far.
-    #[inline(always)]
+    #[inline]
     pub(super) fn offer(
         &mut self,
         id: Id,
@@ -91,7 +91,9 @@ impl Sweep {
     /// Whether the next state is certain to be at this `distance`, which the last one had.
     #[inline]
     pub(super) fn has_another_at(&self, distance: Cost) -> bool {
-        (self.queue.tied()).is_some_and(|id| self.distances.of[id as usize] == distance)
+        self.queue
+            .tied()
+            .is_some_and(|id| self.distances.of[id as usize] == distance)
     }
 
     pub(super) fn finish(mut self, memory: &mut Memory) -> Distances {

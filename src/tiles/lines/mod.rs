@@ -15,8 +15,8 @@ use std::{task::Poll, time::Duration};
 
 use super::{Board, Direction, LinearConflict, Packed256, Size, SlidingPuzzle};
 use crate::budget::Budget;
+use crate::engine::{Engine, Run, Stop, Task};
 use crate::search::algorithms::Beam;
-use crate::search::{Engine, Run, Stop, Task};
 use crate::{Heuristic, Limit, Puzzle};
 use region::{Cell, Region};
 use score::{Score, Weights};
@@ -183,10 +183,7 @@ impl Pass {
         max_depth: usize,
         budget: &mut Budget,
     ) -> Result<Option<Vec<Direction>>, Limit> {
-        let task = Task {
-            puzzle,
-            starts: std::slice::from_ref(start),
-        };
+        let task = Task::new(puzzle, std::slice::from_ref(start));
         let begun = Beam::new(score, self.max_width).begin(task, budget);
         let outcome = begun.and_then(|mut beam| {
             while beam.depth() <= max_depth {

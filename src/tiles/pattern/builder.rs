@@ -26,7 +26,7 @@ impl<'a> PatternDbBuilder<'a> {
             goal: goal.clone(),
             groups: None,
             limits: Limits {
-                memory: DEFAULT_MEMORY,
+                memory: Some(DEFAULT_MEMORY),
                 ..Limits::NONE
             },
             threads: Threads::ALL,
@@ -45,7 +45,7 @@ impl<'a> PatternDbBuilder<'a> {
     /// The most memory that building may take: 2 GiB by default. The finished tables take about
     /// half of their peak or more. This picks the preset, which is the strongest that fits.
     pub fn max_memory(mut self, bytes: usize) -> Self {
-        self.limits.memory = bytes;
+        self.limits.memory = Some(bytes);
         self
     }
 
@@ -87,7 +87,7 @@ impl<'a> PatternDbBuilder<'a> {
             Some(groups) => vec![Groups::of_tiles(&self.goal, groups)?],
             None => Groups::presets(&self.goal, |_| false)?,
         };
-        let groups = strongest_within(candidates, self.limits.memory)?;
+        let groups = strongest_within(candidates, self.limits.memory_or_default())?;
         build(groups, self.threads, &mut budget).map_err(PatternDbError::stopped)
     }
 }

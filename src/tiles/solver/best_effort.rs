@@ -193,7 +193,7 @@ impl<'a> BestEffort<'a> {
         let limits = Limits {
             expanded: left.expanded / u64::from(WHOLE) * u64::from(share) / count as u64,
             time: left.time.map(|time| time / WHOLE * share),
-            memory: left.memory / count,
+            memory: Some(left.memory_or_default() / count),
             cost: None,
             ..left
         };
@@ -281,7 +281,7 @@ impl<'a> BestEffort<'a> {
         Limits {
             expanded: self.solver.limits.expanded - self.stats().expanded,
             time: (self.time).map(|time| time.saturating_sub(self.watch.elapsed())),
-            memory: self.solver.free_memory(),
+            memory: Some(self.solver.free_memory()),
             ..self.solver.limits.clone()
         }
     }

@@ -68,7 +68,7 @@ impl Solver {
     fn build(&self, cache: &Cache, plan: &Plan, time: Option<Duration>) -> Result<(), SearchError> {
         let limits = Limits {
             time,
-            memory: self.free_memory(),
+            memory: Some(self.free_memory()),
             progress: self.limits.progress.clone(),
             ..Limits::NONE
         };

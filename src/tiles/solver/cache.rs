@@ -91,6 +91,8 @@ impl Solver {
     pub(super) fn free_memory(&self) -> usize {
         let caches = lock(&self.caches);
         let held: u64 = caches.iter().map(|c| c.contents().tables.bytes()).sum();
-        (self.limits.memory).saturating_sub(held.try_into().unwrap_or(usize::MAX))
+        self.limits
+            .memory_or_default()
+            .saturating_sub(held.try_into().unwrap_or(usize::MAX))
     }
 }

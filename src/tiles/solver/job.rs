@@ -205,13 +205,14 @@ impl<'a> Job<'a> {
         let mut limits = Limits {
             expanded: work.min(work_left),
             time: self.time_left(terms),
-            memory: terms.solver.free_memory(),
+            memory: Some(terms.solver.free_memory()),
             ..terms.limits.clone()
         };
         let shares_memory = terms.is_shared && terms.threads.count() > 1;
         if shares_memory {
             // An allocator keeps some of what each thread has freed, so threads get little.
-            limits.memory = (limits.memory / 8 / terms.threads.count()).min(SHARED_MEMORY);
+            limits.memory =
+                Some(SHARED_MEMORY.min(limits.memory_or_default() / 8 / terms.threads.count()));
         }
         let request = Request {
             method: terms.method,

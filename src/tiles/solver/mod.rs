@@ -71,7 +71,7 @@ impl Solver {
             goal: goal.into(),
             method: Method::default(),
             limits: Limits {
-                memory: DEFAULT_MEMORY,
+                memory: Some(DEFAULT_MEMORY),
                 ..Limits::NONE
             },
             threads: Threads::ONE,
@@ -120,7 +120,7 @@ impl Solver {
     /// [says so](SearchError::Stopped::system_refused). Boards of over 25 cells are the exception:
     /// each state is an allocation of its own, and Rust aborts the process if one of those fails.
     pub fn max_memory(mut self, bytes: usize) -> Self {
-        self.limits.memory = bytes;
+        self.limits.memory = Some(bytes);
         self
     }
 

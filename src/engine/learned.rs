@@ -38,7 +38,7 @@ impl Learned {
 
     /// Whether an iteration does better without a check for cycles, given the work of the last. The
     /// short ones are pruned, and the bound ends the long ones unless they are free.
-    pub(super) fn replaces_cycle_check(&self, last_work: u64) -> bool {
+    pub(crate) fn replaces_cycle_check(&self, last_work: u64) -> bool {
         !self.has_free_moves && last_work >= EXHAUSTIBLE_WORK
     }
 }

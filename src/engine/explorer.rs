@@ -1,0 +1,207 @@
+//! The one way to expand a stored state: list and hash all its children, and then look each up.
+//!
+//! Hashing a child starts to fetch its slot, so the cache misses of siblings overlap. In a large store
+//! the children of several states may wait together, as one *batch*.
+
+use std::hash::Hash;
+use std::mem::{self, needs_drop};
+use std::task::{Poll, ready};
+
+use super::edges::{Edges, stored_form};
+use crate::budget::{Budget, Memory};
+use crate::collections::{Id, Key, Recall, Seen, Store};
+use crate::{Cost, Limit, Puzzle};
+
+/// The most states whose children wait together. More would overlap no more misses.
+const BATCH: usize = 16;
+/// A batch has one state for so many stored, so that little is wasted past the goal. With
+/// [`BATCH`], it shapes the order of some saved tables.
+const STORED_PER_PARENT: usize = 64;
+/// Duplicates lie near the frontier, so up to this width the states that matter stay in the cache.
+const CACHED_FRONTIER: u64 = 1 << 13;
+/// A new state's slot is anywhere, so with more states than this even a narrow search misses the cache.
+const CACHED_STATES: u64 = 1 << 19;
+
+/// A state that has yet to be looked up, in the form in which it is stored.
+pub(crate) struct Child<S, W> {
+    pub state: S,
+    pub key: Key,
+    /// What the algorithm noted of the way to it.
+    pub way: W,
+}
+
+/// A store of states with labels `L`, and the children that wait to be inserted there.
+pub(crate) struct Explorer<S, L, W> {
+    pub store: Store<S, L>,
+    children: Vec<Child<S, W>>,
+    /// The bytes that they own.
+    owned: usize,
+    /// Their parents, which are the first `batch` of these.
+    parents: [Id; BATCH],
+    batch: usize,
+}
+
+impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
+    pub(crate) fn new(puzzle: &impl Puzzle<State = S>, recall: Recall) -> Self {
+        Self {
+            store: Store::new(puzzle, recall),
+            children: Vec::new(),
+            owned: 0,
+            parents: [0; BATCH],
+            batch: 0,
+        }
+    }
+
+    /// Adds a start or a goal, unless it has been seen. It is in its stored form.
+    pub(crate) fn add_root(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        state: S,
+        label: L,
+        budget: &mut Budget,
+    ) -> Result<Seen, Limit> {
+        budget.upkeep()?;
+        let seen = self.store.add(puzzle, state, label, &mut budget.memory)?;
+        budget.hold(self.store.len() as usize);
+        Ok(seen)
+    }
+
+    /// Ready when the step allows another expansion, and the store has room for it.
+    #[inline]
+    pub(crate) fn ready(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        budget: &mut Budget,
+    ) -> Poll<Result<(), Limit>> {
+        ready!(self.store.make_room(puzzle, budget))?;
+        budget.pause().map(Ok)
+    }
+
+    /// The number of states whose children wait.
+    #[inline]
+    pub(crate) fn batch(&self) -> usize {
+        self.batch
+    }
+
+    /// Whether another state may join them.
+    #[inline]
+    pub(crate) fn has_room_in_batch(&self) -> bool {
+        self.batch < BATCH && (self.batch + 1) * STORED_PER_PARENT <= self.store.len() as usize
+    }
+
+    /// Whether look-ups wait for memory, so that it pays to fetch ahead.
+    #[inline]
+    pub(crate) fn is_large(&self, budget: &Budget) -> bool {
+        let states = u64::from(self.store.len());
+        states > CACHED_STATES.min(budget.counts.expanded + CACHED_FRONTIER)
+    }
+
+    /// Lets the neighbours of `parent` wait. `way` is given the parent's label and each one's move and
+    /// length, and may drop it. A move straight to the state that `back` finds in that label may be left out.
+    #[inline(always)]
+    pub(crate) fn expand<P: Puzzle<State = S>>(
+        &mut self,
+        puzzle: &P,
+        edges: impl Edges<P>,
+        parent: Id,
+        back: impl FnOnce(&L) -> Id,
+        budget: &mut Budget,
+        mut way: impl FnMut(&L, Option<P::Move>, Cost, &mut Budget) -> Option<W>,
+    ) -> Result<(), Limit> {
+        self.parents[self.batch] = parent;
+        self.batch += 1;
+        budget.expand()?;
+        let store = &self.store;
+        let &(ref from, label) = store.node(parent);
+        let back = store.get(back(&label));
+        // The compiler cannot tell that a push leaves the stored state as it is, but a copy it can.
+        let copy = if needs_drop::<S>() {
+            None
+        } else {
+            Some(from.clone())
+        };
+        let from = copy.as_ref().unwrap_or(from);
+        let children = &mut self.children;
+        let owned = &mut self.owned;
+        edges.each(
+            puzzle,
+            from,
+            #[inline(always)]
+            move |state, mv, length| {
+                if edges.may_go_back(puzzle, from, mv) && back == Some(&state) {
+                    return Ok(());
+                }
+                // A move does not lead to a state that is only symmetric to its child.
+                let (state, mv) = match puzzle.canonical(&state) {
+                    Some(form) => (form, None),
+                    None => (state, mv),
+                };
+                let Some(way) = way(&label, mv, length, budget) else {
+                    return Ok(());
+                };
+                let bytes = puzzle.heap_bytes(&state);
+                budget.memory.charge(bytes)?;
+                *owned += bytes;
+                let key = store.key(puzzle, &state);
+                budget.memory.push(children, Child { state, key, way })
+            },
+        )
+    }
+
+    /// Hands each child that waits to `insert`, in the order in which they were made.
+    #[inline(always)]
+    pub(crate) fn flush<E>(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        budget: &mut Budget,
+        mut insert: impl FnMut(&mut Store<S, L>, Child<S, W>, &mut Budget) -> Result<(), E>,
+    ) -> Result<(), E> {
+        budget.counts.generated += self.children.len() as u64;
+        let was_dense = self.store.is_dense(puzzle);
+        if self.batch > 1 && self.is_large(budget) {
+            for child in &self.children {
+                self.store.prefetch_match(child.key);
+            }
+        }
+        for mut child in self.children.drain(..) {
+            if was_dense && !self.store.is_dense(puzzle) {
+                child.key = self.store.new_key(puzzle, &child.state);
+            }
+            let bytes = puzzle.heap_bytes(&child.state);
+            budget.memory.refund(bytes);
+            self.owned -= bytes;
+            insert(&mut self.store, child, budget)?;
+        }
+        budget.hold(self.store.len() as usize);
+        self.batch = 0;
+        Ok(())
+    }
+
+    /// Drops the children that wait, after a limit, and gives the states of their batch.
+    pub(crate) fn abandon_batch(&mut self, memory: &mut Memory) -> Vec<Id> {
+        memory.refund(mem::take(&mut self.owned));
+        memory.free(mem::take(&mut self.children));
+        self.parents[..mem::take(&mut self.batch)].to_vec()
+    }
+
+    /// Whether some state has a neighbour that is not stored. It lists all moves again, newest state
+    /// first, which counts as upkeep.
+    pub(crate) fn has_missed_any<P: Puzzle<State = S>>(
+        &self,
+        puzzle: &P,
+        edges: impl Edges<P>,
+        budget: &mut Budget,
+    ) -> Result<bool, Limit> {
+        let find = |state, _, _| {
+            let found = self.store.find(puzzle, &stored_form(puzzle, &state));
+            found.map(drop).ok_or(())
+        };
+        for id in (0..self.store.len()).rev() {
+            budget.upkeep()?;
+            if edges.each(puzzle, self.store.state(id), find).is_err() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,106 @@
+//! `FnMut` closures as a puzzle and a heuristic, and the engine's outcomes as these calls give them.
+
+use std::cell::RefCell;
+use std::hash::Hash;
+
+use super::cost::{EdgeCost, estimate_key, move_key};
+use crate::budget::{Budget, Limits};
+use crate::engine::{Step, Stop, finish};
+use crate::{Cost, Puzzle, from_fn, from_unit_fn};
+
+/// A closure that the engine can call through a shared reference. It never calls one from inside another.
+#[inline]
+pub(super) fn shared<N, T>(closure: impl FnMut(&N) -> T) -> impl Fn(&N) -> T {
+    let closure = RefCell::new(closure);
+    move |state| closure.borrow_mut()(state)
+}
+
+/// A closure that lists states with the keys of their costs, and leaves out walls.
+#[inline]
+pub(super) fn keyed<N, C: EdgeCost, I: IntoIterator<Item = (N, C)>>(
+    neighbours: impl FnMut(&N) -> I,
+) -> impl Fn(&N) -> WithKeys<I::IntoIter> {
+    let neighbours = RefCell::new(neighbours);
+    move |state| WithKeys(neighbours.borrow_mut()(state).into_iter())
+}
+
+/// The iterator of [`keyed`].
+pub(super) struct WithKeys<I>(I);
+
+impl<N, C: EdgeCost, I: Iterator<Item = (N, C)>> Iterator for WithKeys<I> {
+    type Item = (N, Cost);
+
+    #[inline]
+    fn next(&mut self) -> Option<(N, Cost)> {
+        loop {
+            let (state, cost) = self.0.next()?;
+            if let Some(key) = move_key(cost) {
+                return Some((state, key));
+            }
+        }
+    }
+
+    /// Bounded, so that the engine calls `next`: no other way to loop is passed on to the user's list.
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (0, Some(usize::MAX))
+    }
+}
+
+#[inline]
+pub(super) fn unpriced<N: Clone + Eq + Hash, I: IntoIterator<Item = N>>(
+    successors: impl FnMut(&N) -> I,
+    is_goal: impl FnMut(&N) -> bool,
+) -> impl Puzzle<State = N, Move = usize> {
+    from_unit_fn(shared(successors), shared(is_goal))
+}
+
+#[inline]
+pub(super) fn priced<N: Clone + Eq + Hash, C: EdgeCost, I: IntoIterator<Item = (N, C)>>(
+    successors: impl FnMut(&N) -> I,
+    is_goal: impl FnMut(&N) -> bool,
+) -> impl Puzzle<State = N, Move = usize> {
+    from_fn(keyed(successors), shared(is_goal))
+}
+
+#[inline]
+pub(super) fn heuristic<N, C: EdgeCost>(estimate: impl FnMut(&N) -> C) -> impl Fn(&N) -> Cost {
+    let estimate = RefCell::new(estimate);
+    move |state| estimate_key(estimate.borrow_mut()(state))
+}
+
+pub(super) fn unlimited() -> Budget<'static> {
+    Budget::new(&Limits::NONE)
+}
+
+/// What some work has found, or `None` if there is no path.
+#[inline]
+pub(super) fn found<T>(outcome: Result<T, impl Into<Stop>>) -> Option<T> {
+    match outcome {
+        Ok(value) => Some(value),
+        Err(stop) => {
+            expect_exhausted(&stop.into());
+            None
+        }
+    }
+}
+
+/// [`found`] for a step that no pause cuts short.
+#[inline]
+pub(super) fn finished<T>(step: impl FnMut() -> Step<T>) -> Option<T> {
+    found(finish(step))
+}
+
+/// With no limits and no heuristic to refuse, only memory can stop a search.
+fn expect_exhausted(stop: &Stop) {
+    assert!(
+        matches!(stop, Stop::Exhausted),
+        "the search ran out of memory"
+    );
+}
+
+/// The states of a path, to keep.
+#[inline]
+pub(super) fn owned<N: Clone>(path: Vec<&N>) -> Vec<N> {
+    path.into_iter().cloned().collect()
+}

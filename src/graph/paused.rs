@@ -1,0 +1,147 @@
+//! [`PausedAstar`]: A* that is lent its closures a step at a time.
+
+use std::task::{Poll, ready};
+use std::{fmt, hash::Hash, marker::PhantomData, mem, slice};
+
+use super::adapter::{found, heuristic, owned, priced, unlimited};
+use super::cost::{EdgeCost, Tolerant, answer};
+use crate::budget::Budget;
+use crate::collections::Id;
+use crate::engine::Step;
+use crate::engine::tree::Guide;
+use crate::search::BestFirst;
+use crate::{Cost, Puzzle};
+
+/// [`astar`](super::astar) a little at a time, such as between the frames of a game. It holds no
+/// closure and borrows nothing, so it can be kept beside the map that it searches.
+///
+/// ```
+/// use std::task::Poll;
+///
+/// use fewest::graph::PausedAstar;
+///
+/// struct Unit {
+///     route: PausedAstar<(i32, i32), u32>,
+/// }
+///
+/// let walls = vec![(3, 0), (3, 1), (3, -1)];
+/// let mut unit = Unit { route: PausedAstar::new((0, 0)) };
+///
+/// let (path, cost) = loop {
+///     // One frame, in which the search borrows the walls.
+///     let steps = |&(x, y): &(i32, i32)| {
+///         let all = [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)];
+///         all.into_iter().filter(|to| !walls.contains(to)).map(|to| (to, 1))
+///     };
+///     match unit.route.step(5, steps, |&(x, y)| x.abs_diff(6) + y.abs_diff(0), |&at| at == (6, 0)) {
+///         Poll::Ready(found) => break found.unwrap(),
+///         // The unit can set out already.
+///         Poll::Pending => assert_eq!(unit.route.nearest()[0], (0, 0)),
+///     }
+/// };
+/// assert_eq!((path.len(), cost), (11, 10));
+/// ```
+#[must_use = "the search does nothing until it is told to step"]
+pub struct PausedAstar<N, C> {
+    start: N,
+    /// `None` before the first step.
+    search: Option<BestFirst<N, usize, ()>>,
+    budget: Budget<'static>,
+    goal: Option<Id>,
+    /// Whether a step is under way. At the next one, that means that it has panicked.
+    is_busy: bool,
+    cost: PhantomData<C>,
+}
+
+impl<N: Clone + Eq + Hash, C: EdgeCost> PausedAstar<N, C> {
+    /// A search from `start` that has not begun.
+    pub fn new(start: N) -> Self {
+        Self {
+            start,
+            search: None,
+            budget: unlimited(),
+            goal: None,
+            is_busy: false,
+            cost: PhantomData,
+        }
+    }
+
+    /// Searches on for at most so many `expansions`, with the closures of [`astar`](super::astar). Work
+    /// that grows a table takes the place of expansions, so that steps take about equally long. Once it
+    /// is ready, it gives the same result at every call: `None` if no goal can be reached.
+    ///
+    /// The closures should describe the same graph each time. The search does not look again at the
+    /// moves that it has listed, so after the map or the goal has changed, begin a new one.
+    ///
+    /// # Panics
+    /// On a [bad cost or estimate](super#panics), and after a step that panicked.
+    pub fn step<I: IntoIterator<Item = (N, C)>>(
+        &mut self,
+        expansions: u64,
+        successors: impl FnMut(&N) -> I,
+        estimate: impl FnMut(&N) -> C,
+        is_goal: impl FnMut(&N) -> bool,
+    ) -> Poll<Option<(Vec<N>, C)>> {
+        assert!(
+            !mem::replace(&mut self.is_busy, true),
+            "an earlier step of this search panicked"
+        );
+        let step = self.find_path(
+            expansions,
+            &priced(successors, is_goal),
+            &heuristic(estimate),
+        );
+        let step = step.map(found);
+        self.is_busy = false;
+        step
+    }
+
+    /// The path from the start to the most promising state so far: the goal once that is found, and
+    /// else the cheapest of the states with the lowest estimate. Where no goal can be reached, that is
+    /// as near as one can get.
+    #[must_use]
+    pub fn nearest(&self) -> Vec<N> {
+        let path = self.search.as_ref().and_then(|search| {
+            let nearest = self.goal.or(search.open.nearest.get())?;
+            Some(owned(search.tree.path_to(nearest)))
+        });
+        path.unwrap_or_else(|| vec![self.start.clone()])
+    }
+
+    fn find_path(
+        &mut self,
+        expansions: u64,
+        puzzle: &impl Puzzle<State = N, Move = usize>,
+        estimate: &impl Fn(&N) -> Cost,
+    ) -> Step<(Vec<N>, C)> {
+        let guide = Guide::new(puzzle, estimate, Tolerant::<C>::MEASURE);
+        let budget = &mut self.budget;
+        let search = match &mut self.search {
+            Some(search) => search,
+            none => none.insert(BestFirst::new(guide, slice::from_ref(&self.start), budget)?),
+        };
+        budget.pause_after(expansions);
+        let goal = match self.goal {
+            Some(goal) => goal,
+            None => *self.goal.insert(ready!(search.find_goal(guide, budget))?),
+        };
+        let path = ready!(search.settle(goal, guide, budget))?;
+        let store = search.tree.store();
+        let cost = answer(
+            Tolerant::<C>::total(path.iter().map(|&id| store.label(id).g)),
+            budget,
+        );
+        Poll::Ready(Ok((
+            path.iter().map(|&id| store.state(id).clone()).collect(),
+            cost,
+        )))
+    }
+}
+
+impl<N, C> fmt::Debug for PausedAstar<N, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PausedAstar")
+            .field("stats", &self.budget.stats())
+            .finish_non_exhaustive()
+    }
+}

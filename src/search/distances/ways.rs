@@ -1,0 +1,82 @@
+//! The ways to many states of one tree. They share most of their steps, so once more steps have been
+//! asked for than there are states, each step's move is remembered.
+
+use crate::collections::{Id, NO_ID};
+use crate::engine::Task;
+use crate::engine::route::{Route, move_towards};
+use crate::engine::tree::Tree;
+use crate::{Cost, Metric, Puzzle};
+
+type TreeOf<P> = Tree<<P as Puzzle>::State, <P as Puzzle>::Move, ()>;
+
+pub(super) struct Ways<M> {
+    steps_asked: usize,
+    /// The move to each closed state from its parent, with its cost.
+    known: Vec<Option<(M, Cost)>>,
+    /// The states of one way, from its end.
+    path: Vec<Id>,
+}
+
+impl<M: Copy> Ways<M> {
+    pub(super) const NONE: Self = Self {
+        steps_asked: 0,
+        known: Vec::new(),
+        path: Vec::new(),
+    };
+
+    /// The way to a stored state. What is remembered keeps within `spare` bytes.
+    pub(super) fn route_to<P: Puzzle<Move = M>>(
+        &mut self,
+        task: Task<P>,
+        tree: &TreeOf<P>,
+        id: Id,
+        metric: Metric,
+        spare: usize,
+    ) -> Option<Route<P>> {
+        let states = tree.store().len() as usize;
+        let fits = states <= spare / 2 / size_of::<Option<(M, Cost)>>();
+        if self.steps_asked > states && fits && self.known.len() < states {
+            self.known.resize(states, None);
+        }
+        let remembered = self.remembered(task, tree, id, metric);
+        let route = remembered.or_else(|| Route::through(task, &tree.path_to(id), metric).ok())?;
+        self.steps_asked += route.moves.len();
+        Some(route)
+    }
+
+    /// `None` unless there is room for every step, and the way leads through the stored states
+    /// themselves and not through symmetric ones.
+    fn remembered<P: Puzzle<Move = M>>(
+        &mut self,
+        task: Task<P>,
+        tree: &TreeOf<P>,
+        mut id: Id,
+        metric: Metric,
+    ) -> Option<Route<P>> {
+        let store = tree.store();
+        // An open state may yet get another parent.
+        self.known
+            .get(id as usize)
+            .filter(|_| !store.label(id).is_open())?;
+        self.path.clear();
+        while id != NO_ID {
+            self.path.push(id);
+            id = store.label(id).parent();
+        }
+        let mut here = store.state(self.path.pop()?);
+        let start = task.starts.iter().position(|start| start == here)?;
+        let mut route = Route::at(start, here, self.path.len());
+        for &id in self.path.iter().rev() {
+            let next = store.state(id);
+            let known = self.known.get_mut(id as usize)?;
+            if known.is_none() {
+                let (mv, child, cost) = move_towards(task.puzzle, here, next, metric)?;
+                *known = (child == *next).then_some((mv, cost));
+            }
+            let (mv, cost) = (*known)?;
+            route.push(mv, next, cost);
+            here = next;
+        }
+        Some(route)
+    }
+}
