@@ -15,6 +15,7 @@
     reason = "the numbers are small, and a checked conversion would be timed with the search"
 )]
 
+mod calls;
 mod chart;
 mod classics;
 #[path = "../common/mod.rs"]
@@ -36,6 +37,7 @@ use races::{Races, summary};
 
 fn main() -> io::Result<()> {
     let parts: [(_, fn(&mut Races)); _] = [
+        ("One call, in fewest::graph", calls::run),
         ("The Puzzle trait, with no hook for speed", everyday::run),
         ("Classic puzzles", classics::run),
     ];
