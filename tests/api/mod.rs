@@ -35,6 +35,9 @@ const _: () = {
         fewest::Distances<SlidingPuzzle>,
     )>();
 
+    shared::<fewest::graph::PausedAstar<(i32, i32), f32>>();
+    shared::<fewest::DistanceTable<fewest::closures::SharedFn<u8>>>();
+
     error::<SearchError>();
     error::<fewest::ReplayError<Direction>>();
     error::<fewest::Counterexample>();

@@ -137,3 +137,20 @@ fn a_file_whose_states_lost_a_field_is_refused_when_it_is_loaded() {
     let error = DistanceTable::read_with_starts(&bytes[..], &search, [at(0)]).unwrap_err();
     assert!(error.to_string().contains("must not be skipped"), "{error}");
 }
+
+#[test]
+fn states_that_borrow_are_saved_as_their_owned_forms_are() {
+    const WORDS: [&str; 3] = ["ready", "steady", "go"];
+    let after = |word: &str| WORDS.into_iter().skip_while(|&w| w != word).nth(1);
+    let borrowed = fewest::from_unit_fn(|word: &&'static str| after(word), |&word| word == "go");
+    let owned = fewest::from_unit_fn(
+        |word: &String| after(word).map(String::from),
+        |word| word == "go",
+    );
+    let mut bytes = [Vec::new(), Vec::new()];
+    let table = DistanceTable::from_start(&Search::new(&borrowed), &"ready", Metric::Moves);
+    table.unwrap().write_to(&mut bytes[0]).unwrap();
+    let table = DistanceTable::from_start(&Search::new(&owned), &"ready".to_owned(), Metric::Moves);
+    table.unwrap().write_to(&mut bytes[1]).unwrap();
+    assert_eq!(bytes[0], bytes[1]);
+}

@@ -8,6 +8,8 @@ mod cases;
 mod check;
 mod check_answers;
 mod check_random;
+mod closures;
+mod driver;
 mod effort;
 mod graph;
 #[path = "../../benches/puzzles/heavy_tiles.rs"]

@@ -5,7 +5,8 @@ use std::ops::Deref;
 use std::path::Path;
 use std::{error::Error, fmt};
 
-use serde::{Serialize, de::DeserializeOwned};
+use postcard::de_flavors::Flavor;
+use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
 use super::format::{FORMAT, Summary, stub};
@@ -13,14 +14,15 @@ use super::{Distance, DistanceTable, Origin, TableContents};
 use crate::tables::file;
 use crate::{FileError, Metric, Puzzle};
 
-impl<P: Puzzle<State: Serialize + DeserializeOwned>> DistanceTable<'_, P> {
+impl<P: Puzzle<State: Serialize + Deserialize<'static>>> DistanceTable<'_, P> {
     /// Writes the table to a file, atomically: `path` holds its old contents or all of the new ones.
     /// It needs the feature `serde`.
     ///
     /// Each state is read back first, so that a table that would not load is refused. The format is
     /// `postcard`, which stores no names or tags. So a state cannot use `serde`'s `untagged`, `tag`,
     /// `flatten` or `skip_serializing_if`, skip a field that `Eq` covers, or hold a `HashSet` or a
-    /// `HashMap`, whose order changes. States that implement only `Serialize` are saved untested.
+    /// `HashMap`, whose order changes. States that implement only `Serialize`, or that borrow when
+    /// they are read, as a `&str` does, are saved untested.
     ///
     /// # Errors
     /// If the file cannot be written, or a state does not come back from its encoding.
@@ -36,7 +38,9 @@ impl<P: Puzzle<State: Serialize + DeserializeOwned>> DistanceTable<'_, P> {
     pub fn write_to(&self, writer: impl Write) -> Result<(), FileError> {
         let table = &self.contents;
         table.write(writer, |state, bytes, [before, after]| {
-            let copy = read_back(state, bytes)?;
+            let Some(copy) = read_back(state, bytes)? else {
+                return Ok(());
+            };
             if before.extended(table.puzzle(), &table.origin, &copy).value != after.value {
                 return Err(Fault::Unstable);
             }
@@ -84,13 +88,52 @@ impl From<postcard::Error> for Fault {
     }
 }
 
-/// The copy of `state` that loading would make from its `bytes`.
-fn read_back<S: DeserializeOwned + Eq>(state: &S, bytes: &[u8]) -> Result<S, Fault> {
-    match postcard::take_from_bytes(bytes) {
-        Ok((copy, [])) if copy == *state => Ok(copy),
-        Ok((_, [])) => Err(Fault::Unequal),
-        Err(postcard::Error::WontImplement) => Err(Fault::NeedsNames),
+/// The copy of `state` that loading would make from its `bytes`. `None` if it would borrow from them.
+fn read_back<S: Deserialize<'static> + Eq>(state: &S, bytes: &[u8]) -> Result<Option<S>, Fault> {
+    let mut reader = postcard::Deserializer::from_flavor(Unlent {
+        bytes: bytes.to_vec(),
+        read: 0,
+    });
+    match (S::deserialize(&mut reader), reader.finalize()) {
+        (Err(postcard::Error::NotYetImplemented), _) => Ok(None),
+        (Err(postcard::Error::WontImplement), _) => Err(Fault::NeedsNames),
+        (Ok(copy), Ok(0)) if copy == *state => Ok(Some(copy)),
+        (Ok(_), Ok(0)) => Err(Fault::Unequal),
         _ => Err(Fault::Misread),
+    }
+}
+
+/// Bytes that can be read but not borrowed, so that a state of any lifetime can ask for them.
+struct Unlent {
+    bytes: Vec<u8>,
+    read: usize,
+}
+
+impl Flavor<'static> for Unlent {
+    /// The number of bytes that were not read.
+    type Remainder = usize;
+    type Source = ();
+
+    fn pop(&mut self) -> postcard::Result<u8> {
+        Ok(self.try_take_n_temp(1)?[0])
+    }
+
+    fn try_take_n(&mut self, _: usize) -> postcard::Result<&'static [u8]> {
+        Err(postcard::Error::NotYetImplemented)
+    }
+
+    fn try_take_n_temp<'a>(&'a mut self, count: usize) -> postcard::Result<&'a [u8]>
+    where
+        'static: 'a,
+    {
+        let taken = self.bytes[self.read..].get(..count);
+        let taken = taken.ok_or(postcard::Error::DeserializeUnexpectedEnd)?;
+        self.read += count;
+        Ok(taken)
+    }
+
+    fn finalize(self) -> postcard::Result<usize> {
+        Ok(self.bytes.len() - self.read)
     }
 }
 

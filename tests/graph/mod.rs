@@ -1,0 +1,6 @@
+//! `fewest::graph`, beside `pathfinding`.
+
+mod costs;
+mod paused;
+mod random;
+mod sample;
