@@ -142,7 +142,7 @@ impl Queue {
         self.len
     }
 
-    /// The estimate is at most the priority.
+    /// The estimate breaks ties, by its share of the priority.
     #[inline(always)]
     pub(crate) fn push(
         &mut self,

@@ -230,11 +230,22 @@ impl<C: EdgeCost> Measure for Tolerant<C> {
 
     #[inline]
     fn rank(self, f: Cost, h: Cost, reached: Cost) -> (Cost, Cost) {
-        match C::ROUNDING {
-            Some(rounding) if f.abs_diff(reached) <= rounding => (reached, 0),
-            Some(_) => (f, 0),
-            None => (f, h),
-        }
+        let Some(rounding) = C::ROUNDING else {
+            return (f, h);
+        };
+        // The queue takes an estimate for a share of the priority, and a float's bits are none.
+        let share = f64::from_bits(h) / f64::from_bits(f);
+        #[expect(
+            clippy::cast_possible_truncation,
+            clippy::cast_sign_loss,
+            reason = "it is from 0 to 1"
+        )]
+        let tie = Cost::from((share * 32.0) as u8) << (Cost::BITS - 6);
+        // Rounded to a step, and then to the priority in front if that is a step away.
+        let step = rounding / 2;
+        let f = (f + step / 2) / step * step;
+        let is_tied = f.abs_diff(reached) <= step;
+        (if is_tied { reached } else { f }, tie)
     }
 }
 

@@ -189,10 +189,14 @@ where
     let rise =
         |from: Option<Cost>, to: Option<Cost>| to.unwrap_or(Cost::MAX) - from.unwrap_or(Cost::MAX);
     let steps = |&Costed { ref state, g: from }: &Costed<N>| {
-        successors(state).map(move |(state, length)| {
+        let step = |(state, length)| {
             let g = add(from, length);
             (Costed { state, g }, rise(from, g))
-        })
+        };
+        // Of two moves to one state, an estimate that is too high must not let the dearer win.
+        let mut steps: Vec<_> = successors(state).map(step).collect();
+        steps.sort_by_key(|&(_, length)| length);
+        steps
     };
     let puzzle = &from_fn(steps, |node| is_goal(&node.state));
     let estimate = |node: &Costed<N>| rise(node.g, add(node.g, estimate(&node.state)));

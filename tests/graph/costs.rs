@@ -206,7 +206,6 @@ fn rounding_costs_few_expansions() {
         let double = expansions(rocks, |a, b| {
             f64::from(a) + std::f64::consts::SQRT_2 * f64::from(b)
         });
-        println!("{rocks}% rocks: {whole} whole, {single} f32, {double} f64");
         assert!(
             single.max(double) * 10 <= whole * 11,
             "{rocks}%: {whole}, {single}, {double}"

@@ -294,7 +294,7 @@ fn no_error_follows_a_solution_of_least_cost() {
             .is_ok_and(|found: &Solution<_>| found.guarantee() == Guarantee::LeastCost)
     };
     let mut proofs = 0;
-    for bytes in (10_000..40_000).step_by(500) {
+    for bytes in (10_000..100_000).step_by(1000) {
         let list: Vec<_> = Search::new(&fan)
             .max_memory(bytes)
             .anytime(&0, one, TWICE)
