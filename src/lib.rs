@@ -1,17 +1,23 @@
-//! Provably shortest solutions to puzzles.
+//! Provably shortest paths and puzzle solutions, by BFS, A\*, IDA\* and their relatives.
 //!
-//! Describe a puzzle in two closures, and [`Search`] solves it by breadth-first search, A\*, IDA\*
-//! or one of their relatives.
+//! For a path, make one call in [`graph`]:
 //!
 //! ```
 //! // From 1 to 100, by adding one or doubling.
+//! let path = fewest::graph::bfs(&1, |&n| [n + 1, n * 2], |&n| n == 100);
+//! assert_eq!(path.unwrap(), [1, 2, 3, 6, 12, 24, 25, 50, 100]);
+//! ```
+//!
+//! For limits, errors, tables and the other solvers, give the same closures to a [`Search`]:
+//!
+//! ```
 //! let puzzle = fewest::from_unit_fn(|&n: &u32| [n + 1, n * 2], |&n| n == 100);
-//! let found = fewest::Search::new(&puzzle).bfs(&1)?;
-//! assert!(found.states(&puzzle, &1).eq([1, 2, 3, 6, 12, 24, 25, 50, 100]));
+//! let found = fewest::Search::new(&puzzle).max_memory(1 << 20).bfs(&1)?;
+//! assert_eq!(found.cost(), 8);
 //! # Ok::<(), fewest::SearchError>(())
 //! ```
 //!
-//! Or implement three methods of [`Puzzle`], for moves of your own type:
+//! For moves of your own type and the hooks for speed, implement three methods of [`Puzzle`]:
 //!
 //! ```
 //! use fewest::{Puzzle, Search};
@@ -47,28 +53,23 @@
 //! | To | Use |
 //! |---|---|
 //! | describe a puzzle | [`from_fn`], [`from_unit_fn`] or [`Puzzle`] |
-//! | find one best solution, within limits | [`Search::solve`], or another solver of [`Search`] |
-//! | search from both ends | [`Reversible`] and [`Search::bidirectional_astar`] |
-//! | get a good solution in the time that you have | [`Search::anytime`] or [`Search::beam`] |
-//! | search from several starts | [`Search::run`] with one of the [`algorithms`] |
-//! | search a little in each frame of a game | [`Stepper`] |
-//! | count or list every best solution | [`Search::best_paths`], or [`Search::optimal_solutions`] if A\* does not fit in memory |
+//! | choose a solver | the [table of solvers](manual::solvers) |
+//! | search a little in each frame of a game | [`graph::PausedAstar`] or [`Stepper`] |
 //! | get the distances from a start | [`Search::distances`] |
 //! | store symmetric states once | [`Puzzle::canonical`] or [`FromFn::with_canonical`] |
-//! | give hints, or make levels of a chosen difficulty | [`DistanceTable`], whole or [`within`](DistanceTable::within) a radius |
+//! | get a flow field, hints, or levels of a chosen difficulty | [`DistanceTable`], whole or [`within`](DistanceTable::within) a radius |
 //! | speed up a large puzzle | [`pattern`], [`rank`] and [`pruning`] |
 //! | test your puzzle and your [`Heuristic`] | [`check()`] |
 //! | verify a player's moves | [`replay()`] |
 //! | solve the 8-, 15- or 24-puzzle | [`tiles`] |
 //! | solve a twisty puzzle from its rules alone | [`permutation`] |
 //!
-//! The [`manual`] has [recipes](manual::recipes), and guides to
-//! [writing a puzzle](manual::puzzles) and [choosing a solver](manual::solvers).
+//! The [`manual`] has a [tutorial](manual::tutorial), [recipes](manual::recipes) and reference pages.
 //!
 //! # Features
 //!
-//! - `parallel` (default): `Search::parallel_idastar`, and threads for pattern tables and batches
-//!   of boards, on `rayon`.
+//! - `parallel` (default): `Search::parallel_idastar`, and threads for pattern tables, batches of
+//!   boards and permutation puzzles, on `rayon`'s pools.
 //! - `serde`: `Serialize` and `Deserialize` for boards, tile states, directions, solutions and
 //!   statistics, and saving a [`DistanceTable`].
 

@@ -1,4 +1,8 @@
-//! The manual, one topic a page. This module holds only text, from the repository's `docs` folder.
+//! The manual. This module holds only text, from the repository's `docs` folder.
+//!
+//! 1. The [`tutorial`] takes one puzzle from a call to a heuristic to a table.
+//! 2. The [`recipes`] are short programs for common tasks.
+//! 3. The other pages are reference. Begin with [`solvers`] and [`puzzles`].
 
 /// A module that shows a page.
 ///
@@ -8,33 +12,32 @@ macro_rules! page {
     ($name:ident, $file:literal, $summary:literal) => {
         #[doc = $summary]
         #[doc = ""]
-        #[doc = "[all-solutions]: crate::manual::solvers#all-best-solutions"]
         #[doc = "[best-effort]: crate::manual::tiles#best-effort"]
         #[doc = "[boards]: crate::manual::boards"]
-        #[doc = "[distance-tables]: crate::manual::distance_tables"]
-        #[doc = "[pattern-tables]: crate::manual::pattern_tables"]
+        #[doc = "[formats]: crate::manual::formats"]
         #[doc = "[pausing]: crate::manual::solvers#pausing"]
         #[doc = "[performance]: crate::manual::performance"]
         #[doc = "[programs]: crate::manual::programs"]
-        #[doc = "[puzzles]: crate::manual::puzzles"]
         #[doc = "[recipes]: crate::manual::recipes"]
         #[doc = "[solvers]: crate::manual::solvers"]
         #[doc = "[statistics]: crate::manual::solvers#statistics"]
-        #[doc = "[tables-and-pruning]: crate::manual::tables_and_pruning"]
+        #[doc = "[tables]: crate::manual::tables_and_pruning"]
+        #[doc = "[tile-tables]: crate::manual::tiles#pattern-tables"]
         #[doc = "[tiles]: crate::manual::tiles"]
+        #[doc = "[tutorial]: crate::manual::tutorial"]
         #[doc = ""]
         #[doc = include_str!(concat!("../docs/", $file))]
         pub mod $name {}
     };
 }
 
-page! { recipes, "recipes.md", "Short programs for common tasks." }
-page! { puzzles, "puzzles.md", "Closures, the trait, heuristics, hooks and checking." }
-page! { solvers, "solvers.md", "Guarantees, pausing, limits and statistics." }
-page! { distance_tables, "distance-tables.md", "Every state's distance to a goal." }
+page! { tutorial, "tutorial.md", "One puzzle, from a call to a heuristic to a table." }
+page! { recipes, "recipes.md", "Short programs for grids, games and puzzles." }
+page! { solvers, "solvers.md", "Which to choose, pausing, limits and statistics." }
+page! { puzzles, "puzzles.md", "Closures, rules, heuristics, hooks and checking." }
 page! { tables_and_pruning, "tables-and-pruning.md", "Tables and move pruning for any puzzle." }
-page! { tiles, "tiles.md", "Solving sliding tiles." }
-page! { pattern_tables, "pattern-tables.md", "Pattern tables for sliding tiles." }
+page! { tiles, "tiles.md", "Sliding tiles, and their tables." }
 page! { boards, "boards.md", "Boards as text." }
 page! { programs, "programs.md", "The example programs." }
 page! { performance, "performance.md", "Figures, with their commands and hardware." }
+page! { formats, "formats.md", "Saved tables and serialised values." }

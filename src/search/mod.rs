@@ -38,28 +38,13 @@ use crate::{Cost, Progress, Puzzle, SearchError, Solution};
 
 /// A puzzle with limits, on which any solver can run, any number of times.
 ///
-/// | Solver | Finds | Needs | Memory |
-/// |---|---|---|---|
-/// | [`solve`](Self::solve) | least cost | a [`Heuristic`] | up to the limit |
-/// | [`bfs`](Self::bfs) | fewest moves | | every state seen |
-/// | [`bidirectional_bfs`](Self::bidirectional_bfs) | fewest moves | [`Reversible`] | two searches of half the depth |
-/// | [`perimeter`](Self::perimeter) | fewest moves | [`Reversible`] | up to the limit |
-/// | [`dijkstra`](Self::dijkstra) | least cost | | every state seen |
-/// | [`astar`](Self::astar) | least cost | a [`Heuristic`] | every state seen |
-/// | [`bidirectional_astar`](Self::bidirectional_astar) | least cost | [`Reversible`], two consistent heuristics | every state seen |
-/// | [`idastar`](Self::idastar), `parallel_idastar` | least cost | a [`Heuristic`] | one path a thread |
-/// | [`weighted_astar`](Self::weighted_astar) | within a factor | a [`Heuristic`] | usually far less than A\* |
-/// | [`anytime`](Self::anytime) | ever better solutions | a [`Heuristic`] | every state seen |
-/// | [`beam`](Self::beam) | some solution | a score | width times depth |
-/// | [`best_paths`](Self::best_paths) | all of least cost | a [`Heuristic`] | every state seen |
-/// | [`optimal_solutions`](Self::optimal_solutions) | all of least cost | a [`Heuristic`] | one path |
-/// | [`distances`](Self::distances) | each state's distance | | every state seen |
+/// If in doubt, call [`solve`](Self::solve), or with no [`Heuristic`] [`bfs`](Self::bfs) or
+/// [`dijkstra`](Self::dijkstra). The manual has a [table of all solvers](crate::manual::solvers).
+/// [`run`](Self::run) takes several starts, and a [`stepper`](Self::stepper) can pause.
 ///
-/// If in doubt, call `solve`; the [manual](crate::manual::solvers) compares them. [`run`](Self::run)
-/// takes several starts, and a [`Stepper`] can pause.
-///
-/// There are no limits until you set them, except that `solve` and `perimeter` keep to 2 GiB. They
-/// apply to each call afresh. The same input gives the same solution on every run, unless a limit cuts it short.
+/// There are no limits until you set them, except that `solve` and [`perimeter`](Self::perimeter)
+/// keep to 2 GiB. They apply to each call afresh. The same input gives the same solution on every
+/// run, unless a limit cuts it short.
 ///
 /// ```
 /// use std::time::Duration;
@@ -77,7 +62,6 @@ use crate::{Cost, Progress, Puzzle, SearchError, Solution};
 /// ```
 ///
 /// [`Heuristic`]: crate::Heuristic
-/// [`Reversible`]: crate::Reversible
 #[must_use = "a search does nothing until one of its solvers is called"]
 pub struct Search<'a, P> {
     pub(crate) puzzle: &'a P,

@@ -1,4 +1,4 @@
-//! The saved form of a [`DistanceTable`](super::DistanceTable), which `docs/distance-tables.md` specifies.
+//! The saved form of a [`DistanceTable`](super::DistanceTable), which `docs/formats.md` specifies.
 //!
 //! Each state is a root or a neighbour of an earlier one, and carries part of the fingerprint so far.
 //! So loading stops at the first state whose moves differ, before it would hand the puzzle a state

@@ -1,4 +1,4 @@
-//! The saved form of a [`PatternTable`], which `docs/tables-and-pruning.md` specifies.
+//! The saved form of a [`PatternTable`], which `docs/formats.md` specifies.
 
 use std::io::{Read, Write};
 use std::path::Path;

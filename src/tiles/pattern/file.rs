@@ -1,4 +1,4 @@
-//! The saved form of pattern tables, which `docs/pattern-tables.md` specifies.
+//! The saved form of pattern tables, which `docs/formats.md` specifies.
 
 use std::{io::Read, path::Path};
 
