@@ -16,7 +16,7 @@ pub(crate) use finder::{Key, Recall};
 pub(crate) use hash::{FastHash, fingerprint, hash};
 pub(crate) use prefetch::prefetch;
 pub(crate) use queue::Queue;
-pub(crate) use store::{Seen, Store};
+pub(crate) use store::{Entry, Seen, Store};
 
 /// A state's number: its place in the order of arrival. The top bit is always clear.
 pub(crate) type Id = u32;

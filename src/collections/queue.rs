@@ -7,11 +7,12 @@
 //! down when the window gets there. The rare rest go to a binary heap: priorities below the window,
 //! which need a weight or an inconsistent heuristic, and those over 2⁵⁹ from it.
 
+use std::hint::select_unpredictable;
 use std::task::{Poll, ready};
 use std::{cmp::Reverse, mem};
 
 use super::heap::Heap;
-use super::{Arena, Id, NO_ID};
+use super::{Arena, Id};
 use crate::budget::{Budget, Memory};
 use crate::{Cost, Limit};
 
@@ -23,12 +24,15 @@ const LOW: Cost = WIDTH as Cost - 1;
 const REACH: u32 = Cost::BITS - DIGIT;
 /// The window has a row of lists for each priority, and each higher digit has one row.
 const ROWS: usize = WIDTH + (REACH.div_ceil(DIGIT) - 1) as usize;
+/// The item after the last of a list.
+const END: u32 = u32::MAX;
+/// Free items are added so many at a time.
 const FRESH_ITEMS: usize = 16;
 /// One unit of upkeep moves so many items down.
 const ITEMS_PER_UNIT: usize = 8;
 
 /// The first item of each list.
-type Heads = [[u32; WIDTH]; ROWS];
+type Heads = [u32; WIDTH * ROWS];
 
 /// An item in a list. Above the window it has a `rank`: its priority, then the digit of its estimate.
 #[derive(Clone, Copy)]
@@ -44,34 +48,43 @@ struct Pool<Rank> {
     free: u32,
 }
 
-impl<Rank: Copy> Pool<Rank> {
+impl<Rank: Copy + Default> Pool<Rank> {
     const EMPTY: Self = Self {
         items: Arena::new(),
-        free: NO_ID,
+        free: END,
     };
 
+    /// Sees to it that an item is free.
     #[inline(always)]
-    fn add(&mut self, item: Item<Rank>, memory: &mut Memory) -> Result<u32, Limit> {
-        if self.free == NO_ID {
-            self.add_free(item, memory)?;
+    fn reserve(&mut self, memory: &mut Memory) -> Result<(), Limit> {
+        if self.free == END {
+            self.add_free(memory)
+        } else {
+            Ok(())
         }
+    }
+
+    /// Puts an item in the place that was [reserved](Self::reserve), and gives that.
+    #[inline(always)]
+    fn put(&mut self, item: Item<Rank>) -> u32 {
         let place = self.free;
         self.free = mem::replace(&mut self.items[place as usize], item).next;
-        Ok(place)
+        place
     }
 
     /// Adds many free items at once, so that the branch to here is rare enough to be predicted.
     #[cold]
-    fn add_free(&mut self, filler: Item<Rank>, memory: &mut Memory) -> Result<(), Limit> {
+    fn add_free(&mut self, memory: &mut Memory) -> Result<(), Limit> {
         for _ in 0..FRESH_ITEMS {
             let place = u32::try_from(self.items.len())
                 .ok()
-                .filter(|&place| place < NO_ID);
+                .filter(|&place| place < END);
             let place = place.ok_or(Limit::Memory)?;
             self.items.push(
                 Item {
+                    id: 0,
                     next: self.free,
-                    ..filler
+                    rank: Rank::default(),
                 },
                 memory,
             )?;
@@ -116,14 +129,16 @@ impl Queue {
         Ok(Self {
             base: 0,
             tie_shift: 0,
-            heads: Box::new([[NO_ID; WIDTH]; ROWS]),
+            heads: vec![END; WIDTH * ROWS]
+                .try_into()
+                .map_err(|_| Limit::Memory)?,
             rows: 0,
             in_row: [0; ROWS],
             window: Pool::EMPTY,
             above: Pool::EMPTY,
             heap: Heap::EMPTY,
-            moving: NO_ID,
-            tied: NO_ID,
+            moving: END,
+            tied: END,
             len: 0,
             is_for_table: false,
         })
@@ -169,10 +184,11 @@ impl Queue {
         id: Id,
         memory: &mut Memory,
     ) -> Result<(), Limit> {
+        self.window.reserve(memory)?;
         let row = (priority & LOW) as usize;
         let list = (tie & LOW) as usize;
-        let next = self.heads[row][list];
-        let item = self.window.add(Item { id, next, rank: () }, memory)?;
+        let next = self.heads[row * WIDTH + list];
+        let item = self.window.put(Item { id, next, rank: () });
         self.set_head(row, list, item);
         Ok(())
     }
@@ -188,10 +204,11 @@ impl Queue {
         if priority < self.base || (priority ^ self.base) >> reach != 0 {
             return self.heap.push((priority, tie as u8, Reverse(id)), memory);
         }
+        self.above.reserve(memory)?;
         let (row, list) = self.list_above(priority);
-        let next = self.heads[row][list];
+        let next = self.heads[row * WIDTH + list];
         let rank = priority << DIGIT | tie;
-        let item = self.above.add(Item { id, next, rank }, memory)?;
+        let item = self.above.put(Item { id, next, rank });
         self.set_head(row, list, item);
         Ok(())
     }
@@ -206,13 +223,13 @@ impl Queue {
 
     /// The priority of an item above the window.
     #[inline]
-    fn priority_of(&self, item: Item<Cost>) -> Cost {
-        self.base >> REACH << REACH | item.rank >> DIGIT
+    fn priority_of(&self, rank: Cost) -> Cost {
+        self.base >> REACH << REACH | rank >> DIGIT
     }
 
     #[inline]
     fn set_head(&mut self, row: usize, list: usize, item: u32) {
-        self.heads[row][list] = item;
+        self.heads[row * WIDTH + list] = item;
         self.in_row[row] |= 1 << list;
         self.rows |= 1 << row;
     }
@@ -220,8 +237,8 @@ impl Queue {
     /// Cuts the items before `next` from the first list that has any, whose bits are the lowest.
     #[inline]
     fn cut_first(&mut self, row: usize, list: usize, next: u32) {
-        self.heads[row][list] = next;
-        self.in_row[row] &= self.in_row[row] - (next == NO_ID) as u32;
+        self.heads[row * WIDTH + list] = next;
+        self.in_row[row] &= self.in_row[row] - (next == END) as u32;
         self.rows &= self.rows - (self.in_row[row] == 0) as u64;
     }
 
@@ -234,7 +251,7 @@ impl Queue {
     /// Removes the first state, and gives it with its priority.
     #[inline(always)]
     pub(crate) fn pop(&mut self, budget: &mut Budget) -> Poll<Result<Option<(Cost, Id)>, Limit>> {
-        if self.first_row() == WIDTH || self.moving != NO_ID || !self.heap.is_empty() {
+        if self.first_row() == WIDTH || self.moving != END || !self.heap.is_empty() {
             if let Some(first) = ready!(self.advance(budget))? {
                 return Poll::Ready(Ok(Some(first)));
             } else if self.rows == 0 {
@@ -243,7 +260,7 @@ impl Queue {
         }
         let row = self.first_row() % WIDTH;
         let list = self.in_row[row].trailing_zeros() as usize % WIDTH;
-        let Item { id, next, .. } = self.window.take(self.heads[row][list]);
+        let Item { id, next, .. } = self.window.take(self.heads[row * WIDTH + list]);
         self.cut_first(row, list, next);
         self.tied = next;
         self.len -= 1;
@@ -252,14 +269,17 @@ impl Queue {
 
     /// Moves the window up to the lowest priority in the lists, and pops the heap if that has a lower.
     fn advance(&mut self, budget: &mut Budget) -> Poll<Result<Option<(Cost, Id)>, Limit>> {
-        while self.moving != NO_ID || self.first_row() == WIDTH && self.rows != 0 {
-            if self.moving == NO_ID
-                && let Some(only) = self.move_window()
-            {
-                return Poll::Ready(Ok(Some(only)));
-            }
+        while self.moving != END || self.first_row() == WIDTH && self.rows != 0 {
+            let first = if self.moving == END {
+                self.move_window()
+            } else {
+                None
+            };
             self.move_some_down(&mut budget.memory)?;
-            if self.moving != NO_ID {
+            if first.is_some() {
+                return Poll::Ready(Ok(first));
+            }
+            if self.moving != END {
                 budget.upkeep()?;
                 ready!(budget.pause());
             }
@@ -275,66 +295,70 @@ impl Queue {
             return None;
         }
         self.heap.pop();
-        self.tied = NO_ID;
+        self.tied = END;
         self.len -= 1;
         Some((priority, id))
     }
 
-    /// Moves the window to the first list above it, whose items then have to move down. If it has only
-    /// one, and that comes first, this pops it.
+    /// Moves the window to the first list above it, whose items then have to move down.
+    ///
+    /// Where priorities lie far apart, lists are short. The window then goes straight to the lowest, and
+    /// that item is popped, unless the heap may have a lower.
     #[inline]
     fn move_window(&mut self) -> Option<(Cost, Id)> {
         let row = self.rows.trailing_zeros() as usize;
         let list = self.in_row[row].trailing_zeros() as usize % WIDTH;
-        let first = self.heads[row][list];
-        self.cut_first(row, list, NO_ID);
+        let mut place = self.heads[row * WIDTH + list];
+        self.moving = place;
+        self.cut_first(row, list, END);
 
-        // Where priorities lie far apart, lists are short, and the window goes straight to the lowest.
-        let mut item = self.above.items[first as usize];
-        let mut lowest = self.priority_of(item);
-        if item.next == NO_ID && self.heap.is_empty() {
-            self.above.take(first);
-            self.set_base(lowest);
-            self.tied = NO_ID;
-            self.len -= 1;
-            return Some((lowest, item.id));
-        }
+        // The first item with the lowest rank, and the one before it.
+        let mut lowest = (Cost::MAX, place, END);
+        let mut before = END;
         for _ in 0..ITEMS_PER_UNIT {
-            if item.next == NO_ID {
+            let Item { next, rank, .. } = self.above.items[place as usize];
+            lowest = select_unpredictable(rank < lowest.0, (rank, place, before), lowest);
+            before = mem::replace(&mut place, next);
+            if place == END {
                 break;
             }
-            item = self.above.items[item.next as usize];
-            lowest = lowest.min(self.priority_of(item));
         }
-        let shift = DIGIT as usize * (row + 1 - WIDTH);
-        let is_short = item.next == NO_ID && !self.is_for_table;
-        self.set_base(if is_short {
-            lowest
-        } else {
-            lowest >> shift << shift
-        });
-        self.moving = first;
-        None
+        let (rank, first, before) = lowest;
+        let priority = self.priority_of(rank);
+        if place != END || self.is_for_table || !self.heap.is_empty() {
+            let shift = DIGIT as usize * (row + 1 - WIDTH);
+            self.set_base(priority >> shift << shift);
+            return None;
+        }
+        let Item { id, next, .. } = self.above.take(first);
+        match before {
+            END => self.moving = next,
+            _ => self.above.items[before as usize].next = next,
+        }
+        self.set_base(priority);
+        self.tied = END;
+        self.len -= 1;
+        Some((priority, id))
     }
 
     #[inline]
     fn move_some_down(&mut self, memory: &mut Memory) -> Result<(), Limit> {
         for _ in 0..ITEMS_PER_UNIT {
             let place = self.moving;
+            if place == END {
+                break;
+            }
             let item = self.above.items[place as usize];
-            let priority = self.priority_of(item);
+            let priority = self.priority_of(item.rank);
             if priority ^ self.base <= LOW {
                 self.push_to_window(priority, item.rank, item.id, memory)?;
                 self.above.take(place);
             } else {
                 let (row, list) = self.list_above(priority);
-                self.above.items[place as usize].next = self.heads[row][list];
+                self.above.items[place as usize].next = self.heads[row * WIDTH + list];
                 self.set_head(row, list, place);
             }
             self.moving = item.next;
-            if self.moving == NO_ID {
-                break;
-            }
         }
         Ok(())
     }
@@ -365,11 +389,11 @@ impl Queue {
         mem::replace(&mut self.heap, Heap::EMPTY)
             .items
             .clear(memory);
-        self.heads.fill([NO_ID; WIDTH]);
+        self.heads.fill(END);
         self.in_row.fill(0);
         self.rows = 0;
-        self.moving = NO_ID;
-        self.tied = NO_ID;
+        self.moving = END;
+        self.tied = END;
         self.len = 0;
     }
 }

@@ -16,6 +16,19 @@ pub(crate) struct Seen {
     pub is_new: bool,
 }
 
+pub(crate) enum Entry<L> {
+    /// With its number and its label.
+    Known(Id, L),
+    New(Vacancy),
+}
+
+/// The place for a new state.
+#[derive(Clone, Copy)]
+pub(crate) struct Vacancy {
+    place: usize,
+    key: Key,
+}
+
 #[derive(Clone)]
 pub(crate) struct Store<S, L> {
     nodes: Arena<(S, L)>,
@@ -143,48 +156,59 @@ impl<S: Eq + Hash, L> Store<S, L> {
         )
     }
 
-    /// Adds a state unless it has been seen, with the `label` that this closure makes for it then. Gives
-    /// the label that it has.
+    /// Looks a state up, and makes sure that there is a place for it if it is new.
     ///
     /// A key holds for as long as [`is_dense`](Self::is_dense) stays the same. The caller
     /// [makes room](Self::make_room) now and then, or else this grows the table without a pause.
     #[inline(always)]
-    pub(crate) fn insert(
+    pub(crate) fn entry(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
-        (mut key, state): (Key, S),
-        label: impl FnOnce(&Self, &S) -> L,
+        mut key: Key,
+        state: &S,
         memory: &mut Memory,
-    ) -> Result<(Seen, L), Limit>
+    ) -> Result<Entry<L>, Limit>
     where
         L: Copy,
     {
-        let place = loop {
-            match self.probe(key, &state) {
-                Probe::Found(id, &known) => return Ok((Seen { id, is_new: false }, known)),
-                Probe::Vacant(place) if self.len() < self.table.capacity => break place,
+        loop {
+            match self.probe(key, state) {
+                Probe::Found(id, &label) => return Ok(Entry::Known(id, label)),
+                Probe::Vacant(place) if self.len() < self.table.capacity => {
+                    return Ok(Entry::New(Vacancy { place, key }));
+                }
                 _ => {
                     self.table.grow_at_once(&(puzzle, &self.nodes), memory)?;
                     if puzzle.index_count().is_some() {
-                        key = self.new_key(puzzle, &state);
+                        key = self.new_key(puzzle, state);
                     }
                 }
             }
-        };
-        let id = self.len();
-        let label = label(self, &state);
-        self.append(puzzle, state, label, memory)?;
-        self.table.finder.enter(place, key, id);
-        Ok((Seen { id, is_new: true }, label))
+        }
     }
 
-    /// [`insert`](Self::insert) for a label that is at hand. The store may recall only presence.
+    /// Adds the state that the last [`entry`](Self::entry) found to be new, and gives its number.
+    #[inline(always)]
+    pub(crate) fn insert(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        Vacancy { place, key }: Vacancy,
+        (state, label): (S, L),
+        memory: &mut Memory,
+    ) -> Result<Id, Limit> {
+        let id = self.len();
+        self.append(puzzle, state, label, memory)?;
+        self.table.finder.enter(place, key, id);
+        Ok(id)
+    }
+
+    /// Adds a state with its label, unless it has been seen. The store may recall only presence.
     #[inline(always)]
     pub(crate) fn see(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
-        (key, state): (Key, S),
-        label: L,
+        key: Key,
+        (state, label): (S, L),
         memory: &mut Memory,
     ) -> Result<Seen, Limit>
     where
@@ -201,7 +225,13 @@ impl<S: Eq + Hash, L> Store<S, L> {
                 .then_some(Seen { id, is_new })
                 .ok_or(Limit::Memory);
         }
-        Ok(self.insert(puzzle, (key, state), |_, _| label, memory)?.0)
+        Ok(match self.entry(puzzle, key, &state, memory)? {
+            Entry::Known(id, _) => Seen { id, is_new: false },
+            Entry::New(vacancy) => Seen {
+                id: self.insert(puzzle, vacancy, (state, label), memory)?,
+                is_new: true,
+            },
+        })
     }
 
     /// [`see`](Self::see) for one state on its own, which makes room without a pause.
@@ -218,7 +248,7 @@ impl<S: Eq + Hash, L> Store<S, L> {
         if self.len() >= self.table.room {
             self.table.grow_at_once(&(puzzle, &self.nodes), memory)?;
         }
-        self.see(puzzle, (self.key(puzzle, &state), state), label, memory)
+        self.see(puzzle, self.key(puzzle, &state), (state, label), memory)
     }
 
     /// Adds a state that is known to be new, and does not enter it in the table. A store can be loaded

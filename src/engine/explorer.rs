@@ -93,7 +93,8 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
     #[inline]
     pub(crate) fn is_large(&self, budget: &Budget) -> bool {
         let states = u64::from(self.store.len());
-        states > CACHED_STATES.min(budget.counts.expanded + CACHED_FRONTIER)
+        states > CACHED_FRONTIER
+            && states > CACHED_STATES.min(budget.counts.expanded + CACHED_FRONTIER)
     }
 
     /// Lets the neighbours of `parent` wait. `way` is given the parent's label and each one's move and
@@ -108,7 +109,7 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
         budget: &mut Budget,
         mut way: impl FnMut(&L, Option<P::Move>, Cost, &mut Budget) -> Option<W>,
     ) -> Result<(), Limit> {
-        self.parents[self.batch] = parent;
+        self.parents[self.batch % BATCH] = parent;
         self.batch += 1;
         budget.expand()?;
         let store = &self.store;

@@ -8,7 +8,7 @@ use super::edges::{Edges, stored_form};
 use super::explorer::{Child, Explorer};
 use super::measure::Measure;
 use crate::budget::{Budget, Memory};
-use crate::collections::{Arena, Id, NO_ID, Queue, Recall, Seen, Store};
+use crate::collections::{Arena, Entry, Id, NO_ID, Queue, Recall, Store};
 use crate::{Cost, Heuristic, Limit, Puzzle};
 
 /// The bit of a link that marks a state as closed.
@@ -291,48 +291,48 @@ fn relax<P: Puzzle, H: Heuristic<P> + ?Sized>(
         mut memo,
         mv,
     } = way;
-    let mut h = 0;
-    let (Seen { id, is_new }, known) = store.insert(
-        puzzle,
-        (key, state),
-        #[inline(always)]
-        |store, to| {
+    let (id, known) = match store.entry(puzzle, key, &state, memory)? {
+        Entry::Known(id, known) => (id, known),
+        Entry::New(vacancy) => {
             if size_of::<H::Memo>() > 0 {
                 let from = store.state(parent);
-                match mv.and_then(|mv| edges.move_to(puzzle, from, to, mv)) {
-                    Some(mv) => heuristic.update(puzzle, &mut memo, from, mv, to),
-                    None => memo = heuristic.memo(puzzle, to),
+                match mv.and_then(|mv| edges.move_to(puzzle, from, &state, mv)) {
+                    Some(mv) => heuristic.update(puzzle, &mut memo, from, mv, &state),
+                    None => memo = heuristic.memo(puzzle, &state),
                 }
                 heuristic.prepare(puzzle, &mut iter::once((&mut memo, Cost::MAX)));
             }
-            h = heuristic.estimate(puzzle, to, &memo);
-            Label {
+            let h = heuristic.estimate(puzzle, &state, &memo);
+            let label = Label {
                 g,
                 link: parent,
                 memo,
-            }
-        },
-        memory,
-    )?;
+            };
+            let id = store.insert(puzzle, vacancy, (state, label), memory)?;
+            return Ok(Relaxed {
+                parent,
+                ..Relaxed::open(id, g, h)
+            });
+        }
+    };
     let mut child = Relaxed {
+        id,
         parent,
-        ..Relaxed::open(id, g, h)
-    };
-    if is_new {
-        return Ok(child);
-    } else if !measure.is_shorter(g, known.g) {
-        child.h = None;
-        child.is_tie = g == known.g;
-        return Ok(child);
-    }
-    let memo = known.memo;
-    *store.label_mut(id) = Label {
         g,
-        link: parent,
-        memo,
+        h: None,
+        was_closed: false,
+        is_tie: g == known.g,
     };
-    child.was_closed = !known.is_open();
-    child.h = Some(heuristic.estimate(puzzle, store.state(id), &memo));
+    if measure.is_shorter(g, known.g) {
+        let memo = known.memo;
+        *store.label_mut(id) = Label {
+            g,
+            link: parent,
+            memo,
+        };
+        child.was_closed = !known.is_open();
+        child.h = Some(heuristic.estimate(puzzle, &state, &memo));
+    }
     Ok(child)
 }
 

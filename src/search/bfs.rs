@@ -192,7 +192,7 @@ impl<S: Clone + Eq + Hash> Parents<S> {
                   budget| {
                 visit(
                     parent,
-                    store.see(puzzle, (key, state), parent, &mut budget.memory)?,
+                    store.see(puzzle, key, (state, parent), &mut budget.memory)?,
                 );
                 Ok(())
             },
