@@ -1,7 +1,8 @@
-//! The one way to expand a stored state: list and hash all its children, and then look each up.
+//! How a stored state is expanded: its children are listed and hashed, and then each is inserted.
 //!
-//! Hashing a child starts to fetch its slot, so the cache misses of siblings overlap. In a large store
-//! the children of several states may wait together, as one *batch*.
+//! Hashing a child starts to fetch its slot, so children wait in a buffer until their cache misses have
+//! overlapped. In a large store those of several states wait together, as one *batch*. Where states fit a
+//! register and the store fits the cache, there is nothing to wait for, and the buffer is left out.
 
 use std::hash::Hash;
 use std::mem::{self, needs_drop};
@@ -86,7 +87,13 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
     /// Whether another state may join them.
     #[inline]
     pub(crate) fn has_room_in_batch(&self) -> bool {
-        self.batch < BATCH && (self.batch + 1) * STORED_PER_PARENT <= self.store.len() as usize
+        self.batch < self.batch_size()
+    }
+
+    /// How many states may be expanded before their children are looked at.
+    #[inline]
+    pub(crate) fn batch_size(&self) -> usize {
+        BATCH.min(self.store.len() as usize / STORED_PER_PARENT)
     }
 
     /// Whether look-ups wait for memory, so that it pays to fetch ahead.
@@ -97,49 +104,77 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
             && states > CACHED_STATES.min(budget.counts.expanded + CACHED_FRONTIER)
     }
 
-    /// Lets the neighbours of `parent` wait. `way` is given the parent's label and each one's move and
-    /// length, and may drop it. A move straight to the state that `back` finds in that label may be left out.
+    /// Hands the neighbours of a state to `insert`: now, or else at the next [`flush`](Self::flush). The
+    /// other arguments are those of [`list`](Self::list).
     #[inline(always)]
     pub(crate) fn expand<P: Puzzle<State = S>>(
         &mut self,
         puzzle: &P,
         edges: impl Edges<P>,
-        parent: Id,
-        back: impl FnOnce(&L) -> Id,
+        [parent, back]: [Id; 2],
         budget: &mut Budget,
-        mut way: impl FnMut(&L, Option<P::Move>, Cost, &mut Budget) -> Option<W>,
+        way: impl FnMut(Option<P::Move>, Cost, &mut Budget) -> Option<W>,
+        mut insert: impl FnMut(&mut Store<S, L>, Child<S, W>, &mut Budget) -> Result<(), Limit>,
     ) -> Result<(), Limit> {
-        self.parents[self.batch % BATCH] = parent;
-        self.batch += 1;
-        budget.expand()?;
-        let store = &self.store;
-        let &(ref from, label) = store.node(parent);
-        let back = store.get(back(&label));
+        let is_narrow = const { size_of::<S>() <= size_of::<u64>() && !needs_drop::<S>() };
+        if !is_narrow || self.batch > 0 || self.is_large(budget) {
+            return self.list(puzzle, edges, [parent, back], budget, way);
+        }
+        let store = &mut self.store;
+        let from = store.state(parent).clone();
+        let back = store.get(back).cloned();
+        let listed = neighbours(
+            puzzle,
+            edges,
+            (&from, back.as_ref()),
+            budget,
+            way,
+            #[inline(always)]
+            move |state, way, budget| {
+                budget.counts.generated += 1;
+                let key = store.key(puzzle, &state);
+                insert(store, Child { state, key, way }, budget)
+            },
+        );
+        budget.hold(self.store.len() as usize);
+        listed.inspect_err(|_| self.join_batch(parent))
+    }
+
+    /// Lets the neighbours of `parent` wait, each with the `way` that this closure makes of its move and
+    /// its length, or else drops it. A move straight to the state `back` may be left out.
+    #[inline(always)]
+    pub(crate) fn list<P: Puzzle<State = S>>(
+        &mut self,
+        puzzle: &P,
+        edges: impl Edges<P>,
+        [parent, back]: [Id; 2],
+        budget: &mut Budget,
+        way: impl FnMut(Option<P::Move>, Cost, &mut Budget) -> Option<W>,
+    ) -> Result<(), Limit> {
+        self.join_batch(parent);
+        let Self {
+            store,
+            children,
+            owned,
+            ..
+        } = self;
+        let store = &*store;
+        let from = store.state(parent);
         // The compiler cannot tell that a push leaves the stored state as it is, but a copy it can.
         let copy = if needs_drop::<S>() {
             None
         } else {
             Some(from.clone())
         };
-        let from = copy.as_ref().unwrap_or(from);
-        let children = &mut self.children;
-        let owned = &mut self.owned;
-        edges.each(
+        let states = (copy.as_ref().unwrap_or(from), store.get(back));
+        neighbours(
             puzzle,
-            from,
+            edges,
+            states,
+            budget,
+            way,
             #[inline(always)]
-            move |state, mv, length| {
-                if edges.may_go_back(puzzle, from, mv) && back == Some(&state) {
-                    return Ok(());
-                }
-                // A move does not lead to a state that is only symmetric to its child.
-                let (state, mv) = match puzzle.canonical(&state) {
-                    Some(form) => (form, None),
-                    None => (state, mv),
-                };
-                let Some(way) = way(&label, mv, length, budget) else {
-                    return Ok(());
-                };
+            move |state, way, budget| {
                 let bytes = puzzle.heap_bytes(&state);
                 budget.memory.charge(bytes)?;
                 *owned += bytes;
@@ -149,14 +184,20 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
         )
     }
 
+    #[inline]
+    fn join_batch(&mut self, parent: Id) {
+        self.parents[self.batch % BATCH] = parent;
+        self.batch += 1;
+    }
+
     /// Hands each child that waits to `insert`, in the order in which they were made.
     #[inline(always)]
-    pub(crate) fn flush<E>(
+    pub(crate) fn flush(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
         budget: &mut Budget,
-        mut insert: impl FnMut(&mut Store<S, L>, Child<S, W>, &mut Budget) -> Result<(), E>,
-    ) -> Result<(), E> {
+        mut insert: impl FnMut(&mut Store<S, L>, Child<S, W>, &mut Budget) -> Result<(), Limit>,
+    ) -> Result<(), Limit> {
         budget.counts.generated += self.children.len() as u64;
         let was_dense = self.store.is_dense(puzzle);
         if self.batch > 1 && self.is_large(budget) {
@@ -205,4 +246,36 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
         }
         Ok(false)
     }
+}
+
+/// Counts an expansion of `from`, and gives each neighbour but `back` to `take`, in its stored form.
+#[inline(always)]
+fn neighbours<P: Puzzle, W>(
+    puzzle: &P,
+    edges: impl Edges<P>,
+    (from, back): (&P::State, Option<&P::State>),
+    budget: &mut Budget,
+    mut way: impl FnMut(Option<P::Move>, Cost, &mut Budget) -> Option<W>,
+    mut take: impl FnMut(P::State, W, &mut Budget) -> Result<(), Limit>,
+) -> Result<(), Limit> {
+    budget.expand()?;
+    edges.each(
+        puzzle,
+        from,
+        #[inline(always)]
+        move |state, mv, length| {
+            if edges.may_go_back(puzzle, from, mv) && back == Some(&state) {
+                return Ok(());
+            }
+            // A move does not lead to a state that is only symmetric to its child.
+            let (state, mv) = match puzzle.canonical(&state) {
+                Some(form) => (form, None),
+                None => (state, mv),
+            };
+            match way(mv, length, budget) {
+                Some(way) => take(state, way, budget),
+                None => Ok(()),
+            }
+        },
+    )
 }

@@ -107,9 +107,12 @@ impl Relaxed {
 
 pub(crate) struct Tree<S, Mv, Memo> {
     pub seen: Explorer<S, Label<Memo>, Edge<Mv, Memo>>,
-    /// If all the cheapest ways are wanted: a state, a further parent, and `g` by that parent.
-    pub ties: Option<Arena<(Id, Id, Cost)>>,
+    /// `None` unless all the cheapest ways are wanted.
+    pub ties: Option<Ties>,
 }
+
+/// Each is a state, a further parent, and `g` by that parent.
+type Ties = Arena<(Id, Id, Cost)>;
 
 /// The states of a [`Tree`].
 pub(crate) type Labelled<S, Memo> = Store<S, Label<Memo>>;
@@ -160,36 +163,37 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> Tree<S, Mv, Memo> {
         Some(label.g)
     }
 
-    /// Lists the neighbours of a state. They wait until they are [relaxed](Self::relax).
+    /// Relaxes the way to each neighbour of a state, and shows that to `visit`: now, or else at the next
+    /// [`flush`](Self::flush).
     #[inline(always)]
     pub(crate) fn expand<P: Puzzle<State = S, Move = Mv>>(
         &mut self,
-        puzzle: &P,
-        (edges, measure): (impl Edges<P>, impl Measure),
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
+        edges: impl Edges<P>,
         parent: Id,
         budget: &mut Budget,
+        visit: impl FnMut(&Labelled<S, Memo>, Relaxed, &mut Budget) -> Result<(), Limit>,
     ) -> Result<(), Limit> {
+        let label = *self.seen.store.label(parent);
         // A free move back may be a tie.
-        let keeps_ties = self.ties.is_some();
-        let back = move |label: &Label<Memo>| if keeps_ties { NO_ID } else { label.parent() };
-        self.seen.expand(
-            puzzle,
-            edges,
-            parent,
-            back,
-            budget,
-            #[inline(always)]
-            move |label, mv, length, budget| {
-                let g = measure.join(label.g, length, &mut budget.ceiling)?;
-                let mv = if size_of::<Memo>() > 0 { mv } else { None };
-                Some(Edge {
-                    parent,
-                    g,
-                    memo: label.memo,
-                    mv,
-                })
-            },
-        )
+        let back = if self.ties.is_some() {
+            NO_ID
+        } else {
+            label.parent()
+        };
+        let way = move |mv, length, budget: &mut Budget| {
+            let g = guide.measure.join(label.g, length, &mut budget.ceiling)?;
+            let mv = if size_of::<Memo>() > 0 { mv } else { None };
+            Some(Edge {
+                parent,
+                g,
+                memo: label.memo,
+                mv,
+            })
+        };
+        let insert = relaxing(guide, edges, &mut self.ties, visit);
+        self.seen
+            .expand(guide.puzzle, edges, [parent, back], budget, way, insert)
     }
 
     /// Whether the neighbours that wait should wait for those of the next state in `open` too. Only
@@ -197,7 +201,6 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> Tree<S, Mv, Memo> {
     #[inline]
     pub(crate) fn can_wait(&self, open: &Queue, budget: &Budget) -> bool {
         let is_wide = self.seen.is_large(budget)
-            && self.seen.batch() > 0
             && self.seen.has_room_in_batch()
             && budget.counts.expanded / WIDE > budget.bound;
         is_wide
@@ -207,29 +210,19 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> Tree<S, Mv, Memo> {
                 .is_some()
     }
 
-    /// Keeps the way to each neighbour that waits if it is the cheapest so far, and shows it to `visit`.
+    /// Relaxes the ways to the neighbours that wait, and shows each to `visit`.
     #[inline(always)]
-    pub(crate) fn relax<P: Puzzle<State = S, Move = Mv>>(
+    pub(crate) fn flush<P: Puzzle<State = S, Move = Mv>>(
         &mut self,
         guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
         edges: impl Edges<P>,
         budget: &mut Budget,
-        mut visit: impl FnMut(&Labelled<S, Memo>, Relaxed, &mut Budget) -> Result<(), Limit>,
+        visit: impl FnMut(&Labelled<S, Memo>, Relaxed, &mut Budget) -> Result<(), Limit>,
     ) -> Result<(), Limit> {
-        let ties = &mut self.ties;
         self.seen.flush(
             guide.puzzle,
             budget,
-            #[inline(always)]
-            move |store, child, budget| {
-                let child = relax(guide, edges, store, child, &mut budget.memory)?;
-                if let Some(ties) = ties
-                    && child.is_tie
-                {
-                    ties.push((child.id, child.parent, child.g), &mut budget.memory)?;
-                }
-                visit(store, child, budget)
-            },
+            relaxing(guide, edges, &mut self.ties, visit),
         )
     }
 
@@ -269,6 +262,30 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> Tree<S, Mv, Memo> {
     /// The states from its root to this one.
     pub(crate) fn path_to(&self, id: Id) -> Vec<&S> {
         path_to(self.store(), id, Label::parent)
+    }
+}
+
+/// What a tree does with each child: it is relaxed, noted if it ties, and shown to `visit`.
+#[inline(always)]
+fn relaxing<P: Puzzle, H: Heuristic<P> + ?Sized>(
+    guide: Guide<P, H, impl Measure>,
+    edges: impl Edges<P>,
+    ties: &mut Option<Ties>,
+    mut visit: impl FnMut(&Labelled<P::State, H::Memo>, Relaxed, &mut Budget) -> Result<(), Limit>,
+) -> impl FnMut(
+    &mut Labelled<P::State, H::Memo>,
+    Child<P::State, Edge<P::Move, H::Memo>>,
+    &mut Budget,
+) -> Result<(), Limit> {
+    #[inline(always)]
+    move |store, child, budget| {
+        let child = relax(guide, edges, store, child, &mut budget.memory)?;
+        if let Some(ties) = ties
+            && child.is_tie
+        {
+            ties.push((child.id, child.parent, child.g), &mut budget.memory)?;
+        }
+        visit(store, child, budget)
     }
 }
 

@@ -208,7 +208,7 @@ where
         return (HashMap::new(), None);
     };
     let last = finished(|| search.find_goal(guide, budget));
-    found(search.relax(guide, budget));
+    found(search.flush(guide, budget));
 
     let store = search.tree.store();
     let mut parents = HashMap::with_capacity(store.len() as usize);

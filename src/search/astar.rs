@@ -127,7 +127,7 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> BestFirst<S, Mv, Memo> {
         let mut unchecked = 0..0;
         let mut is_settled = false;
         loop {
-            self.relax(guide, budget)?;
+            self.flush(guide, budget)?;
             if let Some(step) =
                 unchecked.find(|&step| self.tree.store().label(path[step]).is_open())
             {
@@ -153,8 +153,8 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> BestFirst<S, Mv, Memo> {
         budget: &mut Budget,
     ) -> Poll<Result<Option<Id>, Limit>> {
         loop {
-            if !self.tree.can_wait(&self.open.queue, budget) {
-                self.relax(guide, budget)?;
+            if self.tree.seen.batch() > 0 && !self.tree.can_wait(&self.open.queue, budget) {
+                self.flush(guide, budget)?;
             }
             ready!(self.tree.ready(guide.puzzle, budget))?;
             let Some((f, id)) = ready!(self.open.queue.pop(budget))? else {
@@ -169,29 +169,34 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> BestFirst<S, Mv, Memo> {
         }
     }
 
-    /// Lists the children of a state, which [`close_next`](Self::close_next) relaxes.
+    /// Opens the children of a state to which it is the cheapest way so far. Some may wait for that.
     #[inline(always)]
-    pub(crate) fn expand<P: Puzzle<State = S, Move = Mv>, H: ?Sized>(
+    pub(crate) fn expand<P: Puzzle<State = S, Move = Mv>>(
         &mut self,
-        Guide {
-            puzzle, measure, ..
-        }: Guide<P, H, impl Measure>,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
         id: Id,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        self.tree
-            .expand(puzzle, (Forward(measure), measure), id, budget)
+        let open = &mut self.open;
+        self.tree.expand(
+            guide,
+            Forward(guide.measure),
+            id,
+            budget,
+            #[inline(always)]
+            move |_, child, budget| open.push(guide.measure, child, budget),
+        )
     }
 
-    /// Opens the children to which there is now a cheaper way.
-    #[inline]
-    pub(crate) fn relax<P: Puzzle<State = S, Move = Mv>>(
+    /// The same for the children that wait.
+    #[inline(never)]
+    pub(crate) fn flush<P: Puzzle<State = S, Move = Mv>>(
         &mut self,
         guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
         let open = &mut self.open;
-        self.tree.relax(
+        self.tree.flush(
             guide,
             Forward(guide.measure),
             budget,

@@ -164,39 +164,38 @@ impl<S: Clone + Eq + Hash> Parents<S> {
     ) -> Poll<Result<(), Limit>> {
         let seen = &mut self.0;
         ready!(seen.ready(puzzle, budget))?;
-        loop {
-            let parent = queue.start;
-            queue.start += 1;
-            seen.expand(
-                puzzle,
-                edges,
-                parent,
-                |&back| back,
-                budget,
-                move |_, _, _, _| Some(parent),
-            )?;
-            if queue.start == queue.end || !seen.has_room_in_batch() || !budget.has_more() {
-                break;
-            }
-        }
-        Poll::Ready(seen.flush(
-            puzzle,
-            budget,
+        let mut insert = {
             #[inline(always)]
-            move |store,
+            move |store: &mut Store<S, Id>,
                   Child {
                       state,
                       key,
                       way: parent,
                   },
-                  budget| {
+                  budget: &mut Budget| {
                 visit(
                     parent,
                     store.see(puzzle, key, (state, parent), &mut budget.memory)?,
                 );
                 Ok(())
-            },
-        ))
+            }
+        };
+        let wanted = seen.batch_size().clamp(1, queue.len());
+        for parent in queue.by_ref().take(wanted) {
+            let back = *seen.store.label(parent);
+            seen.expand(
+                puzzle,
+                edges,
+                [parent, back],
+                budget,
+                move |_, _, _| Some(parent),
+                &mut insert,
+            )?;
+            if !budget.has_more() {
+                break;
+            }
+        }
+        Poll::Ready(seen.flush(puzzle, budget, insert))
     }
 
     /// The states from its root to this one.

@@ -15,7 +15,7 @@ use crate::collections::{Id, Queue};
 use crate::engine::edges::Forward;
 use crate::engine::measure::ByCost;
 use crate::engine::route::Route;
-use crate::engine::tree::{Guide, Nearest, Relaxed, Tree};
+use crate::engine::tree::{Guide, Labelled, Nearest, Relaxed, Tree};
 use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{
     Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution, Weight,
@@ -144,15 +144,17 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
             budget.upkeep()?;
         };
         self.is_greedy_turn = !self.is_greedy_turn;
-        self.tree
-            .expand(puzzle, (Forward(ByCost), ByCost), id, budget)?;
         let guide = Guide::new(puzzle, &*self.heuristic, ByCost);
-        let expanded = self
+        let mut open = |store: &Labelled<_, _>, child: Relaxed, budget: &mut Budget| {
+            self.open
+                .push(child, || puzzle.is_goal(store.state(child.id)), budget)
+        };
+        let mut expanded = self
             .tree
-            .relax(guide, Forward(ByCost), budget, |store, child, budget| {
-                self.open
-                    .push(child, || puzzle.is_goal(store.state(child.id)), budget)
-            });
+            .expand(guide, Forward(ByCost), id, budget, &mut open);
+        if expanded.is_ok() && self.tree.seen.batch() > 0 {
+            expanded = self.tree.flush(guide, Forward(ByCost), budget, open);
+        }
         self.save_new_goal(task)?;
         Poll::Ready(Ok(expanded?))
     }

@@ -65,14 +65,14 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> BestFirst<S, Mv, Memo> {
         // A heuristic that overestimates can leave an ancestor open, whose descendants cost less than
         // their labels say.
         loop {
-            self.relax(guide, budget)?;
+            self.flush(guide, budget)?;
             let ancestry = Ancestry::new(&self.tree, &goals, &mut budget.memory)?;
             let mut is_settled = true;
             for &id in ancestry.states.iter().rev() {
                 if self.tree.close(id).is_some() {
                     is_settled = false;
                     visit(self, id, &mut goals, &mut least, budget)?;
-                    self.relax(guide, budget)?;
+                    self.flush(guide, budget)?;
                 }
             }
             if is_settled {

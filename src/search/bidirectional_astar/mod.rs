@@ -15,10 +15,10 @@ use crate::collections::Id;
 use crate::engine::edges::EitherWay;
 use crate::engine::measure::{ByCost, Measure};
 use crate::engine::route::Route;
-use crate::engine::tree::{Guide, Tree};
+use crate::engine::tree::{Guide, Labelled, Tree};
 use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{
-    Cost, Guarantee, Heuristic, Metric, Puzzle, Reversible, Search, SearchError, Solution,
+    Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Reversible, Search, SearchError, Solution,
 };
 use side::{Both, Memos, Side};
 
@@ -131,8 +131,10 @@ where
     /// Expands states until the best meeting is proved optimal, or a side has none left.
     pub(crate) fn search(&mut self, puzzle: &P, budget: &mut Budget) -> Step<()> {
         loop {
-            if !self.trees[self.side].can_wait(&self.sides[self.side].queue, budget) {
-                self.relax(puzzle, budget)?;
+            let tree = &self.trees[self.side];
+            if tree.seen.batch() == 0 || !tree.can_wait(&self.sides[self.side].queue, budget) {
+                self.relax(puzzle, None, budget)?;
+                self.look_for_meetings(puzzle, budget)?;
                 self.side =
                     usize::from(self.sides[FORWARD].queue.len() > self.sides[BACKWARD].queue.len());
             }
@@ -149,10 +151,8 @@ where
                 return Poll::Ready(Ok(()));
             }
             budget.bound = proved;
-            let edges = EitherWay(self.side == FORWARD, self.measure);
-            let tree = &mut self.trees[self.side];
-            match tree.close(id) {
-                Some(_) => tree.expand(puzzle, (edges, self.measure), id, budget)?,
+            match self.trees[self.side].close(id) {
+                Some(_) => self.relax(puzzle, Some(id), budget)?,
                 None => budget.upkeep()?,
             }
         }
@@ -164,13 +164,15 @@ where
             .mean(self.sides[FORWARD].lowest, self.sides[BACKWARD].lowest)
     }
 
-    /// Relaxes the neighbours that wait on the side that expands.
-    fn relax(&mut self, puzzle: &P, budget: &mut Budget) -> Result<(), Stop> {
+    /// On the side that expands: relaxes the ways to the neighbours of a `parent`, or else to those that
+    /// wait.
+    #[inline]
+    fn relax(&mut self, puzzle: &P, parent: Option<Id>, budget: &mut Budget) -> Result<(), Limit> {
         let guide = Guide::new(puzzle, &self.heuristics, self.measure);
         let edges = EitherWay(self.side == FORWARD, self.measure);
         let best = self.best.map(|(cost, _)| cost);
         let side = &mut self.sides[self.side];
-        self.trees[self.side].relax(guide, edges, budget, move |store, child, budget| {
+        let visit = move |store: &Labelled<_, _>, child, budget: &mut Budget| {
             side.visit(
                 (puzzle, guide.heuristic, guide.measure),
                 store,
@@ -178,8 +180,12 @@ where
                 best,
                 budget,
             )
-        })?;
-        self.look_for_meetings(puzzle, budget)
+        };
+        let tree = &mut self.trees[self.side];
+        match parent {
+            Some(parent) => tree.expand(guide, edges, parent, budget, visit),
+            None => tree.flush(guide, edges, budget, visit),
+        }
     }
 
     /// Asks the other side for each state that this one has improved.

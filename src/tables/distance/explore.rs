@@ -42,13 +42,12 @@ pub(super) fn from_goals<P: Reversible>(
             continue;
         }
         finish(|| seen.ready(puzzle, budget))?;
-        seen.expand(
+        seen.list(
             puzzle,
             Backward(ByCost),
-            id,
-            |()| NO_ID,
+            [id, NO_ID],
             budget,
-            |(), _, cost, _| {
+            |_, cost, _| {
                 has_free_move |= cost == 0;
                 sweep.extend(distance, metric.length(|| cost))
             },
@@ -105,13 +104,12 @@ pub(super) fn from_starts<P: Puzzle>(
     let mut next = 0;
     while next < seen.store.len() {
         finish(|| seen.ready(puzzle, budget))?;
-        seen.expand(
+        seen.list(
             puzzle,
             Forward(ByCost),
-            next,
-            |()| NO_ID,
+            [next, NO_ID],
             budget,
-            |(), _, cost, _| {
+            |_, cost, _| {
                 has_free_move |= cost == 0;
                 Some((next, metric.length(|| cost)))
             },
