@@ -127,7 +127,8 @@ impl<M> Solution<M> {
     /// With [closures](crate::from_fn), a move is only a place among the successors, so each state is
     /// recognised by its hash. The path is thus the one that was found even if the successors now come
     /// in another order, or others have come or gone. If a step of the path itself has gone, the states
-    /// end before it. A solution that has been through `serde` has only the places.
+    /// end before it. This takes a `Hash` that tells a state's successors apart, as a derived one
+    /// does. A solution that has been through `serde` has only the places.
     pub fn states<'a, P>(
         &'a self,
         puzzle: &'a P,

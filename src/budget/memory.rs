@@ -163,6 +163,14 @@ impl Memory {
         Ok(vec)
     }
 
+    /// `value` `len` times, in ordinary pages, for a vector that goes with its search.
+    pub(crate) fn repeated<T: Clone>(&mut self, value: T, len: usize) -> Result<Vec<T>, Limit> {
+        let mut vec = Vec::new();
+        self.reserve(&mut vec, len)?;
+        vec.resize(len, value);
+        Ok(vec)
+    }
+
     /// Raises a block's capacity to exactly `capacity`.
     pub(crate) fn enlarge<T>(
         &mut self,

@@ -12,7 +12,7 @@ use crate::{Metric, Puzzle};
 
 /// A state, and the history with which it was reached.
 type Visit = (Id, u32);
-type Visits = HashSet<Visit, foldhash::fast::FixedState>;
+type Visits = HashSet<Visit, crate::collections::FastHash>;
 
 /// The automaton that is checked.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::hash::{BuildHasher, Hash};
 
-use foldhash::quality::FixedState;
+use crate::collections::FastHash;
 
 use super::{Check, Counterexample, Mistake, children};
 use crate::{Cost, Puzzle};
@@ -25,7 +25,7 @@ impl Answers {
 
     #[expect(clippy::cast_possible_truncation, reason = "half a hash is enough")]
     pub(super) fn add(&mut self, child: &impl Hash, cost: Cost) {
-        let hasher = FixedState::default();
+        let hasher = FastHash::default();
         let hash = hasher.hash_one((child, cost));
         self.in_order = hasher.hash_one((self.in_order, hash)) as u32;
         self.in_any_order = self.in_any_order.wrapping_add(hash as u32);

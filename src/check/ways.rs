@@ -3,11 +3,11 @@
 use crate::Limit;
 use crate::budget::Budget;
 use crate::collections::{Arena, Id};
-use crate::tables::distance::{Distances, Graph};
+use crate::tables::distance::{GoalDistances, Graph};
 
 #[derive(Default)]
 pub(super) struct Ways {
-    pub distances: Distances,
+    pub distances: GoalDistances,
     /// Which states have a way, if some have one whose cost does not fit. Otherwise it is empty.
     has_way: Vec<bool>,
 }
@@ -23,7 +23,7 @@ impl Ways {
         let (distances, has_overflowed) = graph.distances_to(ends.iter().copied(), budget)?;
         let mut has_way = Vec::new();
         if has_overflowed {
-            has_way = budget.memory.filled(false, states as usize)?;
+            has_way = budget.memory.repeated(false, states as usize)?;
             let mut stack = Vec::new();
             for &end in ends.iter() {
                 has_way[end as usize] = true;

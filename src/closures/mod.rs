@@ -67,8 +67,7 @@ where
 ///
 /// To keep one in a struct, call [`into_shared`](Self::into_shared). Or box its closures: the type is
 /// then `FromFn<S, Box<dyn Fn(&S) -> Vec<(S, Cost)>>, Box<dyn Fn(&S) -> bool>>`. From
-/// [`from_unit_fn`], the first closure is in a [`Unit`]. The last three parameters are for
-/// predecessors (a closure or [`Undirected`]), the canonical form and the dense index.
+/// [`from_unit_fn`], the first closure is in a [`Unit`].
 #[derive(Clone)]
 #[must_use = "a puzzle does nothing until it is searched"]
 pub struct FromFn<S, F, G, B = Absent, C = Absent, X = Absent> {
@@ -126,6 +125,9 @@ impl<S, F: Neighbours<S>, G, B, C, X> FromFn<S, F, G, B, C, X> {
     /// The way back may cost more or less, as on a grid where a step costs the cell entered. So a
     /// backward search by cost looks that up among the successors of each neighbour. If both ways always
     /// cost the same, `with_predecessors(goals, successors)` saves those calls.
+    ///
+    /// A move with no way back makes backward searches and tables wrong, and [`check`](crate::check())
+    /// finds it. A step off a cell that cannot be entered is one, so a flow field has no way from a wall.
     pub fn undirected(
         mut self,
         goals: impl IntoIterator<Item = S>,

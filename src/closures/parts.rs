@@ -63,7 +63,8 @@ impl<S, F: Fn(&S) -> I, I: IntoIterator<Item = S>> Neighbours<S> for Unit<F> {
 /// What lists predecessors, in a puzzle whose successors `F` lists.
 #[diagnostic::on_unimplemented(
     message = "this puzzle from closures cannot be played backwards",
-    note = "call `undirected` or `with_predecessors` on it"
+    note = "call `undirected` or `with_predecessors` on it",
+    note = "to keep it in a struct for forward searches only, call `into_shared_forwards`"
 )]
 pub trait Backwards<S, F> {
     /// The predecessors of `state`, with their costs.

@@ -72,7 +72,7 @@ impl<P: Puzzle> Ancestors<P> {
     #[cold]
     fn grow(&mut self, memory: &mut Memory) -> Result<(), Limit> {
         let len = (self.heads.len() * 2).max(FIRST_CHAINS);
-        let heads = memory.filled(NO_ID, len)?;
+        let heads = memory.repeated(NO_ID, len)?;
         memory.free(mem::replace(&mut self.heads, heads));
         for (depth, entry) in (0..).zip(&mut self.path) {
             entry.next = mem::replace(&mut self.heads[home(entry.hash, len)], depth);

@@ -43,6 +43,11 @@ impl<T> Arena<T> {
     }
 
     #[inline]
+    pub(crate) fn is_one_chunk(&self) -> bool {
+        self.earlier == 0
+    }
+
+    #[inline]
     pub(crate) fn get(&self, index: usize) -> Option<&T> {
         let recent = index.wrapping_sub(self.earlier);
         if recent < self.last.len() {

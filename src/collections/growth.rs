@@ -178,7 +178,7 @@ impl Table {
     }
 
     /// The size of the next hash table, a power of two. Near the memory limit it is no larger than the
-    /// states that will fit need, and may be no larger than this one, which is then filled further.
+    /// states that will fit need, nor than fits itself. It may be no larger than this one, which is then filled further.
     fn next_slots(&self, states: Id, memory: &Memory) -> usize {
         let slots = self.finder.words.len();
         if slots == 0 {
@@ -189,7 +189,11 @@ impl Table {
         let wanted = wanted.max(slots.saturating_mul(2));
         let fitting = u128::from(states) * memory.limit() as u128 / memory.held().max(1) as u128;
         let needed = (fitting * 3 / 2).min(1 << 31).next_power_of_two();
-        usize::try_from(needed).map_or(wanted, |needed| needed.min(wanted))
+        let affordable = 1 << (slots + memory.left() / size_of::<Id>()).ilog2();
+        usize::try_from(needed)
+            .unwrap_or(usize::MAX)
+            .min(wanted)
+            .min(affordable)
     }
 
     /// The dense index collided or left its range, so it is back to hashing for good.

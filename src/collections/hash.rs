@@ -26,7 +26,7 @@ pub(crate) fn hash(state: &impl Hash) -> u32 {
 /// two numbers, as the cells of a 4×4 square do, differ only in its four lowest bits.
 #[inline]
 #[expect(clippy::cast_possible_truncation, reason = "only four bits are held")]
-pub(super) fn local_hash(state: &impl Hash) -> u32 {
+pub(crate) fn local_hash(state: &impl Hash) -> u32 {
     let mut hasher = StateHasher::default();
     state.hash(&mut hasher);
     (spread(hasher.mixed) >> 32) as u32 ^ hasher.held as u32

@@ -13,7 +13,7 @@ mod store;
 pub(crate) use ancestors::Ancestors;
 pub(crate) use arena::Arena;
 pub(crate) use finder::{Key, Recall};
-pub(crate) use hash::{FastHash, fingerprint, hash};
+pub(crate) use hash::{FastHash, fingerprint, hash, local_hash};
 pub(crate) use prefetch::prefetch;
 pub(crate) use queue::Queue;
 pub(crate) use store::{Entry, Seen, Store};

@@ -87,6 +87,11 @@ impl<S: Eq + Hash, L> Store<S, L> {
         &mut self.nodes[id as usize].1
     }
 
+    #[inline]
+    pub(crate) fn is_one_chunk(&self) -> bool {
+        self.nodes.is_one_chunk()
+    }
+
     /// Whether it has no table to go by. After a limit or a refusal it may stay so.
     #[inline]
     pub(crate) fn is_growing(&self) -> bool {

@@ -10,7 +10,7 @@ use std::task::{Poll, ready};
 
 use super::edges::{Edges, stored_form};
 use crate::budget::{Budget, Memory};
-use crate::collections::{Id, Key, Recall, Seen, Store};
+use crate::collections::{Id, Key, Recall, Seen, Store, local_hash};
 use crate::{Cost, Limit, Puzzle};
 
 /// The most states whose children wait together. More would overlap no more misses.
@@ -40,6 +40,7 @@ pub(crate) struct Explorer<S, L, W> {
     /// Their parents, which are the first `batch` of these.
     parents: [Id; BATCH],
     batch: usize,
+    expanded: u64,
 }
 
 impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
@@ -50,6 +51,7 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
             owned: 0,
             parents: [0; BATCH],
             batch: 0,
+            expanded: 0,
         }
     }
 
@@ -98,13 +100,12 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
 
     /// Whether look-ups wait for memory, so that it pays to fetch ahead.
     #[inline]
-    pub(crate) fn is_large(&self, budget: &Budget) -> bool {
+    pub(crate) fn is_large(&self) -> bool {
         let states = u64::from(self.store.len());
-        states > CACHED_FRONTIER
-            && states > CACHED_STATES.min(budget.counts.expanded + CACHED_FRONTIER)
+        states > CACHED_FRONTIER && states > CACHED_STATES.min(self.expanded + CACHED_FRONTIER)
     }
 
-    /// Hands the neighbours of a state to `insert`: now, or else at the next [`flush`](Self::flush). The
+    /// Hands the neighbours of a state to `insert`: now, or else at the next [`flush`](Self::flush). It is also given the parent's state if that is at hand. The
     /// other arguments are those of [`list`](Self::list).
     #[inline(always)]
     pub(crate) fn expand<P: Puzzle<State = S>>(
@@ -114,26 +115,32 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
         [parent, back]: [Id; 2],
         budget: &mut Budget,
         way: impl FnMut(Option<P::Move>, Cost, &mut Budget) -> Option<W>,
-        mut insert: impl FnMut(&mut Store<S, L>, Child<S, W>, &mut Budget) -> Result<(), Limit>,
+        mut insert: impl FnMut(
+            &mut Store<S, L>,
+            Child<S, W>,
+            Option<&S>,
+            &mut Budget,
+        ) -> Result<(), Limit>,
     ) -> Result<(), Limit> {
         let is_narrow = const { size_of::<S>() <= size_of::<u64>() && !needs_drop::<S>() };
-        if !is_narrow || self.batch > 0 || self.is_large(budget) {
+        if !is_narrow || self.batch > 0 || self.is_large() || self.store.is_dense(puzzle) {
             return self.list(puzzle, edges, [parent, back], budget, way);
         }
+        self.expanded += 1;
         let store = &mut self.store;
-        let from = store.state(parent).clone();
+        let from = &store.state(parent).clone();
         let back = store.get(back).cloned();
         let listed = neighbours(
             puzzle,
             edges,
-            (&from, back.as_ref()),
+            (from, back.as_ref()),
             budget,
             way,
             #[inline(always)]
             move |state, way, budget| {
                 budget.counts.generated += 1;
-                let key = store.key(puzzle, &state);
-                insert(store, Child { state, key, way }, budget)
+                let key = local_hash(&state);
+                insert(store, Child { state, key, way }, Some(from), budget)
             },
         );
         budget.hold(self.store.len() as usize);
@@ -152,6 +159,7 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
         way: impl FnMut(Option<P::Move>, Cost, &mut Budget) -> Option<W>,
     ) -> Result<(), Limit> {
         self.join_batch(parent);
+        self.expanded += 1;
         let Self {
             store,
             children,
@@ -196,11 +204,16 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
         &mut self,
         puzzle: &impl Puzzle<State = S>,
         budget: &mut Budget,
-        mut insert: impl FnMut(&mut Store<S, L>, Child<S, W>, &mut Budget) -> Result<(), Limit>,
+        mut insert: impl FnMut(
+            &mut Store<S, L>,
+            Child<S, W>,
+            Option<&S>,
+            &mut Budget,
+        ) -> Result<(), Limit>,
     ) -> Result<(), Limit> {
         budget.counts.generated += self.children.len() as u64;
         let was_dense = self.store.is_dense(puzzle);
-        if self.batch > 1 && self.is_large(budget) {
+        if self.batch > 1 && self.is_large() {
             for child in &self.children {
                 self.store.prefetch_match(child.key);
             }
@@ -212,7 +225,7 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
             let bytes = puzzle.heap_bytes(&child.state);
             budget.memory.refund(bytes);
             self.owned -= bytes;
-            insert(&mut self.store, child, budget)?;
+            insert(&mut self.store, child, None, budget)?;
         }
         budget.hold(self.store.len() as usize);
         self.batch = 0;

@@ -200,7 +200,7 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> Tree<S, Mv, Memo> {
     /// equally good states share a batch.
     #[inline]
     pub(crate) fn can_wait(&self, open: &Queue, budget: &Budget) -> bool {
-        let is_wide = self.seen.is_large(budget)
+        let is_wide = self.seen.is_large()
             && self.seen.has_room_in_batch()
             && budget.counts.expanded / WIDE > budget.bound;
         is_wide
@@ -275,11 +275,12 @@ fn relaxing<P: Puzzle, H: Heuristic<P> + ?Sized>(
 ) -> impl FnMut(
     &mut Labelled<P::State, H::Memo>,
     Child<P::State, Edge<P::Move, H::Memo>>,
+    Option<&P::State>,
     &mut Budget,
 ) -> Result<(), Limit> {
     #[inline(always)]
-    move |store, child, budget| {
-        let child = relax(guide, edges, store, child, &mut budget.memory)?;
+    move |store, child, from, budget| {
+        let child = relax(guide, edges, store, child, from, &mut budget.memory)?;
         if let Some(ties) = ties
             && child.is_tie
         {
@@ -300,6 +301,7 @@ fn relax<P: Puzzle, H: Heuristic<P> + ?Sized>(
     edges: impl Edges<P>,
     store: &mut Labelled<P::State, H::Memo>,
     Child { state, key, way }: Child<P::State, Edge<P::Move, H::Memo>>,
+    from: Option<&P::State>,
     memory: &mut Memory,
 ) -> Result<Relaxed, Limit> {
     let Edge {
@@ -312,7 +314,7 @@ fn relax<P: Puzzle, H: Heuristic<P> + ?Sized>(
         Entry::Known(id, known) => (id, known),
         Entry::New(vacancy) => {
             if size_of::<H::Memo>() > 0 {
-                let from = store.state(parent);
+                let from = from.unwrap_or_else(|| store.state(parent));
                 match mv.and_then(|mv| edges.move_to(puzzle, from, &state, mv)) {
                     Some(mv) => heuristic.update(puzzle, &mut memo, from, mv, &state),
                     None => memo = heuristic.memo(puzzle, &state),

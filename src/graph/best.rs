@@ -11,6 +11,9 @@ use crate::search::{AtGoal, BestFirst};
 /// Every cheapest path from `start` to a state that `is_goal`, lazily, and their cost. The arguments
 /// are those of [`astar`](super::astar). No path repeats a state, and none comes twice.
 ///
+/// Paths tie only if their sums are exactly equal. With floats such as √2, rounding breaks most ties, so
+/// scale those costs to whole numbers.
+///
 /// ```
 /// let steps = |&(x, y): &(u8, u8)| [((x + 1, y), 1), ((x, y + 1), 1)];
 /// let (paths, cost) = fewest::graph::astar_bag(&(0, 0), steps, |_| 0, |&at| at == (3, 2)).unwrap();

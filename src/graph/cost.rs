@@ -20,6 +20,9 @@ pub(super) trait Keyed: Sized {
     /// For a float: the keys of a sum and of an estimate may be so far apart by rounding alone.
     const ROUNDING: Option<Cost>;
 
+    /// The key of the type's maximum.
+    const HIGHEST: Cost;
+
     /// The key of a cost that is neither negative, nor NaN, nor a wall.
     fn to_key(cost: Self) -> Option<Cost>;
 
@@ -43,6 +46,7 @@ macro_rules! integers {
 
         impl Keyed for $integer {
             const ROUNDING: Option<Cost> = None;
+            const HIGHEST: Cost = Self::MAX as Cost;
 
             #[inline]
             fn to_key(cost: Self) -> Option<Cost> {
@@ -75,6 +79,7 @@ macro_rules! floats {
 
         impl Keyed for $float {
             const ROUNDING: Option<Cost> = Some($rounding);
+            const HIGHEST: Cost = (Self::MAX as f64).to_bits();
 
             #[inline]
             fn to_key(cost: Self) -> Option<Cost> {
@@ -198,7 +203,11 @@ impl<C: EdgeCost> Measure for Exact<C> {
     #[inline]
     fn mean(self, a: Cost, b: Cost) -> Cost {
         match C::ROUNDING {
-            Some(_) => f64::from_bits(a).midpoint(f64::from_bits(b)).to_bits(),
+            Some(_) => {
+                // A priority that has overflowed is only known to be past the highest cost.
+                let [a, b] = [a, b].map(|key| f64::from_bits(key.min(C::HIGHEST)));
+                a.midpoint(b).to_bits()
+            }
             None => ByCost.mean(a, b),
         }
     }

@@ -37,6 +37,12 @@
 //!   search every path that ties. That is up to 5 parts in 10⁷ for an `f32`, and 1 in 10¹² a move for an
 //!   `f64`.
 //!
+//! # Differences from `pathfinding`
+//!
+//! Walls, plain floats and the panics below are new. Costs cannot be of other types, such as `u128` or
+//! `OrderedFloat`. The breadth-first calls take one start; for several, use
+//! [`Search::run`](crate::Search::run).
+//!
 //! # Panics
 //!
 //! These calls panic on a cost or an estimate that is negative or NaN, on an answer that does not fit

@@ -48,6 +48,7 @@ pub struct PausedAstar<N, C> {
     search: Option<BestFirst<N, usize, ()>>,
     budget: Budget<'static>,
     goal: Option<Id>,
+    has_no_path: bool,
     /// Whether a step is under way. At the next one, that means that it has panicked.
     is_busy: bool,
     cost: PhantomData<C>,
@@ -61,6 +62,7 @@ impl<N: Clone + Eq + Hash, C: EdgeCost> PausedAstar<N, C> {
             search: None,
             budget: unlimited(),
             goal: None,
+            has_no_path: false,
             is_busy: false,
             cost: PhantomData,
         }
@@ -82,6 +84,9 @@ impl<N: Clone + Eq + Hash, C: EdgeCost> PausedAstar<N, C> {
         estimate: impl FnMut(&N) -> C,
         is_goal: impl FnMut(&N) -> bool,
     ) -> Poll<Option<(Vec<N>, C)>> {
+        if self.has_no_path {
+            return Poll::Ready(None);
+        }
         assert!(
             !mem::replace(&mut self.is_busy, true),
             "an earlier step of this search panicked"
@@ -93,6 +98,7 @@ impl<N: Clone + Eq + Hash, C: EdgeCost> PausedAstar<N, C> {
         );
         let step = step.map(found);
         self.is_busy = false;
+        self.has_no_path = matches!(step, Poll::Ready(None));
         step
     }
 

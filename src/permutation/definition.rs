@@ -183,7 +183,8 @@ impl Definition {
     }
 
     /// Adds a rotation of the whole puzzle. A scramble may hold it, and it moves the pieces as its
-    /// `cycles` say, but it is no move of a solution.
+    /// `cycles` say, but it is no move of a solution. A solved puzzle that has been rotated does not count
+    /// as solved: the turns have to bring it back.
     ///
     /// # Errors
     /// As for [`turn`](Self::turn).

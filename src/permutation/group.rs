@@ -7,12 +7,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use foldhash::fast::FixedState;
 use rand_pcg::{Pcg32, rand_core::Rng};
 
 use super::Count;
 use super::effect::{Effect, Point};
 use super::pieces::{Piece, Stock};
+use crate::collections::FastHash;
 
 /// Proving a chain complete takes the fifth power of the places, and half a second for this many.
 const MAX_PROVED: usize = 64;
@@ -21,7 +21,7 @@ const WITNESSES: usize = 100;
 /// Random effects are products of at least so many others, which are themselves stirred.
 const MIN_STIRRED: usize = 10;
 
-type PointMap<T> = HashMap<Point, T, FixedState>;
+type PointMap<T> = HashMap<Point, T, FastHash>;
 
 /// What no move changes.
 pub(super) struct Invariants {
@@ -99,7 +99,7 @@ impl Invariants {
 /// The points that `effects` lead to from `root`, nearest first, each with the last effect on the way.
 fn orbit(root: Point, effects: &[&Effect]) -> Vec<(Point, usize)> {
     let mut orbit = vec![(root, 0)];
-    let mut seen: HashSet<Point, FixedState> = [root].into_iter().collect();
+    let mut seen: HashSet<Point, FastHash> = [root].into_iter().collect();
     let mut next = 0;
     while let Some(&(point, _)) = orbit.get(next) {
         for (index, effect) in effects.iter().enumerate() {

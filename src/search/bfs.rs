@@ -160,11 +160,11 @@ impl<S: Clone + Eq + Hash> Parents<S> {
         edges: impl Edges<P>,
         queue: &mut Range<Id>,
         budget: &mut Budget,
-        mut visit: impl FnMut(Id, Seen),
+        visit: impl Fn(Id, Seen) + Copy,
     ) -> Poll<Result<(), Limit>> {
         let seen = &mut self.0;
         ready!(seen.ready(puzzle, budget))?;
-        let mut insert = {
+        let insert = {
             #[inline(always)]
             move |store: &mut Store<S, Id>,
                   Child {
@@ -172,6 +172,7 @@ impl<S: Clone + Eq + Hash> Parents<S> {
                       key,
                       way: parent,
                   },
+                  _: Option<&S>,
                   budget: &mut Budget| {
                 visit(
                     parent,
@@ -180,7 +181,12 @@ impl<S: Clone + Eq + Hash> Parents<S> {
                 Ok(())
             }
         };
-        let wanted = seen.batch_size().clamp(1, queue.len());
+        // Many children that own memory would run the allocator's caches dry.
+        let wanted = if std::mem::needs_drop::<S>() {
+            1
+        } else {
+            seen.batch_size().clamp(1, queue.len())
+        };
         for parent in queue.by_ref().take(wanted) {
             let back = *seen.store.label(parent);
             seen.expand(
@@ -189,7 +195,7 @@ impl<S: Clone + Eq + Hash> Parents<S> {
                 [parent, back],
                 budget,
                 move |_, _, _| Some(parent),
-                &mut insert,
+                insert,
             )?;
             if !budget.has_more() {
                 break;

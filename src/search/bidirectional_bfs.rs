@@ -4,8 +4,8 @@
 //! met, every solution is longer than their depths together, so a meeting in the next layer is a
 //! shortest one. Both sides share a store, so one look-up finds duplicates and meetings alike.
 
-use std::ops::Range;
 use std::task::{Poll, ready};
+use std::{cell::Cell, ops::Range};
 
 use super::bfs::{Parents, deepen};
 use crate::budget::Budget;
@@ -123,17 +123,17 @@ impl<P: Reversible> BidirectionalBfsRun<P> {
         let Range { start, end } = self.frontiers[1 - self.side];
         let edges = EitherWay(self.side == FORWARD, ByMoves);
         while !self.layer.is_empty() && self.meeting.is_none() {
-            let mut met = None;
-            let meet = |parent, child: Seen| {
-                if child.id.wrapping_sub(start) < end - start && met.is_none() {
-                    met = Some([parent, child.id]);
+            let met = &Cell::new(None);
+            let meet = move |parent, child: Seen| {
+                if child.id.wrapping_sub(start) < end - start {
+                    met.set(met.get().or(Some([parent, child.id])));
                 }
             };
             ready!(
                 self.seen
                     .expand_front(puzzle, edges, &mut self.layer, budget, meet)
             )?;
-            self.meeting = met.map(|ends| [ends[self.side], ends[1 - self.side]]);
+            self.meeting = met.get().map(|ends| [ends[self.side], ends[1 - self.side]]);
         }
         Poll::Ready(Ok(()))
     }

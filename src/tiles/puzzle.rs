@@ -323,7 +323,8 @@ impl<S: Packing> Puzzle for SlidingPuzzle<S> {
     }
 
     /// The rank of the board among all permutations, solvable or not.
-    #[inline]
+    // Out of line, it makes BFS on 3×3 boards a tenth slower.
+    #[inline(always)]
     fn index(&self, state: &S) -> usize {
         // Four bits for each tile: how many smaller ones are still to come.
         let mut smaller = 0xFEDC_BA98_7654_3210_u64;

@@ -212,3 +212,33 @@ fn rounding_costs_few_expansions() {
         );
     }
 }
+
+#[test]
+fn a_search_from_both_ends_is_right_past_half_the_highest_float() {
+    let edges = [
+        (0, 5, 3e38),
+        (0, 1, 1.8e38),
+        (1, 2, 1.0),
+        (2, 5, 1.0),
+        (3, 5, 1.0),
+        (4, 5, 1.0),
+    ];
+    let next: Priced<f32> = &mut |&at| {
+        edges
+            .iter()
+            .filter(|e| e.0 == at)
+            .map(|e| (e.1, e.2))
+            .collect()
+    };
+    let before: Priced<f32> = &mut |&at| {
+        edges
+            .iter()
+            .filter(|e| e.1 == at)
+            .map(|e| (e.0, e.2))
+            .collect()
+    };
+    assert_eq!(
+        graph::dijkstra_bidirectional(&0, &5, next, before),
+        Some((vec![0, 1, 2, 5], 1.8e38))
+    );
+}

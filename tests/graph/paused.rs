@@ -38,6 +38,12 @@ fn single_steps_give_what_one_call_does() {
         }
         assert_eq!(step(&mut search), Poll::Ready(right.clone()));
 
+        let never: Priced<u32> = &mut |_| unreachable!();
+        assert_eq!(
+            search.step(0, never, estimate, is_goal),
+            Poll::Ready(right.clone())
+        );
+
         let nearest = search.nearest();
         if let Some((path, _)) = right {
             assert_eq!(nearest, path);

@@ -80,3 +80,25 @@ fn a_table_grows_over_many_steps() {
         assert!(HASHES.swap(0, Relaxed) <= 3300);
     }
 }
+
+/// A table that cannot double must stay, since `solve` goes on from it.
+#[test]
+fn solve_keeps_a_store_that_has_filled_its_table() {
+    let zero: &(dyn Fn(&(u32, u32)) -> u64 + Sync) = &|_| 0;
+    for bytes in (100_000..400_000).step_by(20_000) {
+        let stopped = Search::new(&Grid::ENDLESS)
+            .max_memory(bytes / 16 * 15)
+            .astar(&(0, 0), zero);
+        let radius =
+            u32::try_from((2 * stopped.unwrap_err().stats().peak_stored()).isqrt()).unwrap() + 1;
+        let puzzle = from_unit_fn(
+            |&(x, y): &(u32, u32)| [(x + 1, y), (x, y + 1)],
+            |&at| at == (0, radius),
+        );
+        let found = Search::new(&puzzle)
+            .max_memory(bytes)
+            .max_expanded(1_000_000)
+            .solve(&(0, 0), zero);
+        assert_eq!(found.unwrap().cost(), radius.into(), "{bytes}");
+    }
+}

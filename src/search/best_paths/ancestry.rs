@@ -66,7 +66,9 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> BestFirst<S, Mv, Memo> {
         // their labels say.
         loop {
             self.flush(guide, budget)?;
+            let held = budget.memory.held();
             let ancestry = Ancestry::new(&self.tree, &goals, &mut budget.memory)?;
+            let bytes = budget.memory.held() - held;
             let mut is_settled = true;
             for &id in ancestry.states.iter().rev() {
                 if self.tree.close(id).is_some() {
@@ -78,6 +80,7 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> BestFirst<S, Mv, Memo> {
             if is_settled {
                 return Ok(ancestry);
             }
+            budget.memory.refund(bytes);
         }
     }
 }
@@ -107,7 +110,7 @@ impl Ancestry {
                 .ok_or(Stop::Exhausted)?,
             links: Links::default(),
             states: Vec::new(),
-            numbers: memory.filled(NO_ID, tree.store().len() as usize)?,
+            numbers: memory.repeated(NO_ID, tree.store().len() as usize)?,
         };
         for &goal in goals {
             if label(goal).g == ancestry.cost {

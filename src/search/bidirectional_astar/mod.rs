@@ -199,7 +199,7 @@ where
         for &id in side
             .improved
             .iter()
-            .filter(|_| self.trees[self.side].seen.is_large(budget))
+            .filter(|_| self.trees[self.side].seen.is_large())
         {
             other.key(puzzle, own.state(id));
         }

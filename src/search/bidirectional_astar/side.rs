@@ -92,7 +92,7 @@ impl Side {
 
     /// Checks the move to a state, or that a root is at 0. Then queues the state if it has been opened,
     /// unless no solution through it is possible, allowed, or cheaper than the `best` so far.
-    #[inline]
+    #[inline(always)]
     pub(super) fn visit<P: Puzzle, G, S>(
         &mut self,
         (puzzle, heuristics, measure): (&P, &Both<G, S>, impl Measure),

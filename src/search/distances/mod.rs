@@ -13,9 +13,8 @@ use crate::engine::edges::{Forward, stored_form};
 use crate::engine::measure::Measure;
 use crate::engine::tree::{Guide, Zero};
 use crate::engine::{Driver, Engine, Step, Stop, Task};
-use crate::threads::lock;
 use crate::{Cost, Guarantee, Metric, Puzzle, Search, SearchError, Solution, Stats};
-use ways::Ways;
+use ways::KnownSteps;
 
 impl<'a, P: Puzzle> Search<'a, P> {
     /// Each state that the `starts` can reach, with its distance from the nearest of them, nearest
@@ -46,7 +45,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
             puzzle: self.puzzle,
             metric,
             driver: self.driver(Outwards(metric), starts.into_iter().collect()),
-            ways: Mutex::new(Ways::NONE),
+            ways: Mutex::new(KnownSteps::new()),
             is_done: false,
         }
     }
@@ -105,7 +104,7 @@ pub struct Distances<'a, P: Puzzle> {
     puzzle: &'a P,
     metric: Metric,
     driver: Driver<'a, P, Outwards>,
-    ways: Mutex<Ways<P::Move>>,
+    ways: Mutex<KnownSteps<P::Move>>,
     is_done: bool,
 }
 
@@ -122,7 +121,10 @@ impl<P: Puzzle> Distances<'_, P> {
             .store()
             .find(self.puzzle, &stored_form(self.puzzle, state))?;
         let spare = self.driver.budget.memory.left();
-        let route = lock(&self.ways).route_to(task, tree, id, self.metric, spare)?;
+        let route = match self.ways.try_lock() {
+            Ok(mut known) => known.route_to(task, tree, id, self.metric, spare)?,
+            Err(_) => KnownSteps::new().route_to(task, tree, id, self.metric, 0)?,
+        };
         let guarantee = if tree.store().label(id).is_open() {
             Guarantee::Unproved
         } else {
@@ -148,6 +150,10 @@ impl<P: Puzzle> Iterator for Distances<'_, P> {
     fn next(&mut self) -> Option<Self::Item> {
         if self.is_done {
             return None;
+        }
+        // The remembered steps lie in spare memory, which the walk may now need.
+        if self.driver.budget.memory.limit() < usize::MAX {
+            self.ways = Mutex::new(KnownSteps::new());
         }
         let metric = self.metric;
         let next = self.driver.work(self.puzzle, |wave, task, budget| {

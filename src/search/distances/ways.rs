@@ -9,7 +9,7 @@ use crate::{Cost, Metric, Puzzle};
 
 type TreeOf<P> = Tree<<P as Puzzle>::State, <P as Puzzle>::Move, ()>;
 
-pub(super) struct Ways<M> {
+pub(super) struct KnownSteps<M> {
     steps_asked: usize,
     /// The move to each closed state from its parent, with its cost.
     known: Vec<Option<(M, Cost)>>,
@@ -17,12 +17,14 @@ pub(super) struct Ways<M> {
     path: Vec<Id>,
 }
 
-impl<M: Copy> Ways<M> {
-    pub(super) const NONE: Self = Self {
-        steps_asked: 0,
-        known: Vec::new(),
-        path: Vec::new(),
-    };
+impl<M: Copy> KnownSteps<M> {
+    pub(super) const fn new() -> Self {
+        Self {
+            steps_asked: 0,
+            known: Vec::new(),
+            path: Vec::new(),
+        }
+    }
 
     /// The way to a stored state. What is remembered keeps within `spare` bytes.
     pub(super) fn route_to<P: Puzzle<Move = M>>(

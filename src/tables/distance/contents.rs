@@ -1,6 +1,6 @@
 //! What a [`DistanceTable`](super::DistanceTable) holds.
 
-use super::{Distance, Distances, Origin};
+use super::{Distance, GoalDistances, Origin};
 use crate::collections::{Id, Store};
 use crate::engine::edges::stored_form;
 use crate::{Metric, Puzzle, Stats};
@@ -17,7 +17,7 @@ pub struct TableContents<'a, P: Puzzle> {
     pub(super) puzzle: Held<'a, P>,
     pub(super) metric: Metric,
     pub(super) states: Store<P::State, ()>,
-    pub(super) distances: Distances,
+    pub(super) distances: GoalDistances,
     /// What holds for the states that it does not have.
     pub(super) outside: Distance,
     pub(super) origin: Origin<P>,

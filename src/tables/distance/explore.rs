@@ -1,7 +1,7 @@
 //! The two ways to visit a whole puzzle.
 
 use super::sweep::Sweep;
-use super::{Distances, Graph};
+use super::{GoalDistances, Graph};
 use crate::budget::Budget;
 use crate::collections::{Id, NO_ID, Recall, Store};
 use crate::engine::edges::{Backward, Forward, stored_form};
@@ -14,7 +14,7 @@ pub(super) type States<P> = Store<<P as Puzzle>::State, ()>;
 
 pub(super) struct Explored<P: Puzzle> {
     pub states: States<P>,
-    pub distances: Distances,
+    pub distances: GoalDistances,
     /// Whether some state that can reach a goal is too far from it to have a distance.
     pub is_cut_off: bool,
     /// Whether a move that was listed costs nothing, whatever the metric.
@@ -53,7 +53,7 @@ pub(super) fn from_goals<P: Reversible>(
             },
         )?;
         if !(can_wait(&seen, puzzle, id, budget) && sweep.has_another_at(distance)) {
-            seen.flush(puzzle, budget, |states, child, budget| {
+            seen.flush(puzzle, budget, |states, child, _, budget| {
                 let seen = states.see(puzzle, child.key, (child.state, ()), &mut budget.memory)?;
                 sweep.offer(seen.id, child.way, &mut budget.memory)
             })?;
@@ -80,7 +80,10 @@ fn can_wait<P: Puzzle>(
 ) -> bool {
     let states = seen.store.len();
     let frontier = u64::from(states) - budget.counts.expanded.min(id.into());
-    let is_cached = frontier <= 1 << 13 && (states < 1 << 17 || seen.store.is_dense(puzzle));
+    let is_indexed =
+        seen.store.is_dense(puzzle) && (states >= 1 << 18 || puzzle.index_count() <= Some(1 << 21));
+    let is_cached =
+        frontier <= 1 << 13 && (is_indexed || states < 1 << 17 && seen.store.is_one_chunk());
     let is_quick = is_cached && seen.batch() == 1 && !std::mem::needs_drop::<P::State>();
     !is_quick && seen.has_room_in_batch()
 }
@@ -116,7 +119,7 @@ pub(super) fn from_starts<P: Puzzle>(
         )?;
         next += 1;
         if next == seen.store.len() || !seen.has_room_in_batch() {
-            seen.flush(puzzle, budget, |states, child, budget| {
+            seen.flush(puzzle, budget, |states, child, _, budget| {
                 let (parent, length) = child.way;
                 let seen = states.see(puzzle, child.key, (child.state, ()), &mut budget.memory)?;
                 if seen.is_new {

@@ -1,6 +1,6 @@
 //! The moves between numbered states, written down so that they can be followed backwards.
 
-use super::Distances;
+use super::GoalDistances;
 use super::sweep::Sweep;
 use crate::budget::{Budget, Memory};
 use crate::collections::{Arena, Id};
@@ -65,7 +65,7 @@ impl Graph {
         &self,
         goals: impl IntoIterator<Item = Id>,
         budget: &mut Budget,
-    ) -> Result<(Distances, bool), Limit> {
+    ) -> Result<(GoalDistances, bool), Limit> {
         let mut sweep = Sweep::new(budget.ceiling.limit(), &mut budget.memory)?;
         for _ in 0..self.last.len() {
             sweep.add_state(&mut budget.memory)?;

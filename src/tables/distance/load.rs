@@ -7,7 +7,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::fingerprint::Fingerprint;
 use super::format::{FORMAT, Summary, stub};
-use super::{Distance, DistanceTable, Distances, Held, Origin, TableContents};
+use super::{Distance, DistanceTable, GoalDistances, Held, Origin, TableContents};
 use crate::budget::{Budget, Memory};
 use crate::collections::{Id, Store};
 use crate::tables::file::{self, DAMAGED_HEADER};
@@ -226,8 +226,9 @@ fn decode_distances(
     bytes: &mut &[u8],
     summary: &Summary,
     memory: &mut Memory,
-) -> Result<Distances, FileError> {
-    let mut distances = Distances::unknown(summary.states, memory).map_err(FileError::stopped)?;
+) -> Result<GoalDistances, FileError> {
+    let mut distances =
+        GoalDistances::unknown(summary.states, memory).map_err(FileError::stopped)?;
     let mut in_order = 0..;
     for _ in 0..summary.levels {
         let (distance, count): (Cost, Id) = take(bytes)?;

@@ -24,7 +24,7 @@ pub(crate) use graph::Graph;
 use origin::Origin;
 pub(crate) use routes::Routes;
 use routes::Step;
-pub(crate) use sweep::Distances;
+pub(crate) use sweep::GoalDistances;
 
 use crate::budget::Budget;
 use crate::collections::Id;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Distances;
+use super::GoalDistances;
 use crate::collections::Id;
 use crate::engine::edges::each_child;
 use crate::{Cost, Metric, Puzzle};
@@ -23,7 +23,7 @@ pub(crate) struct Step<P: Puzzle> {
 pub(crate) struct Routes<'r, P, F> {
     pub puzzle: &'r P,
     pub metric: Metric,
-    pub distances: &'r Distances,
+    pub distances: &'r GoalDistances,
     pub find: F,
 }
 

@@ -11,7 +11,7 @@ use crate::{Cost, Limit};
 pub(super) const NO_WAY: Cost = Cost::MAX;
 
 #[derive(Clone, Default)]
-pub(crate) struct Distances {
+pub(crate) struct GoalDistances {
     of: Arena<Cost>,
     /// The states that can reach a goal, nearest first.
     order: Arena<Id>,
@@ -21,7 +21,7 @@ pub(crate) struct Distances {
 
 /// The distances while they are being found.
 pub(super) struct Sweep {
-    pub distances: Distances,
+    pub distances: GoalDistances,
     queue: Queue,
     /// No state has a higher distance so far, so a way this long improves none.
     highest: Cost,
@@ -33,7 +33,7 @@ pub(super) struct Sweep {
 impl Sweep {
     pub(super) fn new(radius: Option<Cost>, memory: &mut Memory) -> Result<Self, Limit> {
         Ok(Self {
-            distances: Distances::default(),
+            distances: GoalDistances::default(),
             queue: Queue::for_table(memory)?,
             highest: 0,
             radius: radius.unwrap_or(NO_WAY).min(NO_WAY - 1),
@@ -96,13 +96,13 @@ impl Sweep {
             .is_some_and(|id| self.distances.of[id as usize] == distance)
     }
 
-    pub(super) fn finish(mut self, memory: &mut Memory) -> Distances {
+    pub(super) fn finish(mut self, memory: &mut Memory) -> GoalDistances {
         self.queue.clear(memory);
         self.distances
     }
 }
 
-impl Distances {
+impl GoalDistances {
     /// So many `states` with no distance, until it is [restored](Self::restore).
     #[cfg(feature = "serde")]
     pub(super) fn unknown(states: Id, memory: &mut Memory) -> Result<Self, Limit> {
