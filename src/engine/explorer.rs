@@ -1,8 +1,8 @@
 //! How a stored state is expanded: its children are listed and hashed, and then each is inserted.
 //!
 //! Hashing a child starts to fetch its slot, so children wait in a buffer until their cache misses have
-//! overlapped. In a large store those of several states wait together, as one *batch*. Where states fit a
-//! register and the store fits the cache, there is nothing to wait for, and the buffer is left out.
+//! overlapped. In a large store those of several states wait together, as one *batch*. Where states fit two
+//! registers and the store fits the cache, there is nothing to wait for, and the buffer is left out.
 
 use std::hash::Hash;
 use std::mem::{self, needs_drop};
@@ -122,7 +122,7 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
             &mut Budget,
         ) -> Result<(), Limit>,
     ) -> Result<(), Limit> {
-        let is_narrow = const { size_of::<S>() <= size_of::<u64>() && !needs_drop::<S>() };
+        let is_narrow = const { size_of::<S>() <= 2 * size_of::<u64>() && !needs_drop::<S>() };
         if !is_narrow || self.batch > 0 || self.is_large() || self.store.is_dense(puzzle) {
             return self.list(puzzle, edges, [parent, back], budget, way);
         }
