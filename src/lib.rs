@@ -75,7 +75,7 @@
 
 #![expect(
     clippy::inline_always,
-    reason = "it marks the measured inner loops of the searches"
+    reason = "it marks what runs for each child, where the compiler would otherwise leave a call"
 )]
 
 #[cfg(doctest)]

@@ -52,12 +52,14 @@ impl<T> Block<T> {
         self.items.truncate(len);
     }
 
-    /// Appends `value` until there are `len` items, or the block is full.
-    pub(crate) fn fill_to(&mut self, len: usize, value: T)
+    /// Appends as many of the `items` as fit.
+    pub(crate) fn append_some(&mut self, items: &[T])
     where
-        T: Clone,
+        T: Copy,
     {
-        self.items.resize(len.min(self.capacity()), value);
+        let room = self.capacity() - self.len();
+        self.items
+            .extend_from_slice(&items[..room.min(items.len())]);
     }
 }
 

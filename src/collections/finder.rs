@@ -61,7 +61,7 @@ impl Finder {
         let at = (key & self.mask) as usize;
         let slot = self.words.get(at).copied().unwrap_or(EMPTY);
         let id = slot ^ key & !self.mask;
-        let is_taken = (slot != EMPTY) & (id > self.mask);
+        let is_taken = slot != EMPTY && id > self.mask;
         prefetch(&self.words, at + usize::from(is_taken) * STRIDE);
         id
     }

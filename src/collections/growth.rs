@@ -114,9 +114,8 @@ impl Table {
         };
         let finder = &mut self.finder;
         if !finder.words.is_full() {
-            finder
-                .words
-                .fill_to(finder.words.len() + WORDS_PER_UNIT, EMPTY);
+            // A copy is as fast as a fill, and in a debug build a hundred times faster.
+            finder.words.append_some(&[EMPTY; WORDS_PER_UNIT]);
             return Ok(());
         }
         let is_dense = finder.dense.is_some();

@@ -153,7 +153,7 @@ mod tests {
 
     /// In a table of 2¹⁴ places, 4,096 random hashes take about 3,624.
     fn assert_spread<T: Hash>(states: impl Iterator<Item = T>, case: &str) {
-        let mut is_taken = [[false; 2]; 1 << 14];
+        let mut is_taken = vec![[false; 2]; 1 << 14];
         let mut taken = [0; 2];
         for state in states {
             let homes = [

@@ -6,6 +6,7 @@ mod finder;
 mod growth;
 mod hash;
 mod heap;
+mod pool;
 mod prefetch;
 mod queue;
 mod store;
@@ -27,5 +28,5 @@ pub(crate) const NO_ID: Id = Id::MAX >> 1;
 /// Where in a table of `len` places to look first, by the high bits of the hash.
 #[inline]
 fn home(hash: u32, len: usize) -> usize {
-    ((hash as u64 * len as u64) >> 32) as usize
+    ((u64::from(hash) * len as u64) >> 32) as usize
 }

@@ -11,8 +11,9 @@ use std::hint::select_unpredictable;
 use std::task::{Poll, ready};
 use std::{cmp::Reverse, mem};
 
+use super::Id;
 use super::heap::Heap;
-use super::{Arena, Id};
+use super::pool::{END, Item, Pool};
 use crate::budget::{Budget, Memory};
 use crate::{Cost, Limit};
 
@@ -24,83 +25,13 @@ const LOW: Cost = WIDTH as Cost - 1;
 const REACH: u32 = Cost::BITS - DIGIT;
 /// The window has a row of lists for each priority, and each higher digit has one row.
 const ROWS: usize = WIDTH + (REACH.div_ceil(DIGIT) - 1) as usize;
-/// The item after the last of a list.
-const END: u32 = u32::MAX;
-/// Free items are added so many at a time.
-const FRESH_ITEMS: usize = 16;
 /// One unit of upkeep moves so many items down.
 const ITEMS_PER_UNIT: usize = 8;
 
 /// The first item of each list.
 type Heads = [u32; WIDTH * ROWS];
 
-/// An item in a list. Above the window it has a `rank`: its priority, then the digit of its estimate.
-#[derive(Clone, Copy)]
-struct Item<Rank> {
-    id: Id,
-    next: u32,
-    rank: Rank,
-}
-
-/// Items, with a list of those that are free.
-struct Pool<Rank> {
-    items: Arena<Item<Rank>>,
-    free: u32,
-}
-
-impl<Rank: Copy + Default> Pool<Rank> {
-    const EMPTY: Self = Self {
-        items: Arena::new(),
-        free: END,
-    };
-
-    /// Sees to it that an item is free.
-    #[inline(always)]
-    fn reserve(&mut self, memory: &mut Memory) -> Result<(), Limit> {
-        if self.free == END {
-            self.add_free(memory)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Puts an item in the place that was [reserved](Self::reserve), and gives that.
-    #[inline(always)]
-    fn put(&mut self, item: Item<Rank>) -> u32 {
-        let place = self.free;
-        self.free = mem::replace(&mut self.items[place as usize], item).next;
-        place
-    }
-
-    /// Adds many free items at once, so that the branch to here is rare enough to be predicted.
-    #[cold]
-    fn add_free(&mut self, memory: &mut Memory) -> Result<(), Limit> {
-        for _ in 0..FRESH_ITEMS {
-            let place = u32::try_from(self.items.len())
-                .ok()
-                .filter(|&place| place < END);
-            let place = place.ok_or(Limit::Memory)?;
-            self.items.push(
-                Item {
-                    id: 0,
-                    next: self.free,
-                    rank: Rank::default(),
-                },
-                memory,
-            )?;
-            self.free = place;
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn take(&mut self, place: u32) -> Item<Rank> {
-        let stored = &mut self.items[place as usize];
-        let item = *stored;
-        stored.next = mem::replace(&mut self.free, place);
-        item
-    }
-}
+static NO_HEADS: Heads = [END; WIDTH * ROWS];
 
 pub(crate) struct Queue {
     /// The lowest priority of the window.
@@ -129,9 +60,7 @@ impl Queue {
         Ok(Self {
             base: 0,
             tie_shift: 0,
-            heads: vec![END; WIDTH * ROWS]
-                .try_into()
-                .map_err(|_| Limit::Memory)?,
+            heads: NO_HEADS.to_vec().try_into().map_err(|_| Limit::Memory)?,
             rows: 0,
             in_row: [0; ROWS],
             window: Pool::EMPTY,
@@ -238,8 +167,8 @@ impl Queue {
     #[inline]
     fn cut_first(&mut self, row: usize, list: usize, next: u32) {
         self.heads[row * WIDTH + list] = next;
-        self.in_row[row] &= self.in_row[row] - (next == END) as u32;
-        self.rows &= self.rows - (self.in_row[row] == 0) as u64;
+        self.in_row[row] &= self.in_row[row] - u32::from(next == END);
+        self.rows &= self.rows - u64::from(self.in_row[row] == 0);
     }
 
     /// The first row of the window that has items, or else `WIDTH`.

@@ -3,6 +3,9 @@
 //! Hashing a child starts to fetch its slot, so children wait in a buffer until their cache misses have
 //! overlapped. In a large store those of several states wait together, as one *batch*. Where states fit two
 //! registers and the store fits the cache, there is nothing to wait for, and the buffer is left out.
+//!
+//! What runs for each child, here and in the store, the tree and the queue, is `inline(always)`. Left to
+//! itself, the compiler takes those loops for cold and calls out of them, which is measurably slower.
 
 use std::hash::Hash;
 use std::mem::{self, needs_drop};

@@ -3,6 +3,7 @@
 mod driver;
 pub(crate) mod edges;
 pub(crate) mod explorer;
+pub(crate) mod guide;
 mod learned;
 pub(crate) mod measure;
 pub(crate) mod paths;

@@ -6,6 +6,7 @@ use std::{hash::Hash, iter, task::Poll};
 
 use super::edges::{Edges, stored_form};
 use super::explorer::{Child, Explorer};
+use super::guide::Guide;
 use super::measure::Measure;
 use crate::budget::{Budget, Memory};
 use crate::collections::{Arena, Entry, Id, NO_ID, Queue, Recall, Store};
@@ -19,32 +20,6 @@ const WIDE: u64 = 4;
 
 /// Most paths have no more states, and so take one allocation.
 const USUAL_PATH: usize = 32;
-
-/// A puzzle, with the heuristic and the measure that a search of it goes by.
-pub(crate) struct Guide<'g, P, H: ?Sized, M> {
-    pub puzzle: &'g P,
-    pub heuristic: &'g H,
-    pub measure: M,
-}
-
-impl<'g, P, H: ?Sized, M: Measure> Guide<'g, P, H, M> {
-    #[inline]
-    pub(crate) fn new(puzzle: &'g P, heuristic: &'g H, measure: M) -> Self {
-        Self {
-            puzzle,
-            heuristic,
-            measure,
-        }
-    }
-}
-
-impl<P, H: ?Sized, M: Copy> Clone for Guide<'_, P, H, M> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<P, H: ?Sized, M: Copy> Copy for Guide<'_, P, H, M> {}
 
 /// Packed, so that no padding comes between the state and the cost.
 #[derive(Clone, Copy)]
@@ -78,6 +53,8 @@ pub(crate) struct Edge<Mv, Memo> {
     /// The move, if a memo needs it.
     mv: Option<Mv>,
 }
+
+type ChildOf<P, Memo> = Child<<P as Puzzle>::State, Edge<<P as Puzzle>::Move, Memo>>;
 
 /// A root, or a child that has been looked up.
 #[derive(Clone, Copy)]
@@ -266,6 +243,10 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> Tree<S, Mv, Memo> {
 }
 
 /// What a tree does with each child: it is relaxed, noted if it ties, and shown to `visit`.
+#[expect(
+    clippy::type_complexity,
+    reason = "a closure's signature can have no alias"
+)]
 #[inline(always)]
 fn relaxing<P: Puzzle, H: Heuristic<P> + ?Sized>(
     guide: Guide<P, H, impl Measure>,
@@ -274,7 +255,7 @@ fn relaxing<P: Puzzle, H: Heuristic<P> + ?Sized>(
     mut visit: impl FnMut(&Labelled<P::State, H::Memo>, Relaxed, &mut Budget) -> Result<(), Limit>,
 ) -> impl FnMut(
     &mut Labelled<P::State, H::Memo>,
-    Child<P::State, Edge<P::Move, H::Memo>>,
+    ChildOf<P, H::Memo>,
     Option<&P::State>,
     &mut Budget,
 ) -> Result<(), Limit> {
@@ -300,7 +281,7 @@ fn relax<P: Puzzle, H: Heuristic<P> + ?Sized>(
     }: Guide<P, H, impl Measure>,
     edges: impl Edges<P>,
     store: &mut Labelled<P::State, H::Memo>,
-    Child { state, key, way }: Child<P::State, Edge<P::Move, H::Memo>>,
+    Child { state, key, way }: ChildOf<P, H::Memo>,
     from: Option<&P::State>,
     memory: &mut Memory,
 ) -> Result<Relaxed, Limit> {
@@ -369,47 +350,4 @@ pub(crate) fn path_to<S: Eq + Hash, L>(
     }
     path.reverse();
     path
-}
-
-/// The state with the lowest estimate so far, and among those the cheapest to reach.
-#[derive(Clone, Copy)]
-pub(crate) struct Nearest {
-    h: Cost,
-    g: Cost,
-    id: Id,
-}
-
-impl Nearest {
-    pub(crate) const NONE: Self = Self {
-        h: Cost::MAX,
-        g: 0,
-        id: NO_ID,
-    };
-
-    #[inline]
-    pub(crate) fn offer(&mut self, id: Id, g: Cost, h: Cost) {
-        if h <= self.h && (h < self.h || g < self.g) {
-            *self = Self { h, g, id };
-        }
-    }
-
-    pub(crate) fn get(self) -> Option<Id> {
-        (self.id != NO_ID).then_some(self.id)
-    }
-}
-
-/// The heuristic that makes A* Dijkstra's algorithm.
-#[derive(Clone, Copy)]
-pub(crate) struct Zero;
-
-impl<P: Puzzle> Heuristic<P> for Zero {
-    type Memo = ();
-
-    #[inline]
-    fn memo(&self, _: &P, _: &P::State) {}
-
-    #[inline]
-    fn estimate(&self, _: &P, _: &P::State, (): &()) -> Cost {
-        0
-    }
 }

@@ -4,8 +4,8 @@ use std::{fmt, hash::Hash, iter::FusedIterator, slice};
 
 use super::adapter::{found, heuristic, priced, unlimited};
 use super::cost::{EdgeCost, Exact, answer};
+use crate::engine::guide::Guide;
 use crate::engine::paths::{Links, PathCursor};
-use crate::engine::tree::Guide;
 use crate::search::{AtGoal, BestFirst};
 
 /// Every cheapest path from `start` to a state that `is_goal`, lazily, and their cost. The arguments

@@ -77,6 +77,7 @@ macro_rules! floats {
     ($($float:ty: $rounding:expr),*) => {$(
         impl EdgeCost for $float {}
 
+        #[allow(clippy::allow_attributes, clippy::cast_possible_truncation, reason = "an `f32` is rounded")]
         impl Keyed for $float {
             const ROUNDING: Option<Cost> = Some($rounding);
             const HIGHEST: Cost = (Self::MAX as f64).to_bits();

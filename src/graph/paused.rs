@@ -8,7 +8,7 @@ use super::cost::{EdgeCost, Tolerant, answer};
 use crate::budget::Budget;
 use crate::collections::Id;
 use crate::engine::Step;
-use crate::engine::tree::Guide;
+use crate::engine::guide::Guide;
 use crate::search::BestFirst;
 use crate::{Cost, Puzzle};
 

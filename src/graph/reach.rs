@@ -10,7 +10,7 @@ use super::cost::{EdgeCost, Exact, answer, fitting};
 use crate::budget::Budget;
 use crate::collections::Id;
 use crate::engine::Task;
-use crate::engine::tree::{Guide, Zero};
+use crate::engine::guide::{Guide, Zero};
 use crate::search::{BestFirst, BreadthFirst, Wave};
 
 /// The states that `start` reaches, in the order of a breadth-first search, from `start` itself on.

@@ -9,8 +9,8 @@ use super::adapter::{
 };
 use super::cost::{EdgeCost, Exact, answer, overflow};
 use crate::algorithms::{BidirectionalAStar, BidirectionalBfs};
+use crate::engine::guide::{Guide, Zero};
 use crate::engine::measure::Measure;
-use crate::engine::tree::{Guide, Zero};
 use crate::engine::{Engine, Task, finish};
 use crate::search::{BestFirst, BidirectionalRun, BreadthFirst, IdaStarRun};
 use crate::{Cost, from_fn, from_unit_fn};

@@ -9,9 +9,10 @@ use std::{hash::Hash, ops::Deref};
 use crate::budget::Budget;
 use crate::collections::{Id, Queue};
 use crate::engine::edges::Forward;
+use crate::engine::guide::{Guide, Nearest, Zero};
 use crate::engine::measure::{ByCost, Measure};
 use crate::engine::route::Route;
-use crate::engine::tree::{Guide, Nearest, Relaxed, Tree, Zero};
+use crate::engine::tree::{Relaxed, Tree};
 use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution};
 

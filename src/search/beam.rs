@@ -10,8 +10,9 @@ use super::astar::MemoOf;
 use crate::budget::Budget;
 use crate::collections::{Id, NO_ID, Recall, Store, prefetch};
 use crate::engine::edges::{each_child, stored_form};
+use crate::engine::guide::Nearest;
 use crate::engine::route::Route;
-use crate::engine::tree::{Nearest, path_to};
+use crate::engine::tree::path_to;
 use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution};
 

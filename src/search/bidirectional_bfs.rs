@@ -124,14 +124,14 @@ impl<P: Reversible> BidirectionalBfsRun<P> {
         let edges = EitherWay(self.side == FORWARD, ByMoves);
         while !self.layer.is_empty() && self.meeting.is_none() {
             let met = &Cell::new(None);
-            let meet = move |parent, child: Seen| {
+            let visit = move |parent, child: Seen| {
                 if child.id.wrapping_sub(start) < end - start {
                     met.set(met.get().or(Some([parent, child.id])));
                 }
             };
             ready!(
                 self.seen
-                    .expand_front(puzzle, edges, &mut self.layer, budget, meet)
+                    .expand_front(puzzle, edges, &mut self.layer, budget, visit)
             )?;
             self.meeting = met.get().map(|ends| [ends[self.side], ends[1 - self.side]]);
         }

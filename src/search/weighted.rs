@@ -13,9 +13,10 @@ use super::astar::MemoOf;
 use crate::budget::Budget;
 use crate::collections::{Id, Queue};
 use crate::engine::edges::Forward;
+use crate::engine::guide::{Guide, Nearest};
 use crate::engine::measure::ByCost;
 use crate::engine::route::Route;
-use crate::engine::tree::{Guide, Labelled, Nearest, Relaxed, Tree};
+use crate::engine::tree::{Labelled, Relaxed, Tree};
 use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{
     Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution, Weight,

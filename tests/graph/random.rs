@@ -79,7 +79,9 @@ fn agree<C: EdgeCost>(cost: fn(u8) -> C, seeds: u64) {
         let right =
             right.map(|(paths, total)| (Vec::from_iter(BTreeSet::from_iter(paths)), cost(total)));
         let mut found = graph::astar_bag_collect(&0, &mut *next, estimate, &mut *is_goal);
-        found.iter_mut().for_each(|(paths, _)| paths.sort());
+        if let Some((paths, _)) = &mut found {
+            paths.sort();
+        }
         assert_eq!(found, right);
 
         let too_high: Vec<_> = (0..sample.states)
@@ -197,7 +199,7 @@ fn successors_are_listed_once_a_state() {
 #[test]
 fn a_path_may_have_a_million_steps() {
     const END: usize = 1_000_000;
-    let path = Vec::from_iter(0..=END);
+    let path: Vec<_> = (0..=END).collect();
     let next: Next = &mut |&at| Vec::from_iter((at < END).then_some(at + 1));
     let before: Next = &mut |&at| Vec::from_iter(at.checked_sub(1));
     let is_end: Ask<_> = &mut |&at| at == END;
@@ -207,12 +209,12 @@ fn a_path_may_have_a_million_steps() {
     let next: Priced<u32> = &mut |&at| Vec::from_iter((at < END).then_some((at + 1, 2)));
     let before: Priced<u32> = &mut |&at| Vec::from_iter(at.checked_sub(1).map(|to| (to, 2)));
     let left: Ask<u32> = &mut |&at| u32::try_from(2 * (END - at)).unwrap();
-    let right = Some((path, 2_000_000));
+    let right = Some((path.clone(), 2_000_000));
     assert!(graph::dijkstra(&0, &mut *next, &mut *is_end) == right);
     assert!(graph::dijkstra_bidirectional(&0, &END, &mut *next, before) == right);
     assert!(graph::astar(&0, &mut *next, &mut *left, &mut *is_end) == right);
     assert!(graph::idastar(&0, &mut *next, &mut *left, &mut *is_end) == right);
     let (mut paths, total) = graph::astar_bag_collect(&0, &mut *next, left, is_end).unwrap();
     assert!(paths.pop().zip(Some(total)) == right && paths.is_empty());
-    assert!(graph::build_path(&END, &graph::dijkstra_all(&0, next)) == right.unwrap().0);
+    assert!(graph::build_path(&END, &graph::dijkstra_all(&0, next)) == path);
 }

@@ -7,9 +7,10 @@ use std::hash::Hash;
 
 use crate::budget::{Budget, Memory};
 use crate::collections::{Arena, Id, NO_ID};
+use crate::engine::guide::Guide;
 use crate::engine::measure::Measure;
 use crate::engine::paths::Links;
-use crate::engine::tree::{Guide, Tree};
+use crate::engine::tree::Tree;
 use crate::engine::{Stop, finish};
 use crate::search::astar::BestFirst;
 use crate::{Cost, Heuristic, Limit, Puzzle};

@@ -13,10 +13,10 @@ use super::astar::AStar;
 use crate::budget::Budget;
 use crate::collections::{Arena, NO_ID, Store};
 use crate::engine::edges::{each_child, stored_form};
+use crate::engine::guide::Guide;
 use crate::engine::measure::ByCost;
 use crate::engine::paths::{Links, PathCursor};
 use crate::engine::route::Route;
-use crate::engine::tree::Guide;
 use crate::engine::{Stop, Task};
 use crate::{
     Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution, Stats,
@@ -124,14 +124,13 @@ impl<'a, P: Puzzle> BestPaths<'a, P> {
             links.end_state(&mut budget.memory)?;
             id += 1;
         }
-        let stats = budget.stats();
         Ok(Self {
             puzzle,
             states,
             links,
             moves,
             cost,
-            stats,
+            stats: budget.stats(),
         })
     }
 

@@ -13,9 +13,10 @@ use std::task::{Poll, ready};
 use crate::budget::Budget;
 use crate::collections::Id;
 use crate::engine::edges::EitherWay;
+use crate::engine::guide::Guide;
 use crate::engine::measure::{ByCost, Measure};
 use crate::engine::route::Route;
-use crate::engine::tree::{Guide, Labelled, Tree};
+use crate::engine::tree::{Labelled, Tree};
 use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
 use crate::{
     Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Reversible, Search, SearchError, Solution,

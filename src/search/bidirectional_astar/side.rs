@@ -5,8 +5,9 @@ use std::ops::Deref;
 
 use crate::budget::Budget;
 use crate::collections::{Id, NO_ID, Queue};
+use crate::engine::guide::Nearest;
 use crate::engine::measure::Measure;
-use crate::engine::tree::{Labelled, Nearest, Relaxed};
+use crate::engine::tree::{Labelled, Relaxed};
 use crate::search::astar::MemoOf;
 use crate::{Cost, Heuristic, Limit, Puzzle};
 

@@ -191,7 +191,7 @@ mod tests {
             let mut sweeper = Sweeper::new(radius);
             let added = sweeper.add_goal(&tree, 1, &filter, &mut budget.memory);
             added.unwrap();
-            let outward = Alone::default();
+            let outward = Alone::new(None);
             let swept = sweeper.sweep_on(Threads::Own(threads), &tree, &outward, &filter, budget);
             swept.unwrap();
 
