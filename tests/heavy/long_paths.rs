@@ -20,7 +20,8 @@ fn a_million_moves_down_a_corridor() {
             .run(&Search::new(&grid), &(0, 0), &exact(grid.corner))
             .unwrap();
         assert_eq!(solution.moves().len(), 1_000_000, "{solver:?}");
-        let walks = 1 + u64::from(*solver == Solver::FirstBestPath);
+        // Perimeter search begins with a short trial of each of its two methods.
+        let walks = 1 + u64::from(matches!(solver, Solver::FirstBestPath | Solver::Perimeter));
         assert!(
             solution.stats().expanded() <= walks * 1_000_001,
             "{solver:?}"

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use fewest::closures::SharedFn;
-use fewest::{Cost, DistanceTable, Metric, Search, SearchError, from_fn};
+use fewest::{Cost, DistanceTable, Metric, Search, from_fn};
 use pathfinding::prelude::dijkstra;
 
 use crate::solvers::SOLVERS;
@@ -88,23 +88,28 @@ fn every_solver_gives_the_path_that_it_found_in_any_order_of_successors() {
 
 #[test]
 fn so_does_solve_once_memory_is_full() {
-    let puzzle = shuffled_grid();
-    let mut beyond_astar = 0;
-    for bytes in (9_000..14_000).step_by(100) {
-        let search = Search::new(&puzzle).max_memory(bytes);
-        let zero: &(dyn Fn(&Cell) -> Cost + Sync) = &|_| 0;
-        let found = match search.solve(&(0, 0), zero) {
-            // A path with its siblings may not fit the least.
-            Err(SearchError::Stopped { .. }) if bytes < 12_000 => continue,
-            found => found.unwrap(),
-        };
-        beyond_astar += u64::from(found.stats().iterations() > 1);
-        assert_eq!(
-            cost_of(&Vec::from_iter(found.states(&puzzle, &(0, 0))), (0, 0)),
-            least((0, 0))
+    let calls = AtomicU64::new(0);
+    let branches = move |&(n, _): &Cell| {
+        let first = usize::from(calls.fetch_add(1, Relaxed).count_ones().is_multiple_of(2));
+        vec![((2 * n + first, 0), 1), ((2 * n + 1 - first, 0), 1)]
+    };
+    let goal = (3000, 0);
+    let tree = from_fn(branches, move |&at| at == goal)
+        .undirected([goal])
+        .into_shared();
+    let zero: &(dyn Fn(&Cell) -> Cost + Sync) = &|_| 0;
+    for bytes in [12_000, 30_000, 60_000] {
+        let found = Search::new(&tree)
+            .max_memory(bytes)
+            .solve(&(1, 0), zero)
+            .unwrap();
+        assert!(found.stats().iterations() > 1);
+        assert!(
+            found
+                .states(&tree, &(1, 0))
+                .eq((0..12).rev().map(|up| (3000 >> up, 0)))
         );
     }
-    assert!(beyond_astar > 0);
 }
 
 #[test]

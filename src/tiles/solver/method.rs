@@ -70,7 +70,8 @@ impl Default for Method {
 impl Method {
     #[inline]
     pub(super) fn set_algorithm(&mut self, algorithm: Algorithm) {
-        (self.algorithm, self.run) = (algorithm, run::<true>);
+        self.algorithm = algorithm;
+        self.run = run::<true>;
     }
 
     pub(super) fn is_idastar(self) -> bool {
@@ -104,49 +105,58 @@ pub(super) struct Request<'a> {
     pub bounds: &'a mut Bounds,
 }
 
-/// Runs a request for `ANY` algorithm, or else for IDA*.
-fn run<const ANY: bool>(request: Request, puzzle: &AnyPuzzle, limits: Limits) -> Answer {
+/// Runs a request for IDA*, which this crate compiles, or else for any `OTHER` algorithm.
+fn run<const OTHER: bool>(request: Request, puzzle: &AnyPuzzle, limits: Limits) -> Answer {
     match puzzle {
         AnyPuzzle::Packed16(puzzle) => {
-            request.with_tables::<_, ANY>(&Search::with_limits(puzzle, limits))
+            request.with_tables::<_, OTHER>(&Search::with_limits(puzzle, limits))
         }
         AnyPuzzle::Packed25(puzzle) => {
-            request.with_tables::<_, ANY>(&Search::with_limits(puzzle, limits))
+            request.with_tables::<_, OTHER>(&Search::with_limits(puzzle, limits))
         }
         AnyPuzzle::Packed256(puzzle) => {
-            request.without_tables::<_, ANY>(&Search::with_limits(puzzle, limits))
+            request.without_tables::<_, OTHER>(&Search::with_limits(puzzle, limits))
         }
     }
 }
 
 impl Request<'_> {
     pub(super) fn run(self, puzzle: &AnyPuzzle, limits: Limits) -> Answer {
-        (self.method.run)(self, puzzle, limits)
-    }
-
-    fn with_tables<S: Packing, const ANY: bool>(self, search: &Search<SlidingPuzzle<S>>) -> Answer {
-        let method = self.method;
-        match &self.tables.patterns {
-            Some(db) if method.schedules_tables() || method.requires_patterns() => {
-                self.with_heuristic::<_, _, ANY>(search, &**db, LinearConflict::towards)
-            }
-            _ => self.without_tables::<_, ANY>(search),
+        if self.method.is_idastar() {
+            run::<false>(self, puzzle, limits)
+        } else {
+            (self.method.run)(self, puzzle, limits)
         }
     }
 
-    fn without_tables<S: Packing, const ANY: bool>(
+    fn with_tables<S: Packing, const OTHER: bool>(
+        self,
+        search: &Search<SlidingPuzzle<S>>,
+    ) -> Answer {
+        let method = self.method;
+        match &self.tables.patterns {
+            Some(db) if method.schedules_tables() || method.requires_patterns() => {
+                self.with_heuristic::<_, _, OTHER>(search, &**db, LinearConflict::towards)
+            }
+            _ => self.without_tables::<_, OTHER>(search),
+        }
+    }
+
+    fn without_tables<S: Packing, const OTHER: bool>(
         self,
         search: &Search<SlidingPuzzle<S>>,
     ) -> Answer {
         match self.method.heuristic {
             HeuristicKind::Manhattan => {
-                self.with_heuristic::<_, _, ANY>(search, &Manhattan, Manhattan::towards)
+                self.with_heuristic::<_, _, OTHER>(search, &Manhattan, Manhattan::towards)
             }
-            _ => self.with_heuristic::<_, _, ANY>(search, &LinearConflict, LinearConflict::towards),
+            _ => {
+                self.with_heuristic::<_, _, OTHER>(search, &LinearConflict, LinearConflict::towards)
+            }
         }
     }
 
-    fn with_heuristic<S: Packing, B, const ANY: bool>(
+    fn with_heuristic<S: Packing, B, const OTHER: bool>(
         self,
         search: &Search<SlidingPuzzle<S>>,
         heuristic: &(impl Heuristic<SlidingPuzzle<S>> + Sync),
@@ -156,12 +166,12 @@ impl Request<'_> {
         Towards<B>: Heuristic<SlidingPuzzle<S>>,
     {
         let start = &search.puzzle.state(self.board).map_err(|e| invalid(&e))?;
-        let idastar = ResumedIdaStar {
-            heuristic,
-            threads: self.threads,
-            bounds: self.bounds,
-        };
-        if !ANY {
+        if !OTHER {
+            let idastar = ResumedIdaStar {
+                heuristic,
+                threads: self.threads,
+                bounds: self.bounds,
+            };
             return search.run_from(idastar, start);
         }
         match self.method.algorithm {
@@ -172,7 +182,9 @@ impl Request<'_> {
             Algorithm::BidirectionalAStar => {
                 search.bidirectional_astar(start, heuristic, &towards(self.board))
             }
-            Algorithm::Auto | Algorithm::IdaStar => search.run_from(idastar, start),
+            Algorithm::Auto | Algorithm::IdaStar => {
+                unreachable!("`Request::run` takes IDA* elsewhere")
+            }
         }
     }
 }
