@@ -105,6 +105,17 @@ impl<S: Eq + Hash, L> Store<S, L> {
         self.table.finder.dense.is_some() && puzzle.index_count().is_some()
     }
 
+    #[inline]
+    pub(crate) fn is_hashed(&self) -> bool {
+        self.table.finder.dense.is_none()
+    }
+
+    /// Whether it goes by a bit for each dense index, which is fastest for many states at once.
+    #[inline]
+    pub(crate) fn has_marks(&self, puzzle: &impl Puzzle<State = S>) -> bool {
+        matches!(self.table.finder.dense, Some(Recall::Presence)) && puzzle.index_count().is_some()
+    }
+
     /// What `state` is looked up by. This starts to fetch its slot.
     #[inline(always)]
     pub(crate) fn key(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Key {

@@ -23,7 +23,7 @@ const BATCH: usize = 16;
 const STORED_PER_PARENT: usize = 64;
 /// Duplicates lie near the frontier, so up to this width the states that matter stay in the cache.
 const CACHED_FRONTIER: u64 = 1 << 13;
-/// A new state's slot is anywhere, so with more states than this even a narrow search misses the cache.
+/// A new state's hashed slot is anywhere, so with more states than this even a narrow search misses the cache.
 const CACHED_STATES: u64 = 1 << 19;
 
 /// A state that has yet to be looked up, in the form in which it is stored.
@@ -105,7 +105,7 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
     #[inline]
     pub(crate) fn is_large(&self) -> bool {
         let states = u64::from(self.store.len());
-        states > CACHED_FRONTIER && states > CACHED_STATES.min(self.expanded + CACHED_FRONTIER)
+        states > self.expanded + CACHED_FRONTIER || states > CACHED_STATES && self.store.is_hashed()
     }
 
     /// Hands the neighbours of a state to `insert`: now, or else at the next [`flush`](Self::flush). It is also given the parent's state if that is at hand. The
@@ -125,8 +125,8 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
             &mut Budget,
         ) -> Result<(), Limit>,
     ) -> Result<(), Limit> {
-        let is_narrow = const { size_of::<S>() <= 2 * size_of::<u64>() && !needs_drop::<S>() };
-        if !is_narrow || self.batch > 0 || self.is_large() || self.store.is_dense(puzzle) {
+        let is_narrow = const { fits_registers::<S>() };
+        if !is_narrow || self.batch > 0 || self.is_large() || self.store.has_marks(puzzle) {
             return self.list(puzzle, edges, [parent, back], budget, way);
         }
         self.expanded += 1;
@@ -142,7 +142,11 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
             #[inline(always)]
             move |state, way, budget| {
                 budget.counts.generated += 1;
-                let key = local_hash(&state);
+                let key = if store.is_dense(puzzle) {
+                    store.key(puzzle, &state)
+                } else {
+                    local_hash(&state)
+                };
                 insert(store, Child { state, key, way }, Some(from), budget)
             },
         );
@@ -294,4 +298,11 @@ fn neighbours<P: Puzzle, W>(
             }
         },
     )
+}
+
+/// Whether states are made and hashed in one register or two. A longer array of bytes is written in parts,
+/// and reading it whole at once would wait for those.
+const fn fits_registers<S>() -> bool {
+    let words = size_of::<S>().div_ceil(size_of::<u64>());
+    !needs_drop::<S>() && (words <= 1 || words == 2 && align_of::<S>() >= align_of::<u32>())
 }

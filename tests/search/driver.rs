@@ -22,8 +22,8 @@ type Estimate<'a, S> = &'a (dyn Fn(&S) -> Cost + Sync);
 const TWICE: Weight = Weight::from_thousandths(2000).unwrap();
 
 fn limit_of<T>(result: Result<T, SearchError>) -> Option<Limit> {
-    match result {
-        Err(SearchError::Stopped { limit, .. }) => Some(limit),
+    match result.err()? {
+        SearchError::Stopped { limit, .. } => Some(limit),
         _ => None,
     }
 }
@@ -76,12 +76,8 @@ fn learned_pruning_drops_no_optimal_solution_from_the_list() {
         .fold(0, |lit, switch| Lamps.apply(&lit, switch));
     let zero: Estimate<u16> = &|_| 0;
     let list = |search: Search<Lamps>| {
-        Vec::from_iter(
-            search
-                .optimal_solutions(&start, zero)
-                .flatten()
-                .map(Solution::into_moves),
-        )
+        let solutions = search.optimal_solutions(&start, zero).flatten();
+        solutions.map(Solution::into_moves).collect::<Vec<_>>()
     };
     let all = list(Search::new(&Lamps));
     assert_eq!(all.len(), 6);
@@ -257,7 +253,7 @@ fn after_a_panic_a_search_says_so_and_no_more() {
         ];
         for list in lists {
             assert!(catch_unwind(AssertUnwindSafe(|| list.next())).is_err());
-            assert_eq!(Vec::from_iter(list.map(limit_of)), [Some(Limit::Panicked)]);
+            assert!(list.map(limit_of).eq([Some(Limit::Panicked)]));
         }
     }
 }
@@ -287,7 +283,7 @@ fn no_error_follows_a_solution_of_least_cost() {
         ..Grid::ENDLESS
     };
     let exact: Estimate<(u32, u32)> = &|&(x, y)| Cost::from(6 - x - y);
-    let fan = Graph::new(&Vec::from_iter((1..400).map(|to| (0, to, 1))), &[1]);
+    let fan = Graph::new(&(1..400).map(|to| (0, to, 1)).collect::<Vec<_>>(), &[1]);
     let one: Estimate<usize> = &|&state| Cost::from(state != 1);
     let is_least = |item: &Result<Solution<_>, _>| {
         item.as_ref()

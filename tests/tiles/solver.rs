@@ -7,7 +7,7 @@ use std::{fs, ops::ControlFlow, time::Duration};
 use fewest::tiles::{Board, Direction, Goal, HeuristicKind, Solver};
 use fewest::{Limit, SearchError, Solution};
 
-use crate::{board, first_solutions, folder, play, scrambled, size, swapped};
+use crate::{board, first_solutions, folder, scrambled, size, swapped};
 
 /// 57 moves from the goal with the blank first (Korf, 1985).
 const HARD: &str = "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3";
@@ -217,7 +217,10 @@ fn one_solver_serves_a_pool_of_callers() {
             .with_max_len(1)
             .for_each(|seed| {
                 let board = Board::random(&goal, seed.into());
-                assert_eq!(play(&board, solver.solve(&board).unwrap().moves()), goal);
+                assert_eq!(
+                    crate::play(&board, solver.solve(&board).unwrap().moves()),
+                    goal
+                );
             });
     }
 }
