@@ -3,6 +3,10 @@
 use std::mem::needs_drop;
 use std::ops::{Deref, DerefMut};
 
+/// The allocator may keep a freed block of up to this size. The next search then has no page faults for it,
+/// which are a third of the time of one with 200,000 states.
+const REUSED_BYTES: usize = 8 << 20;
+
 /// A vector that never grows by itself, so that it can lie in huge pages. Those save most page faults
 /// and misses of the address cache.
 pub(crate) struct Block<T> {
@@ -19,7 +23,17 @@ impl<T> Block<T> {
 
     pub(super) fn new(mut items: Vec<T>) -> Self {
         let advice = Advice::huge_pages(&mut items);
-        Self { advice, items }
+        let is_large = items.capacity() * size_of::<T>() > REUSED_BYTES;
+        let mut block = Self { advice, items };
+        if is_large {
+            block.give_back_when_dropped();
+        }
+        block
+    }
+
+    /// Its huge pages then return to the system, whatever the allocator keeps.
+    pub(crate) fn give_back_when_dropped(&mut self) {
+        self.advice.discards = !needs_drop::<T>();
     }
 
     /// The vector, in ordinary pages from here on.
@@ -117,7 +131,7 @@ impl Advice {
         let advice = Self {
             start: first.wrapping_add(skipped),
             length: size_of_val(spare).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE,
-            discards: !needs_drop::<T>(),
+            discards: false,
         };
         advice.tell(Wish::HugePages);
         advice

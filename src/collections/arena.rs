@@ -74,9 +74,11 @@ impl<T> Arena<T> {
 
     #[inline]
     pub(crate) fn prefetch(&self, index: usize) {
+        if self.is_one_chunk() {
+            return prefetch(&self.last, index);
+        }
         let chunk = self.full.get(index >> self.shift).unwrap_or(&self.last);
-        let start = self.earlier.min(index >> self.shift << self.shift);
-        prefetch(chunk, index - start);
+        prefetch(chunk, index & ((1 << self.shift) - 1));
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
@@ -123,6 +125,8 @@ impl<T> Arena<T> {
         }
         let mut next = Block::EMPTY;
         memory.enlarge(&mut next, len)?;
+        next.give_back_when_dropped();
+        self.last.give_back_when_dropped();
         self.full.push(mem::replace(&mut self.last, next));
         self.shift = len.ilog2();
         self.earlier += len;

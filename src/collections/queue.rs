@@ -181,10 +181,10 @@ impl Queue {
     #[inline(always)]
     pub(crate) fn pop(&mut self, budget: &mut Budget) -> Poll<Result<Option<(Cost, Id)>, Limit>> {
         if self.first_row() == WIDTH || self.moving != END || !self.heap.is_empty() {
-            if let Some(first) = ready!(self.advance(budget))? {
-                return Poll::Ready(Ok(Some(first)));
-            } else if self.rows == 0 {
-                return Poll::Ready(Ok(None));
+            let mut first = None;
+            ready!(self.advance(&mut first, budget))?;
+            if first.is_some() || self.rows == 0 {
+                return Poll::Ready(Ok(first));
             }
         }
         let row = self.first_row() % WIDTH;
@@ -197,23 +197,22 @@ impl Queue {
     }
 
     /// Moves the window up to the lowest priority in the lists, and pops the heap if that has a lower.
-    fn advance(&mut self, budget: &mut Budget) -> Poll<Result<Option<(Cost, Id)>, Limit>> {
+    fn advance(&mut self, first: &mut Option<(Cost, Id)>, budget: &mut Budget) -> Poll<Result<(), Limit>> {
         while self.moving != END || self.first_row() == WIDTH && self.rows != 0 {
-            let first = if self.moving == END {
-                self.move_window()
-            } else {
-                None
-            };
+            if self.moving == END {
+                *first = self.move_window();
+            }
             self.move_some_down(&mut budget.memory)?;
             if first.is_some() {
-                return Poll::Ready(Ok(first));
+                return Poll::Ready(Ok(()));
             }
             if self.moving != END {
                 budget.upkeep()?;
                 ready!(budget.pause());
             }
         }
-        Poll::Ready(Ok(self.pop_heap_if_first()))
+        *first = self.pop_heap_if_first();
+        Poll::Ready(Ok(()))
     }
 
     fn pop_heap_if_first(&mut self) -> Option<(Cost, Id)> {

@@ -218,7 +218,8 @@ impl<S: Eq + Hash, L> Store<S, L> {
         Ok(id)
     }
 
-    /// Adds a state with its label, unless it has been seen. The store may recall only presence.
+    /// Adds a state with its label, unless it has been seen. The store may recall only presence. `None`
+    /// if memory is full, since a `Result` of this size costs 15 instructions to pack and unpack.
     #[inline(always)]
     pub(crate) fn see(
         &mut self,
@@ -226,7 +227,7 @@ impl<S: Eq + Hash, L> Store<S, L> {
         key: Key,
         (state, label): (S, L),
         memory: &mut Memory,
-    ) -> Result<Seen, Limit>
+    ) -> Option<Seen>
     where
         L: Copy,
     {
@@ -235,16 +236,14 @@ impl<S: Eq + Hash, L> Store<S, L> {
         {
             // No processor predicts whether a state is new, so this takes no branch on that.
             let id = self.len();
-            memory.charge(puzzle.heap_bytes(&state) * usize::from(is_new))?;
-            self.nodes.push_if(is_new, (state, label), memory)?;
-            return (id < NO_ID)
-                .then_some(Seen { id, is_new })
-                .ok_or(Limit::Memory);
+            memory.charge(puzzle.heap_bytes(&state) * usize::from(is_new)).ok()?;
+            self.nodes.push_if(is_new, (state, label), memory).ok()?;
+            return (id < NO_ID).then_some(Seen { id, is_new });
         }
-        Ok(match self.entry(puzzle, key, &state, memory)? {
+        Some(match self.entry(puzzle, key, &state, memory).ok()? {
             Entry::Known(id, _) => Seen { id, is_new: false },
             Entry::New(vacancy) => Seen {
-                id: self.insert(puzzle, vacancy, (state, label), memory)?,
+                id: self.insert(puzzle, vacancy, (state, label), memory).ok()?,
                 is_new: true,
             },
         })
@@ -264,7 +263,7 @@ impl<S: Eq + Hash, L> Store<S, L> {
         if self.len() >= self.table.room {
             self.table.grow_at_once(&(puzzle, &self.nodes), memory)?;
         }
-        self.see(puzzle, self.key(puzzle, &state), (state, label), memory)
+        self.see(puzzle, self.key(puzzle, &state), (state, label), memory).ok_or(Limit::Memory)
     }
 
     /// Adds a state that is known to be new, and does not enter it in the table. A store can be loaded

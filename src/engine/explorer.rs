@@ -25,6 +25,7 @@ const STORED_PER_PARENT: usize = 64;
 const CACHED_FRONTIER: u64 = 1 << 13;
 /// A new state's hashed slot is anywhere, so with more states than this even a narrow search misses the cache.
 const CACHED_STATES: u64 = 1 << 19;
+const CACHED_BYTES: usize = 1 << 20;
 
 /// A state that has yet to be looked up, in the form in which it is stored.
 pub(crate) struct Child<S, W> {
@@ -140,7 +141,10 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
             budget,
             way,
             #[inline(always)]
-            move |state, way, budget| {
+            move |state, way, is_back, budget| {
+                if is_back {
+                    return Ok(());
+                }
                 budget.counts.generated += 1;
                 let key = if store.is_dense(puzzle) {
                     store.key(puzzle, &state)
@@ -189,12 +193,14 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
             budget,
             way,
             #[inline(always)]
-            move |state, way, budget| {
-                let bytes = puzzle.heap_bytes(&state);
+            move |state, way, is_back, budget| {
+                let bytes = puzzle.heap_bytes(&state) * usize::from(!is_back);
                 budget.memory.charge(bytes)?;
                 *owned += bytes;
-                let key = store.key(puzzle, &state);
-                budget.memory.push(children, Child { state, key, way })
+                budget.memory.push(children, Child { state, key: 0, way })?;
+                // No processor predicts which move goes back, so this takes no branch on that.
+                children.truncate(children.len() - usize::from(is_back));
+                Ok(())
             },
         )
     }
@@ -220,13 +226,16 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
     ) -> Result<(), Limit> {
         budget.counts.generated += self.children.len() as u64;
         let was_dense = self.store.is_dense(puzzle);
-        if self.batch > 1 && self.is_large() {
+        for child in &mut self.children {
+            child.key = self.store.key(puzzle, &child.state);
+        }
+        if self.batch > 1 && !was_dense && self.store.len() as usize > CACHED_BYTES / size_of::<(S, L)>().max(1) {
             for child in &self.children {
                 self.store.prefetch_match(child.key);
             }
         }
         for mut child in self.children.drain(..) {
-            if was_dense && !self.store.is_dense(puzzle) {
+            if was_dense && self.store.is_hashed() {
                 child.key = self.store.new_key(puzzle, &child.state);
             }
             let bytes = puzzle.heap_bytes(&child.state);
@@ -276,7 +285,7 @@ fn neighbours<P: Puzzle, W>(
     (from, back): (&P::State, Option<&P::State>),
     budget: &mut Budget,
     mut way: impl FnMut(Option<P::Move>, Cost, &mut Budget) -> Option<W>,
-    mut take: impl FnMut(P::State, W, &mut Budget) -> Result<(), Limit>,
+    mut take: impl FnMut(P::State, W, bool, &mut Budget) -> Result<(), Limit>,
 ) -> Result<(), Limit> {
     budget.expand()?;
     edges.each(
@@ -284,16 +293,14 @@ fn neighbours<P: Puzzle, W>(
         from,
         #[inline(always)]
         move |state, mv, length| {
-            if edges.may_go_back(puzzle, from, mv) && back == Some(&state) {
-                return Ok(());
-            }
+            let is_back = edges.may_go_back(puzzle, from, mv) && back == Some(&state);
             // A move does not lead to a state that is only symmetric to its child.
             let (state, mv) = match puzzle.canonical(&state) {
                 Some(form) => (form, None),
                 None => (state, mv),
             };
             match way(mv, length, budget) {
-                Some(way) => take(state, way, budget),
+                Some(way) => take(state, way, is_back, budget),
                 None => Ok(()),
             }
         },

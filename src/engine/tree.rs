@@ -262,13 +262,17 @@ fn relaxing<P: Puzzle, H: Heuristic<P> + ?Sized>(
     #[inline(always)]
     move |store, child, from, budget| {
         let child = relax(guide, edges, store, child, from, &mut budget.memory)?;
-        if let Some(ties) = ties
-            && child.is_tie
-        {
-            ties.push((child.id, child.parent, child.g), &mut budget.memory)?;
+        if let Some(ties) = ties {
+            note_tie(ties, (child.id, child.parent, child.g), child.is_tie, &mut budget.memory)?;
         }
         visit(store, child, budget)
     }
+}
+
+#[cold]
+#[inline(never)]
+fn note_tie(ties: &mut Ties, tie: (Id, Id, Cost), is_tie: bool, memory: &mut Memory) -> Result<(), Limit> {
+    if is_tie { ties.push(tie, memory) } else { Ok(()) }
 }
 
 /// Stores a child that is new, or gives a known one this way if it is cheaper.

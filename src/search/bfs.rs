@@ -174,10 +174,8 @@ impl<S: Clone + Eq + Hash> Parents<S> {
                   },
                   _: Option<&S>,
                   budget: &mut Budget| {
-                visit(
-                    parent,
-                    store.see(puzzle, key, (state, parent), &mut budget.memory)?,
-                );
+                let seen = store.see(puzzle, key, (state, parent), &mut budget.memory);
+                visit(parent, seen.ok_or(Limit::Memory)?);
                 Ok(())
             }
         };
