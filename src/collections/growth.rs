@@ -17,8 +17,8 @@ use crate::budget::{Block, Budget, Memory};
 const FIRST_SLOTS: usize = 1 << 9;
 /// A table below this size, 128 kB, costs next to nothing to clear.
 const TINY_SLOTS: usize = 1 << 15;
-/// From this size on, 4 MiB, a table's memory costs more than its collisions.
-const LARGE_SLOTS: usize = 1 << 20;
+/// From this size on, 2 MiB, a table's memory costs more than its collisions.
+const LARGE_SLOTS: usize = 1 << 19;
 /// The dense index may take this many times the memory of the hash table that it replaces.
 const DENSE_FACTOR: usize = 4;
 /// One unit of upkeep clears so many words, or enters so many states.

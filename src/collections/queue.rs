@@ -8,8 +8,8 @@
 //! which need a weight or an inconsistent heuristic, and those over 2⁵⁹ from it.
 
 use std::hint::select_unpredictable;
+use std::mem;
 use std::task::{Poll, ready};
-use std::{cmp::Reverse, mem};
 
 use super::Id;
 use super::heap::Heap;
@@ -44,7 +44,8 @@ pub(crate) struct Queue {
     in_row: [u32; ROWS],
     window: Pool<()>,
     above: Pool<Cost>,
-    heap: Heap<(Cost, u8, Reverse<Id>)>,
+    /// An item is a priority, then the digit of its estimate, then its number with all bits flipped.
+    heap: Heap<u128>,
     /// The items that have yet to move down.
     moving: u32,
     /// The item after the last one popped, in the same list.
@@ -53,7 +54,10 @@ pub(crate) struct Queue {
     is_for_table: bool,
 }
 
-#[expect(clippy::cast_possible_truncation, reason = "each cast is of one digit")]
+#[expect(
+    clippy::cast_possible_truncation,
+    reason = "each cast is of one digit or one field"
+)]
 impl Queue {
     pub(crate) fn new(memory: &mut Memory) -> Result<Self, Limit> {
         memory.charge(size_of::<Heads>())?;
@@ -131,7 +135,11 @@ impl Queue {
     ) -> Result<(), Limit> {
         let reach = if self.is_for_table { 27 } else { REACH };
         if priority < self.base || (priority ^ self.base) >> reach != 0 {
-            return self.heap.push((priority, tie as u8, Reverse(id)), memory);
+            let rest = tie << Id::BITS | Cost::from(!id);
+            return self.heap.push(
+                u128::from(priority) << Cost::BITS | u128::from(rest),
+                memory,
+            );
         }
         self.above.reserve(memory)?;
         let (row, list) = self.list_above(priority);
@@ -196,8 +204,13 @@ impl Queue {
         Poll::Ready(Ok(Some((self.base + row as Cost, id))))
     }
 
-    /// Moves the window up to the lowest priority in the lists, and pops the heap if that has a lower.
-    fn advance(&mut self, first: &mut Option<(Cost, Id)>, budget: &mut Budget) -> Poll<Result<(), Limit>> {
+    /// Moves the window up to the lowest priority in the lists, and pops the heap if that has a lower. What
+    /// it pops is put in `first`: inside a `Result`, its priority would be copied in pieces.
+    fn advance(
+        &mut self,
+        first: &mut Option<(Cost, Id)>,
+        budget: &mut Budget,
+    ) -> Poll<Result<(), Limit>> {
         while self.moving != END || self.first_row() == WIDTH && self.rows != 0 {
             if self.moving == END {
                 *first = self.move_window();
@@ -216,7 +229,8 @@ impl Queue {
     }
 
     fn pop_heap_if_first(&mut self) -> Option<(Cost, Id)> {
-        let (priority, _, Reverse(id)) = self.heap.peek()?;
+        let first = self.heap.peek()?;
+        let priority = (first >> Cost::BITS) as Cost;
         if self.rows == 0 {
             self.set_base(priority);
         } else if priority >= self.base + self.first_row() as Cost {
@@ -225,7 +239,7 @@ impl Queue {
         self.heap.pop();
         self.tied = END;
         self.len -= 1;
-        Some((priority, id))
+        Some((priority, !first as Id))
     }
 
     /// Moves the window to the first list above it, whose items then have to move down.
@@ -328,7 +342,7 @@ impl Queue {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BinaryHeap;
+    use std::{cmp::Reverse, collections::BinaryHeap};
 
     use rand_pcg::Pcg64;
     use rand_pcg::rand_core::{Rng, SeedableRng};

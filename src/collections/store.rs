@@ -236,7 +236,9 @@ impl<S: Eq + Hash, L> Store<S, L> {
         {
             // No processor predicts whether a state is new, so this takes no branch on that.
             let id = self.len();
-            memory.charge(puzzle.heap_bytes(&state) * usize::from(is_new)).ok()?;
+            memory
+                .charge(puzzle.heap_bytes(&state) * usize::from(is_new))
+                .ok()?;
             self.nodes.push_if(is_new, (state, label), memory).ok()?;
             return (id < NO_ID).then_some(Seen { id, is_new });
         }
@@ -263,7 +265,8 @@ impl<S: Eq + Hash, L> Store<S, L> {
         if self.len() >= self.table.room {
             self.table.grow_at_once(&(puzzle, &self.nodes), memory)?;
         }
-        self.see(puzzle, self.key(puzzle, &state), (state, label), memory).ok_or(Limit::Memory)
+        self.see(puzzle, self.key(puzzle, &state), (state, label), memory)
+            .ok_or(Limit::Memory)
     }
 
     /// Adds a state that is known to be new, and does not enter it in the table. A store can be loaded

@@ -229,7 +229,10 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
         for child in &mut self.children {
             child.key = self.store.key(puzzle, &child.state);
         }
-        if self.batch > 1 && !was_dense && self.store.len() as usize > CACHED_BYTES / size_of::<(S, L)>().max(1) {
+        if self.batch > 1
+            && !was_dense
+            && self.store.len() as usize > CACHED_BYTES / size_of::<(S, L)>().max(1)
+        {
             for child in &self.children {
                 self.store.prefetch_match(child.key);
             }
@@ -307,9 +310,8 @@ fn neighbours<P: Puzzle, W>(
     )
 }
 
-/// Whether states are made and hashed in one register or two. A longer array of bytes is written in parts,
-/// and reading it whole at once would wait for those.
+/// Whether a state is about three numbers at most, and so is made and hashed in registers. An array is
+/// written in parts, and reading it whole at once would wait for those.
 const fn fits_registers<S>() -> bool {
-    let words = size_of::<S>().div_ceil(size_of::<u64>());
-    !needs_drop::<S>() && (words <= 1 || words == 2 && align_of::<S>() >= align_of::<u32>())
+    !needs_drop::<S>() && (size_of::<S>() <= 3 * align_of::<S>() || size_of::<S>() <= 4)
 }

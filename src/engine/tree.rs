@@ -263,17 +263,19 @@ fn relaxing<P: Puzzle, H: Heuristic<P> + ?Sized>(
     move |store, child, from, budget| {
         let child = relax(guide, edges, store, child, from, &mut budget.memory)?;
         if let Some(ties) = ties {
-            note_tie(ties, (child.id, child.parent, child.g), child.is_tie, &mut budget.memory)?;
+            rarely();
+            if child.is_tie {
+                ties.push((child.id, child.parent, child.g), &mut budget.memory)?;
+            }
         }
         visit(store, child, budget)
     }
 }
 
+/// Marks a branch that most searches never take, so that they do not work out what it needs.
 #[cold]
-#[inline(never)]
-fn note_tie(ties: &mut Ties, tie: (Id, Id, Cost), is_tie: bool, memory: &mut Memory) -> Result<(), Limit> {
-    if is_tie { ties.push(tie, memory) } else { Ok(()) }
-}
+#[inline]
+fn rarely() {}
 
 /// Stores a child that is new, or gives a known one this way if it is cheaper.
 #[inline(always)]

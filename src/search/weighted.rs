@@ -146,13 +146,21 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
         };
         self.is_greedy_turn = !self.is_greedy_turn;
         let guide = Guide::new(puzzle, &*self.heuristic, ByCost);
-        let mut open = |store: &Labelled<_, _>, child: Relaxed, budget: &mut Budget| {
-            self.open
-                .push(child, || puzzle.is_goal(store.state(child.id)), budget)
+        let mut open = {
+            #[inline(always)]
+            |store: &Labelled<_, _>, child: Relaxed, budget: &mut Budget| {
+                self.open
+                    .push(child, || puzzle.is_goal(store.state(child.id)), budget)
+            }
         };
-        let mut expanded = self
-            .tree
-            .expand(guide, Forward(ByCost), id, budget, &mut open);
+        let mut expanded = self.tree.expand(
+            guide,
+            Forward(ByCost),
+            id,
+            budget,
+            #[inline(always)]
+            |store, child, budget| open(store, child, budget),
+        );
         if expanded.is_ok() && self.tree.seen.batch() > 0 {
             expanded = self.tree.flush(guide, Forward(ByCost), budget, open);
         }
@@ -192,7 +200,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
 impl TwoOrders {
     /// Takes a state to which a better way was found: as the best goal, or to be expanded if it may
     /// lead to a better one.
-    #[inline]
+    #[inline(always)]
     fn push(
         &mut self,
         state: Relaxed,

@@ -173,14 +173,17 @@ where
         let edges = EitherWay(self.side == FORWARD, self.measure);
         let best = self.best.map(|(cost, _)| cost);
         let side = &mut self.sides[self.side];
-        let visit = move |store: &Labelled<_, _>, child, budget: &mut Budget| {
-            side.visit(
-                (puzzle, guide.heuristic, guide.measure),
-                store,
-                child,
-                best,
-                budget,
-            )
+        let visit = {
+            #[inline(always)]
+            move |store: &Labelled<_, _>, child, budget: &mut Budget| {
+                side.visit(
+                    (puzzle, guide.heuristic, guide.measure),
+                    store,
+                    child,
+                    best,
+                    budget,
+                )
+            }
         };
         let tree = &mut self.trees[self.side];
         match parent {

@@ -54,7 +54,9 @@ pub(super) fn from_goals<P: Reversible>(
         )?;
         if !(can_wait(&seen, puzzle, id, budget) && sweep.has_another_at(distance)) {
             seen.flush(puzzle, budget, |states, child, _, budget| {
-                let seen = states.see(puzzle, child.key, (child.state, ()), &mut budget.memory).ok_or(Limit::Memory)?;
+                let seen = states
+                    .see(puzzle, child.key, (child.state, ()), &mut budget.memory)
+                    .ok_or(Limit::Memory)?;
                 sweep.offer(seen.id, child.way, &mut budget.memory)
             })?;
         }
@@ -121,7 +123,9 @@ pub(super) fn from_starts<P: Puzzle>(
         if next == seen.store.len() || !seen.has_room_in_batch() {
             seen.flush(puzzle, budget, |states, child, _, budget| {
                 let (parent, length) = child.way;
-                let seen = states.see(puzzle, child.key, (child.state, ()), &mut budget.memory).ok_or(Limit::Memory)?;
+                let seen = states
+                    .see(puzzle, child.key, (child.state, ()), &mut budget.memory)
+                    .ok_or(Limit::Memory)?;
                 if seen.is_new {
                     graph.add_state(&mut budget.memory)?;
                 }
