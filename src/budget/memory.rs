@@ -1,8 +1,6 @@
 //! The count of the bytes held. Whatever grows with a search is allocated through it, so that both
 //! the memory limit and a refusal by the system come back as errors.
 
-use std::mem;
-
 use super::pages::{self, Block};
 use crate::Limit;
 
@@ -120,15 +118,20 @@ impl Memory {
     /// Doubles a vector's capacity, or near the limit adds an eighth.
     #[cold]
     pub(crate) fn grow<T>(&mut self, vec: &mut Vec<T>) -> Result<(), Limit> {
-        let (item, capacity) = (size_of::<T>().max(1), vec.capacity());
-        let doubled = (2 * capacity).max(FIRST_BYTES / item);
-        let is_plenty = doubled <= self.left() / 2 / item;
+        let capacity = self.next_capacity(vec.capacity(), size_of::<T>());
+        self.reserve(vec, capacity)
+    }
+
+    fn next_capacity(&self, capacity: usize, item_bytes: usize) -> usize {
+        let item_bytes = item_bytes.max(1);
+        let doubled = (2 * capacity).max(FIRST_BYTES / item_bytes);
+        let is_plenty = doubled <= self.left() / 2 / item_bytes;
         let wanted = if is_plenty {
             doubled
         } else {
             capacity + capacity / 8
         };
-        self.reserve(vec, wanted.max(capacity + 1))
+        wanted.max(capacity + 1)
     }
 
     /// Raises a vector's capacity to exactly `capacity`. An allocator may have to copy it, so the
@@ -136,10 +139,22 @@ impl Memory {
     pub(crate) fn reserve<T>(&mut self, vec: &mut Vec<T>, capacity: usize) -> Result<(), Limit> {
         let old = vec.capacity() * size_of::<T>();
         let new = capacity.saturating_mul(size_of::<T>());
+        self.reallocate(old, new, &mut || {
+            vec.try_reserve_exact(capacity - vec.len()).is_ok()
+        })
+    }
+
+    /// Counts a block of `new` bytes in place of one of `old`, if it fits and `allocate` gets it.
+    fn reallocate(
+        &mut self,
+        old: usize,
+        new: usize,
+        allocate: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Limit> {
         if new > self.left() {
             return Err(Limit::Memory);
         }
-        if vec.try_reserve_exact(capacity - vec.len()).is_err() {
+        if !allocate() {
             self.was_refused = true;
             return Err(Limit::Memory);
         }
@@ -177,10 +192,7 @@ impl Memory {
         block: &mut Block<T>,
         capacity: usize,
     ) -> Result<(), Limit> {
-        let mut items = mem::replace(block, Block::EMPTY).into_vec();
-        let reserved = self.reserve(&mut items, capacity);
-        *block = Block::new(items);
-        reserved
+        block.reallocate(|items| self.reserve(items, capacity))
     }
 
     /// Drops a block whose capacity was counted.

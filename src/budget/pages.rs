@@ -21,25 +21,21 @@ impl<T> Block<T> {
         items: Vec::new(),
     };
 
-    pub(super) fn new(mut items: Vec<T>) -> Self {
-        let advice = Advice::huge_pages(&mut items);
-        let is_large = items.capacity() * size_of::<T>() > REUSED_BYTES;
-        let mut block = Self { advice, items };
-        if is_large {
-            block.give_back_when_dropped();
+    /// Lets `change` move the items, which lie in ordinary pages meanwhile.
+    pub(super) fn reallocate<R>(&mut self, change: impl FnOnce(&mut Vec<T>) -> R) -> R {
+        self.advice.discards = false;
+        self.advice = Advice::NONE;
+        let result = change(&mut self.items);
+        self.advice = Advice::huge_pages(&mut self.items);
+        if self.items.capacity() * size_of::<T>() > REUSED_BYTES {
+            self.give_back_when_dropped();
         }
-        block
+        result
     }
 
     /// Its huge pages then return to the system, whatever the allocator keeps.
     pub(crate) fn give_back_when_dropped(&mut self) {
         self.advice.discards = !needs_drop::<T>();
-    }
-
-    /// The vector, in ordinary pages from here on.
-    pub(super) fn into_vec(mut self) -> Vec<T> {
-        self.advice.discards = false;
-        self.items
     }
 
     #[inline]
@@ -79,7 +75,10 @@ impl<T> Block<T> {
 
 impl<T: Clone> Clone for Block<T> {
     fn clone(&self) -> Self {
-        Self::new(self.items.clone())
+        Self {
+            advice: Advice::NONE,
+            items: self.items.clone(),
+        }
     }
 }
 
@@ -124,21 +123,32 @@ impl Advice {
 
     /// Asks for the whole huge pages in the unused capacity of `vec`.
     fn huge_pages<T>(vec: &mut Vec<T>) -> Self {
-        const HUGE_PAGE: usize = 2 << 20;
         let spare = vec.spare_capacity_mut();
-        let first = spare.as_mut_ptr().expose_provenance();
+        Self::within(spare.as_mut_ptr().expose_provenance(), size_of_val(spare))
+    }
+
+    /// The same for so many `bytes` of one allocation, from the address `first` on.
+    fn within(first: usize, bytes: usize) -> Self {
+        const HUGE_PAGE: usize = 2 << 20;
         let skipped = first.wrapping_neg() % HUGE_PAGE;
         let advice = Self {
             start: first.wrapping_add(skipped),
-            length: size_of_val(spare).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE,
+            length: bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE,
             discards: false,
         };
         advice.tell(Wish::HugePages);
         advice
     }
 
+    #[cold]
+    fn withdraw(&self) {
+        self.tell(Wish::OrdinaryPages);
+        if self.discards {
+            self.tell(Wish::Discard);
+        }
+    }
+
     #[cfg(all(target_os = "linux", not(miri)))]
-    #[inline]
     #[expect(unsafe_code, reason = "the standard library has no madvise")]
     fn tell(&self, wish: Wish) {
         let advice = match wish {
@@ -165,9 +175,8 @@ impl Advice {
 impl Drop for Advice {
     #[inline]
     fn drop(&mut self) {
-        self.tell(Wish::OrdinaryPages);
-        if self.discards {
-            self.tell(Wish::Discard);
+        if self.length > 0 {
+            self.withdraw();
         }
     }
 }

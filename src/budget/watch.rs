@@ -92,8 +92,9 @@ impl<'a> Watch<'a> {
     /// Stops the clock, so that a pause does not count.
     #[inline]
     pub(crate) fn stop(&mut self) {
-        if let Some(started) = self.started.take() {
-            self.earlier += started.elapsed();
+        if self.started.is_some() {
+            self.earlier = self.elapsed();
+            self.started = None;
         }
     }
 

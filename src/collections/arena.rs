@@ -112,12 +112,11 @@ impl<T> Arena<T> {
 
     #[cold]
     fn grow(&mut self, memory: &mut Memory) -> Result<(), Limit> {
-        let item = size_of::<T>().max(1);
         let len = self.last.len();
-        let most = CHUNK_BYTES.min(memory.limit() / CHUNKS_PER_LIMIT) / item;
-        if self.full.is_empty() && (len == 0 || 2 * len <= most) {
-            let first = 1 << (FIRST_BYTES / item).min(most).max(1).ilog2();
-            return memory.enlarge(&mut self.last, first.max(2 * len));
+        if self.full.is_empty()
+            && let Some(capacity) = larger_chunk(len, size_of::<T>(), memory)
+        {
+            return memory.enlarge(&mut self.last, capacity);
         }
         debug_assert!(len.is_power_of_two(), "all chunks are as long as the first");
         if self.full.len() == self.full.capacity() {
@@ -141,6 +140,14 @@ impl<T> Arena<T> {
         }
         memory.free(old.full);
     }
+}
+
+/// The next capacity of an arena's only chunk, unless that is as long as a chunk may be.
+fn larger_chunk(len: usize, item_bytes: usize, memory: &Memory) -> Option<usize> {
+    let item_bytes = item_bytes.max(1);
+    let most = CHUNK_BYTES.min(memory.limit() / CHUNKS_PER_LIMIT) / item_bytes;
+    let first = 1 << (FIRST_BYTES / item_bytes).min(most).max(1).ilog2();
+    (len == 0 || 2 * len <= most).then_some(first.max(2 * len))
 }
 
 impl<T> Default for Arena<T> {

@@ -31,17 +31,13 @@ impl<Rank: Copy + Default> Pool<Rank> {
         free: END,
     };
 
-    /// Sees to it that an item is free.
+    /// Whether no item is free.
     #[inline(always)]
-    pub(super) fn reserve(&mut self, memory: &mut Memory) -> Result<(), Limit> {
-        if self.free == END {
-            self.add_free(memory)
-        } else {
-            Ok(())
-        }
+    pub(super) fn is_full(&self) -> bool {
+        self.free == END
     }
 
-    /// Puts an item in the place that was [reserved](Self::reserve), and gives that.
+    /// Puts an item in a free place, and gives that.
     #[inline(always)]
     pub(super) fn put(&mut self, item: Item<Rank>) -> u32 {
         let place = self.free;
@@ -51,7 +47,7 @@ impl<Rank: Copy + Default> Pool<Rank> {
 
     /// Adds many free items at once, so that the branch to here is rare enough to be predicted.
     #[cold]
-    fn add_free(&mut self, memory: &mut Memory) -> Result<(), Limit> {
+    pub(super) fn add_free(&mut self, memory: &mut Memory) -> Result<(), Limit> {
         for _ in 0..FRESH_ITEMS {
             let place = u32::try_from(self.items.len())
                 .ok()

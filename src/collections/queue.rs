@@ -117,13 +117,21 @@ impl Queue {
         id: Id,
         memory: &mut Memory,
     ) -> Result<(), Limit> {
-        self.window.reserve(memory)?;
+        if self.window.is_full() {
+            self.enlarge_window(memory)?;
+        }
         let row = (priority & LOW) as usize;
         let list = (tie & LOW) as usize;
         let next = self.heads[row * WIDTH + list];
         let item = self.window.put(Item { id, next, rank: () });
         self.set_head(row, list, item);
         Ok(())
+    }
+
+    /// A function of its own, so that it is compiled here and not in each user's crate.
+    #[cold]
+    fn enlarge_window(&mut self, memory: &mut Memory) -> Result<(), Limit> {
+        self.window.add_free(memory)
     }
 
     fn push_elsewhere(
@@ -141,7 +149,9 @@ impl Queue {
                 memory,
             );
         }
-        self.above.reserve(memory)?;
+        if self.above.is_full() {
+            self.above.add_free(memory)?;
+        }
         let (row, list) = self.list_above(priority);
         let next = self.heads[row * WIDTH + list];
         let rank = priority << DIGIT | tie;

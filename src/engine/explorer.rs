@@ -302,7 +302,8 @@ fn neighbours<P: Puzzle, W>(
                 Some(form) => (form, None),
                 None => (state, mv),
             };
-            match way(mv, length, budget) {
+            // The way back is dropped, and must not count as an overflow.
+            match way(mv, if is_back { 0 } else { length }, budget) {
                 Some(way) => take(state, way, is_back, budget),
                 None => Ok(()),
             }

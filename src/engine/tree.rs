@@ -265,11 +265,16 @@ fn relaxing<P: Puzzle, H: Heuristic<P> + ?Sized>(
         if let Some(ties) = ties {
             rarely();
             if child.is_tie {
-                ties.push((child.id, child.parent, child.g), &mut budget.memory)?;
+                note_tie(ties, (child.id, child.parent, child.g), &mut budget.memory)?;
             }
         }
         visit(store, child, budget)
     }
+}
+
+/// Not generic, so that it is compiled once.
+fn note_tie(ties: &mut Ties, tie: (Id, Id, Cost), memory: &mut Memory) -> Result<(), Limit> {
+    ties.push(tie, memory)
 }
 
 /// Marks a branch that most searches never take, so that they do not work out what it needs.
