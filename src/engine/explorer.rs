@@ -134,17 +134,14 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
         let store = &mut self.store;
         let from = &store.state(parent).clone();
         let back = store.get(back).cloned();
-        let listed = neighbours(
+        let listed = neighbours::<false, _, _>(
             puzzle,
             edges,
             (from, back.as_ref()),
             budget,
             way,
             #[inline(always)]
-            move |state, way, is_back, budget| {
-                if is_back {
-                    return Ok(());
-                }
+            move |state, way, _, budget| {
                 budget.counts.generated += 1;
                 let key = if store.is_dense(puzzle) {
                     store.key(puzzle, &state)
@@ -186,7 +183,7 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
             Some(from.clone())
         };
         let states = (copy.as_ref().unwrap_or(from), store.get(back));
-        neighbours(
+        neighbours::<true, _, _>(
             puzzle,
             edges,
             states,
@@ -280,9 +277,10 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
     }
 }
 
-/// Counts an expansion of `from`, and gives each neighbour but `back` to `take`, in its stored form.
+/// Counts an expansion of `from`, and gives each neighbour to `take`, in its stored form. The state `back`
+/// is left out, or if this `SHOWS_BACK` is given with the flag set.
 #[inline(always)]
-fn neighbours<P: Puzzle, W>(
+fn neighbours<const SHOWS_BACK: bool, P: Puzzle, W>(
     puzzle: &P,
     edges: impl Edges<P>,
     (from, back): (&P::State, Option<&P::State>),
@@ -297,6 +295,9 @@ fn neighbours<P: Puzzle, W>(
         #[inline(always)]
         move |state, mv, length| {
             let is_back = edges.may_go_back(puzzle, from, mv) && back == Some(&state);
+            if is_back && !SHOWS_BACK {
+                return Ok(());
+            }
             // A move does not lead to a state that is only symmetric to its child.
             let (state, mv) = match puzzle.canonical(&state) {
                 Some(form) => (form, None),

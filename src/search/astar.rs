@@ -101,6 +101,8 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> BestFirst<S, Mv, Memo> {
     }
 
     /// Expands states until a goal comes first.
+    // Inlined, this loop is optimised again in each caller, which slows a rebuild.
+    #[inline(never)]
     pub(crate) fn find_goal<P: Puzzle<State = S, Move = Mv>>(
         &mut self,
         guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
