@@ -72,13 +72,27 @@ impl<T> Arena<T> {
         &mut self.full[index >> self.shift][index & ((1 << self.shift) - 1)]
     }
 
+    /// The chunk that an index falls in, and its place there. This takes no branch on which one it is.
     #[inline]
-    pub(crate) fn prefetch(&self, index: usize) {
+    fn locate(&self, index: usize) -> (&[T], usize) {
         if self.is_one_chunk() {
-            return prefetch(&self.last, index);
+            return (&self.last, index);
         }
         let chunk = self.full.get(index >> self.shift).unwrap_or(&self.last);
-        prefetch(chunk, index & ((1 << self.shift) - 1));
+        (chunk, index - self.earlier.min(index >> self.shift << self.shift))
+    }
+
+    /// The items from `index` to the end of its chunk.
+    #[inline]
+    pub(crate) fn rest_of_chunk(&self, index: usize) -> &[T] {
+        let (chunk, place) = self.locate(index);
+        &chunk[place..]
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, index: usize) {
+        let (chunk, place) = self.locate(index);
+        prefetch(chunk, place);
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {

@@ -29,8 +29,8 @@ const STATES_PER_UNIT: usize = 32;
 pub(super) trait Keys {
     fn len(&self) -> Id;
 
-    /// Writes the keys of the states from `first` on.
-    fn write(&self, first: Id, is_dense: bool, keys: &mut [Key]);
+    /// Writes the keys of some states from `first` on, and says how many.
+    fn write(&self, first: Id, is_dense: bool, keys: &mut [Key]) -> usize;
 }
 
 /// A [`Finder`] that grows.
@@ -120,10 +120,15 @@ impl Table {
         }
         let is_dense = finder.dense.is_some();
         let keys = &mut [0; STATES_PER_UNIT];
-        let keys = &mut keys[..STATES_PER_UNIT.min((states.len() - first) as usize)];
-        states.write(first, is_dense, keys);
+        let count = states.write(first, is_dense, keys);
+        let keys = &mut keys[..count];
         for &key in &*keys {
             finder.prefetch(key, is_dense);
+        }
+        if finder.words.len() >= LARGE_SLOTS && !is_dense {
+            for &key in &*keys {
+                finder.guess(key);
+            }
         }
         let mut id = first;
         for &key in &*keys {

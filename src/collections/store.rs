@@ -308,16 +308,17 @@ impl<P: Puzzle, L> Keys for (&P, &Arena<(P::State, L)>) {
         Id::try_from(self.1.len()).unwrap_or(Id::MAX)
     }
 
-    fn write(&self, first: Id, is_dense: bool, keys: &mut [Key]) {
+    fn write(&self, first: Id, is_dense: bool, keys: &mut [Key]) -> usize {
         let &(puzzle, nodes) = self;
         let is_dense = is_dense && puzzle.index_count().is_some();
-        for (place, key) in keys.iter_mut().enumerate() {
-            let state = &nodes[first as usize + place].0;
+        let nodes = nodes.rest_of_chunk(first as usize);
+        for (key, (state, _)) in keys.iter_mut().zip(nodes) {
             *key = if is_dense {
                 index(puzzle, state)
             } else {
                 local_hash(state)
             };
         }
+        keys.len().min(nodes.len())
     }
 }
