@@ -63,6 +63,7 @@ impl Finder {
         let id = slot ^ key & !self.mask;
         let is_taken = slot != EMPTY && id > self.mask;
         prefetch(&self.words, at + usize::from(is_taken) * STRIDE);
+        prefetch(&self.words, at + usize::from(is_taken) * 2 * STRIDE);
         id
     }
 
