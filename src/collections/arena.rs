@@ -79,7 +79,10 @@ impl<T> Arena<T> {
             return (&self.last, index);
         }
         let chunk = self.full.get(index >> self.shift).unwrap_or(&self.last);
-        (chunk, index - self.earlier.min(index >> self.shift << self.shift))
+        (
+            chunk,
+            index - self.earlier.min(index >> self.shift << self.shift),
+        )
     }
 
     /// The items from `index` to the end of its chunk.

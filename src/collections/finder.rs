@@ -55,7 +55,7 @@ impl Finder {
     }
 
     /// The number that a look-up will compare with first, which is too high if there is none. If the
-    /// slot is another state's, this prefetches the next.
+    /// slot is another state's, this prefetches the next two.
     #[inline]
     pub(super) fn guess(&self, key: Key) -> Id {
         let at = (key & self.mask) as usize;

@@ -126,6 +126,7 @@ impl Table {
             finder.prefetch(key, is_dense);
         }
         if finder.words.len() >= LARGE_SLOTS && !is_dense {
+            // For what this fetches where keys collide.
             for &key in &*keys {
                 finder.guess(key);
             }

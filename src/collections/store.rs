@@ -92,6 +92,12 @@ impl<S: Eq + Hash, L> Store<S, L> {
         self.nodes.is_one_chunk()
     }
 
+    /// How many states it holds before it should [make room](Self::make_room).
+    #[inline]
+    pub(crate) fn room(&self) -> Id {
+        self.table.room
+    }
+
     /// Whether it has no table to go by. After a limit or a refusal it may stay so.
     #[inline]
     pub(crate) fn is_growing(&self) -> bool {

@@ -1,8 +1,8 @@
-//! How a stored state is expanded: its children are listed and hashed, and then each is inserted.
+//! How a stored state is expanded: its children are listed, then hashed, and then each is inserted.
 //!
 //! Hashing a child starts to fetch its slot, so children wait in a buffer until their cache misses have
-//! overlapped. In a large store those of several states wait together, as one *batch*. Where states fit two
-//! registers and the store fits the cache, there is nothing to wait for, and the buffer is left out.
+//! overlapped. In a large store those of several states wait together, as one *batch*. Where states fit a
+//! few registers and the store fits the cache, there is nothing to wait for, and the buffer is left out.
 //!
 //! What runs for each child, here and in the store, the tree and the queue, is `inline(always)`. Left to
 //! itself, the compiler takes those loops for cold and calls out of them, which is measurably slower.
@@ -22,9 +22,10 @@ const BATCH: usize = 16;
 /// [`BATCH`], it shapes the order of some saved tables.
 const STORED_PER_PARENT: usize = 64;
 /// Duplicates lie near the frontier, so up to this width the states that matter stay in the cache.
-const CACHED_FRONTIER: u64 = 1 << 13;
+const CACHED_FRONTIER: Id = 1 << 13;
 /// A new state's hashed slot is anywhere, so with more states than this even a narrow search misses the cache.
-const CACHED_STATES: u64 = 1 << 19;
+const CACHED_STATES: Id = 1 << 19;
+/// States that take less than this in all stay in the cache.
 const CACHED_BYTES: usize = 1 << 20;
 
 /// A state that has yet to be looked up, in the form in which it is stored.
@@ -44,7 +45,10 @@ pub(crate) struct Explorer<S, L, W> {
     /// Their parents, which are the first `batch` of these.
     parents: [Id; BATCH],
     batch: usize,
-    expanded: u64,
+    /// It may wrap, which costs only time.
+    expanded: Id,
+    /// While the store has fewer states than this, it has room and the buffer is left out.
+    unbuffered_below: Id,
 }
 
 impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
@@ -56,6 +60,7 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
             parents: [0; BATCH],
             batch: 0,
             expanded: 0,
+            unbuffered_below: 0,
         }
     }
 
@@ -80,8 +85,31 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
         puzzle: &impl Puzzle<State = S>,
         budget: &mut Budget,
     ) -> Poll<Result<(), Limit>> {
-        ready!(self.store.make_room(puzzle, budget))?;
+        if self.store.len() >= self.unbuffered_below {
+            ready!(self.store.make_room(puzzle, budget))?;
+            self.unbuffered_below = self.unbuffered_limit(puzzle);
+        }
         budget.pause().map(Ok)
+    }
+
+    /// Below how many states there is room, and no child has anything to wait for.
+    #[inline]
+    fn unbuffered_limit(&self, puzzle: &impl Puzzle<State = S>) -> Id {
+        if const { !fits_registers::<S>() } || self.batch > 0 || self.store.has_marks(puzzle) {
+            return 0;
+        }
+        self.store.room().min(self.cached_limit())
+    }
+
+    /// From how many states on look-ups wait for memory.
+    #[inline]
+    fn cached_limit(&self) -> Id {
+        let wide = self.expanded.saturating_add(CACHED_FRONTIER);
+        if self.store.is_hashed() {
+            wide.min(CACHED_STATES)
+        } else {
+            wide
+        }
     }
 
     /// The number of states whose children wait.
@@ -105,12 +133,11 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
     /// Whether look-ups wait for memory, so that it pays to fetch ahead.
     #[inline]
     pub(crate) fn is_large(&self) -> bool {
-        let states = u64::from(self.store.len());
-        states > self.expanded + CACHED_FRONTIER || states > CACHED_STATES && self.store.is_hashed()
+        self.store.len() >= self.cached_limit()
     }
 
-    /// Hands the neighbours of a state to `insert`: now, or else at the next [`flush`](Self::flush). It is also given the parent's state if that is at hand. The
-    /// other arguments are those of [`list`](Self::list).
+    /// Hands the neighbours of a state to `insert`: now, with their parent's state, or else at the next
+    /// [`flush`](Self::flush). The other arguments are those of [`list`](Self::list).
     #[inline(always)]
     pub(crate) fn expand<P: Puzzle<State = S>>(
         &mut self,
@@ -126,11 +153,10 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
             &mut Budget,
         ) -> Result<(), Limit>,
     ) -> Result<(), Limit> {
-        let is_narrow = const { fits_registers::<S>() };
-        if !is_narrow || self.batch > 0 || self.is_large() || self.store.has_marks(puzzle) {
+        if const { !fits_registers::<S>() } || self.store.len() >= self.unbuffered_below {
             return self.list(puzzle, edges, [parent, back], budget, way);
         }
-        self.expanded += 1;
+        self.expanded = self.expanded.wrapping_add(1);
         let store = &mut self.store;
         let from = &store.state(parent).clone();
         let back = store.get(back).cloned();
@@ -167,7 +193,7 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
         way: impl FnMut(Option<P::Move>, Cost, &mut Budget) -> Option<W>,
     ) -> Result<(), Limit> {
         self.join_batch(parent);
-        self.expanded += 1;
+        self.expanded = self.expanded.wrapping_add(1);
         let Self {
             store,
             children,
@@ -226,10 +252,8 @@ impl<S: Clone + Eq + Hash, L: Copy, W> Explorer<S, L, W> {
         for child in &mut self.children {
             child.key = self.store.key(puzzle, &child.state);
         }
-        if self.batch > 1
-            && !was_dense
-            && self.store.len() as usize > CACHED_BYTES / size_of::<(S, L)>().max(1)
-        {
+        let are_cached = self.store.len() as usize <= CACHED_BYTES / size_of::<(S, L)>().max(1);
+        if self.batch > 1 && !are_cached && !self.store.has_marks(puzzle) {
             for child in &self.children {
                 self.store.prefetch_match(child.key);
             }
