@@ -36,11 +36,13 @@ pub(crate) fn compare(
         ),
     ];
     let informed = [("astar", Algorithm::AStar), ("idastar", Algorithm::IdaStar)];
-    let weighted =
-        (options.weight).map(|weight| ("weighted astar", Algorithm::WeightedAStar(weight)));
+    let weighted = options
+        .weight
+        .map(|weight| ("weighted astar", Algorithm::WeightedAStar(weight)));
     // Programs count on the usual rows, so this one comes only when it is asked for.
-    let two_way =
-        (options.is_bidirectional_astar()).then_some(("bi-astar", Algorithm::BidirectionalAStar));
+    let two_way = options
+        .is_bidirectional_astar()
+        .then_some(("bi-astar", Algorithm::BidirectionalAStar));
     for heuristic in HEURISTICS {
         rows.extend(
             informed

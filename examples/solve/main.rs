@@ -96,7 +96,9 @@ impl Run {
         }
         self.note_out_of_reach(tasks);
         if self.options.compare {
-            return (tasks.iter()).try_for_each(|task| self.compare(&task.board, task.place));
+            return tasks
+                .iter()
+                .try_for_each(|task| self.compare(&task.board, task.place));
         }
         let boards: Vec<_> = tasks.iter().map(|task| task.board.clone()).collect();
         let mut answers = tasks.iter().zip(solver.solve_all(&boards));
@@ -197,7 +199,8 @@ impl Run {
     }
 
     fn remark(&self, place: Place, text: &str) {
-        (self.console).complain(&format!("{}: {text}", self.input.describe(place)));
+        self.console
+            .complain(&format!("{}: {text}", self.input.describe(place)));
     }
 
     fn fail(&mut self, message: &str) {

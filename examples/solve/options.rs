@@ -127,7 +127,7 @@ pub(crate) fn return_freed_memory() {
 
 /// The advice for a board whose shape is unknown.
 pub(crate) fn size_advice(possible: &[Size]) -> String {
-    (possible.first()).map_or(String::new(), |size| {
+    possible.first().map_or(String::new(), |size| {
         format!("; give --size, as in --size {size}")
     })
 }

@@ -105,7 +105,8 @@ impl<'a> Watch<'a> {
 
     /// Whether there is a timeout, and it has passed.
     pub(crate) fn is_late(&self) -> bool {
-        (self.timeout).is_some_and(|timeout| self.elapsed() >= timeout)
+        self.timeout
+            .is_some_and(|timeout| self.elapsed() >= timeout)
     }
 
     /// Checks the timeout, and tells the callback of a search.

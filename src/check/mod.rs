@@ -138,7 +138,8 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
         let mut graph = Graph::default();
         let mut goals = Arena::new();
         let mut edge = Arena::new();
-        (self.seen).add(puzzle, start.clone(), NO_ID, &mut budget.memory)?;
+        self.seen
+            .add(puzzle, start.clone(), NO_ID, &mut budget.memory)?;
         graph.add_state(&mut budget.memory)?;
         let mut id = 0;
         while let Some(state) = self.seen.get(id).cloned() {

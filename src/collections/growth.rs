@@ -183,7 +183,8 @@ impl Table {
     }
 
     /// The size of the next hash table, a power of two. Near the memory limit it is no larger than the
-    /// states that will fit need, nor than fits itself. It may be no larger than this one, which is then filled further.
+    /// states that will fit need, nor than fits itself. If it is no larger than this one, this one is filled
+    /// further.
     fn next_slots(&self, states: Id, memory: &Memory) -> usize {
         let slots = self.finder.words.len();
         if slots == 0 {

@@ -122,7 +122,8 @@ impl Hasher for StateHasher {
         self.mix(number as u64, (number >> 64) as u64);
     }
 
-    #[inline]
+    // Out of line, it makes a BFS over short strings a twelfth slower.
+    #[inline(always)]
     fn write(&mut self, bytes: &[u8]) {
         self.mixed ^= (bytes.len() as u64) << 32;
         match bytes.len() {

@@ -379,7 +379,9 @@ mod tests {
                         _ => Cost::saturating_add(last, change),
                     };
                     let id = priorities.len().try_into().unwrap();
-                    (queue.push(priority, priority / 3, id, &mut budget.memory)).unwrap();
+                    queue
+                        .push(priority, priority / 3, id, &mut budget.memory)
+                        .unwrap();
                     priorities.push(Some(priority));
                     plain.push(Reverse(priority));
                     continue;
@@ -398,5 +400,26 @@ mod tests {
                 assert_eq!(queue.len(), plain.len());
             }
         }
+    }
+
+    /// A step of one unit may not move a long list down whole, nor leave it to the heap.
+    #[test]
+    fn a_long_list_of_high_priorities_moves_down_over_many_steps() {
+        const ITEMS: Id = 10_000;
+        let mut random = Pcg64::seed_from_u64(9);
+        let mut budget = Budget::new(&Limits::NONE);
+        let mut queue = Queue::new(&mut budget.memory).unwrap();
+        for id in 0..ITEMS {
+            let priority = 1 << 40 | Cost::from(random.next_u32());
+            queue.push(priority, 0, id, &mut budget.memory).unwrap();
+        }
+        let mut steps = 1;
+        budget.pause_after(1);
+        while queue.pop(&mut budget).is_pending() {
+            budget.pause_after(1);
+            steps += 1;
+        }
+        assert!(steps * ITEMS_PER_UNIT >= ITEMS as usize, "{steps} steps");
+        assert_eq!(queue.len(), ITEMS as usize - 1);
     }
 }

@@ -262,7 +262,9 @@ fn relaxing<P: Puzzle, H: Heuristic<P> + ?Sized>(
     #[inline(always)]
     move |store, child, from, budget| {
         let child = relax(guide, edges, store, child, from, &mut budget.memory)?;
-        if let Some(ties) = ties {
+        if child.h.is_none()
+            && let Some(ties) = ties
+        {
             rarely();
             if child.is_tie {
                 note_tie(ties, (child.id, child.parent, child.g), &mut budget.memory)?;

@@ -123,7 +123,9 @@ mod tests {
         let mut random = Pcg32::new(N as u64, 0);
         let mut below = |count: usize| random.next_u32() as usize % count;
         let mut rules = Definition::new();
-        let sets: Vec<_> = (sizes.iter().enumerate())
+        let sets: Vec<_> = sizes
+            .iter()
+            .enumerate()
             .map(|(i, &(len, turns))| (rules.set(&i.to_string(), len, turns).unwrap(), len, turns))
             .collect();
         for name in ["A", "B", "C"] {

@@ -73,7 +73,10 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> AnytimeRun<P, H> {
         budget: &mut Budget,
     ) -> Step<()> {
         let run = &mut self.0;
-        while !(run.best_cost()).is_some_and(|cost| is_enough(cost) || cost <= run.lower_bound()) {
+        while !run
+            .best_cost()
+            .is_some_and(|cost| is_enough(cost) || cost <= run.lower_bound())
+        {
             ready!(run.take_turn(task, budget))?;
         }
         Poll::Ready(Ok(()))

@@ -51,6 +51,15 @@ const _: () = {
     error::<tiles::SizeError>();
 };
 
+/// So is this: a walk that has begun can be shared, also where moves cannot be sent.
+const _: () = {
+    const fn shared<T: Sync>() {}
+    #[expect(dead_code, reason = "it only has to compile")]
+    const fn walks<P: fewest::Puzzle<State: Sync, Move: Sync> + Sync>() {
+        shared::<fewest::Distances<P>>();
+    }
+};
+
 #[test]
 fn a_search_is_shared_between_threads() -> Result<(), Box<dyn Error>> {
     let puzzle = SlidingPuzzle::new(&"123804765".parse()?)?;

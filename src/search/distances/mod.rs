@@ -2,7 +2,6 @@
 
 mod ways;
 
-use std::sync::Mutex;
 use std::task::{Poll, ready};
 use std::{fmt, hash::Hash, iter::FusedIterator};
 
@@ -14,7 +13,7 @@ use crate::engine::guide::{Guide, Zero};
 use crate::engine::measure::Measure;
 use crate::engine::{Driver, Engine, Step, Stop, Task};
 use crate::{Cost, Guarantee, Metric, Puzzle, Search, SearchError, Solution, Stats};
-use ways::KnownSteps;
+use ways::Ways;
 
 impl<'a, P: Puzzle> Search<'a, P> {
     /// Each state that the `starts` can reach, with its distance from the nearest of them, nearest
@@ -45,7 +44,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
             puzzle: self.puzzle,
             metric,
             driver: self.driver(Outwards(metric), starts.into_iter().collect()),
-            ways: Mutex::new(KnownSteps::new()),
+            ways: Ways::new(),
             is_done: false,
         }
     }
@@ -104,7 +103,7 @@ pub struct Distances<'a, P: Puzzle> {
     puzzle: &'a P,
     metric: Metric,
     driver: Driver<'a, P, Outwards>,
-    ways: Mutex<KnownSteps<P::Move>>,
+    ways: Ways<P::Move>,
     is_done: bool,
 }
 
@@ -121,10 +120,7 @@ impl<P: Puzzle> Distances<'_, P> {
             .store()
             .find(self.puzzle, &stored_form(self.puzzle, state))?;
         let spare = self.driver.budget.memory.left();
-        let route = match self.ways.try_lock() {
-            Ok(mut known) => known.route_to(task, tree, id, self.metric, spare)?,
-            Err(_) => KnownSteps::new().route_to(task, tree, id, self.metric, 0)?,
-        };
+        let route = self.ways.route_to(task, tree, id, self.metric, spare)?;
         let guarantee = if tree.store().label(id).is_open() {
             Guarantee::Unproved
         } else {
@@ -153,7 +149,7 @@ impl<P: Puzzle> Iterator for Distances<'_, P> {
         }
         // The remembered steps lie in spare memory, which the walk may now need.
         if self.driver.budget.memory.limit() < usize::MAX {
-            self.ways = Mutex::new(KnownSteps::new());
+            self.ways = Ways::new();
         }
         let metric = self.metric;
         let next = self.driver.work(self.puzzle, |wave, task, budget| {

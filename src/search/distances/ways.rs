@@ -1,6 +1,8 @@
 //! The ways to many states of one tree. They share most of their steps, so once more steps have been
 //! asked for than there are states, each step's move is remembered.
 
+use std::sync::Mutex;
+
 use crate::collections::{Id, NO_ID};
 use crate::engine::Task;
 use crate::engine::route::{Route, move_towards};
@@ -9,7 +11,39 @@ use crate::{Cost, Metric, Puzzle};
 
 type TreeOf<P> = Tree<<P as Puzzle>::State, <P as Puzzle>::Move, ()>;
 
-pub(super) struct KnownSteps<M> {
+/// What is remembered, for a walk that threads may share.
+pub(super) struct Ways<M>(Mutex<KnownSteps<M>>);
+
+#[expect(
+    unsafe_code,
+    reason = "a `Mutex` alone would ask that moves be `Send` too"
+)]
+// SAFETY: the lock lets one thread in at a time. It can only copy moves in and out, as it could through a
+// shared reference, which `Sync` allows. A `Copy` type runs no code when it is dropped.
+unsafe impl<M: Copy + Sync> Sync for Ways<M> {}
+
+impl<M: Copy> Ways<M> {
+    pub(super) const fn new() -> Self {
+        Self(Mutex::new(KnownSteps::new()))
+    }
+
+    /// The way to a stored state. What is remembered keeps within `spare` bytes.
+    pub(super) fn route_to<P: Puzzle<Move = M>>(
+        &self,
+        task: Task<P>,
+        tree: &TreeOf<P>,
+        id: Id,
+        metric: Metric,
+        spare: usize,
+    ) -> Option<Route<P>> {
+        match self.0.try_lock() {
+            Ok(mut known) => known.route_to(task, tree, id, metric, spare),
+            Err(_) => Route::through(task, &tree.path_to(id), metric).ok(),
+        }
+    }
+}
+
+struct KnownSteps<M> {
     steps_asked: usize,
     /// The move to each closed state from its parent, with its cost.
     known: Vec<Option<(M, Cost)>>,
@@ -18,7 +52,7 @@ pub(super) struct KnownSteps<M> {
 }
 
 impl<M: Copy> KnownSteps<M> {
-    pub(super) const fn new() -> Self {
+    const fn new() -> Self {
         Self {
             steps_asked: 0,
             known: Vec::new(),
@@ -26,8 +60,7 @@ impl<M: Copy> KnownSteps<M> {
         }
     }
 
-    /// The way to a stored state. What is remembered keeps within `spare` bytes.
-    pub(super) fn route_to<P: Puzzle<Move = M>>(
+    fn route_to<P: Puzzle<Move = M>>(
         &mut self,
         task: Task<P>,
         tree: &TreeOf<P>,

@@ -307,7 +307,9 @@ fn batch_size(
     let cached = moves.map_or(cached, |moves| {
         (LEARNED_CHILDREN / moves.max(1)).clamp(MIN_BATCH, cached)
     });
-    let cached = (iteration.max_batch).map_or(cached, |most| most.clamp(MIN_BATCH, cached));
+    let cached = iteration
+        .max_batch
+        .map_or(cached, |most| most.clamp(MIN_BATCH, cached));
     let repaid = usize::try_from(iteration.last_work / WORK_PER_NODE).unwrap_or(usize::MAX);
     let affordable = (memory.left() / BYTES_PER_NODE).max(1);
     repaid.clamp(MIN_BATCH, cached).min(affordable)

@@ -62,18 +62,28 @@ enum Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-Self::NotEncoded(error) => write!(f, "a state cannot be serialised: {error}"),
-Self::NeedsLength => f.write_str("a state cannot be serialised: a length is not known beforehand, as with `flatten`"),
-Self::NeedsNames => f.write_str("a state cannot be read back from its encoding, which has no names or tags; `untagged` \
-                 and `tag` need those"),
-Self::Misread => f.write_str("a state is not read back as it was written; `skip_serializing_if` and `skip_serializing` \
-                 leave out fields that reading expects"),
-Self::Unequal => f.write_str("a state is read back as one that is not equal to it; a field that `Eq` covers must not be \
-                 left out by `skip`"),
-Self::Unstable => f.write_str("a state's neighbours are encoded differently each time; use a `BTreeSet` or a `BTreeMap` \
-                 in place of a `HashSet` or a `HashMap`, and list the same moves each time"),
-}
+        f.write_str(match self {
+            Self::NotEncoded(error) => return write!(f, "a state cannot be serialised: {error}"),
+            Self::NeedsLength => {
+                "a state cannot be serialised: a length is not known beforehand, as with `flatten`"
+            }
+            Self::NeedsNames => {
+                "a state cannot be read back from its encoding, which has no names or tags; \
+                 `untagged` and `tag` need those"
+            }
+            Self::Misread => {
+                "a state is not read back as it was written; `skip_serializing_if` and \
+                 `skip_serializing` leave out fields that reading expects"
+            }
+            Self::Unequal => {
+                "a state is read back as one that is not equal to it; a field that `Eq` covers \
+                 must not be left out by `skip`"
+            }
+            Self::Unstable => {
+                "a state's neighbours are encoded differently each time; use a `BTreeSet` or a \
+                 `BTreeMap` in place of a `HashSet` or a `HashMap`, and list the same moves each time"
+            }
+        })
     }
 }
 

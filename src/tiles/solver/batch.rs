@@ -71,7 +71,8 @@ impl<'a> Batch<'a> {
         let (terms, threads) = (Terms::new(self.solver), self.solver.threads);
         let count = self.next_window.max(self.leading_look_ups());
         let boards = &self.boards[..count.min(self.boards.len())];
-        (self.window).extend(boards.iter().map(|board| (Job::new(board), None)));
+        self.window
+            .extend(boards.iter().map(|board| (Job::new(board), None)));
         let window = self.window.make_contiguous();
         for &(size, waiting) in &self.waiting.0 {
             if let Some(first) = boards.iter().position(|board| board.size() == size) {

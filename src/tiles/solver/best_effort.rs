@@ -105,7 +105,10 @@ enum End {
 impl<'a> BestEffort<'a> {
     fn new(solver: &'a Solver, board: &'a Board, goal: &'a Board) -> Self {
         let has_node_limit = solver.limits.expanded != u64::MAX;
-        let time = (solver.limits.time).or((!has_node_limit).then_some(DEFAULT_TIME));
+        let time = solver
+            .limits
+            .time
+            .or((!has_node_limit).then_some(DEFAULT_TIME));
         Self {
             solver,
             board,
@@ -158,7 +161,9 @@ impl<'a> BestEffort<'a> {
         let work = work.min(left.expanded / u64::from(WHOLE) * u64::from(share));
         let limits = &Limits {
             expanded: self.exact.stats.expanded.saturating_add(work),
-            time: (left.time).map(|time| self.exact.time.saturating_add(time / WHOLE * share)),
+            time: left
+                .time
+                .map(|time| self.exact.time.saturating_add(time / WHOLE * share)),
             cost: Some(most),
             ..left
         };
@@ -240,7 +245,9 @@ impl<'a> BestEffort<'a> {
     fn is_hopeful(&self) -> bool {
         let (size, left) = (self.board.size(), self.left());
         let threads = self.solver.threads.count();
-        let work = (left.time).map_or(u64::MAX, |time| prices::expansions_in(time, threads));
+        let work = left
+            .time
+            .map_or(u64::MAX, |time| prices::expansions_in(time, threads));
         let doublings = (work.min(left.expanded) / SHORT_WORK).max(1).ilog2();
         size.cells() <= EASY_CELLS
             || self.bound <= MAX_HOPEFUL_BOUND.min(self.random_distance() * 3 / 4)
@@ -264,7 +271,8 @@ impl<'a> BestEffort<'a> {
     }
 
     fn passes(&self) -> usize {
-        (self.time).map_or(REPEATABLE_PASSES, |_| self.solver.threads.count())
+        self.time
+            .map_or(REPEATABLE_PASSES, |_| self.solver.threads.count())
     }
 
     fn widest(&self, scope: Scope) -> usize {
@@ -280,7 +288,9 @@ impl<'a> BestEffort<'a> {
     fn left(&self) -> Limits<'static> {
         Limits {
             expanded: self.solver.limits.expanded - self.stats().expanded,
-            time: (self.time).map(|time| time.saturating_sub(self.watch.elapsed())),
+            time: self
+                .time
+                .map(|time| time.saturating_sub(self.watch.elapsed())),
             memory: Some(self.solver.free_memory()),
             ..self.solver.limits.clone()
         }
@@ -293,7 +303,7 @@ impl<'a> BestEffort<'a> {
             self.stats().expanded.into(),
             self.solver.limits.expanded.into(),
         );
-        let time = (self.time).map_or(Some(0), |time| {
+        let time = self.time.map_or(Some(0), |time| {
             share(self.watch.elapsed().as_nanos(), time.as_nanos())
         });
         let most = nodes

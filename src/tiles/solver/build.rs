@@ -61,7 +61,9 @@ impl Solver {
     }
 
     pub(super) fn is_saved(&self, groups: &Groups) -> bool {
-        (self.folder.as_ref()).is_some_and(|folder| folder.join(groups.file_name()).exists())
+        self.folder
+            .as_ref()
+            .is_some_and(|folder| folder.join(groups.file_name()).exists())
     }
 
     /// Puts a table into the cache. The limits on nodes and cost are for boards, and do not apply.

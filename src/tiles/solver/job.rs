@@ -228,7 +228,10 @@ impl<'a> Job<'a> {
         self.time += watch.elapsed();
         self.has_searched = true;
         if terms.method.schedules_tables() {
-            (cache.contents().schedule).record(stats.expanded, answer.is_ok());
+            cache
+                .contents()
+                .schedule
+                .record(stats.expanded, answer.is_ok());
         }
         match answer.as_ref().err().and_then(limit_of) {
             Some(Limit::Expanded) if work < work_left => None,
@@ -238,7 +241,7 @@ impl<'a> Job<'a> {
     }
 
     fn time_left(&self, terms: &Terms) -> Option<Duration> {
-        (terms.limits.time).map(|time| time.saturating_sub(self.time))
+        terms.limits.time.map(|time| time.saturating_sub(self.time))
     }
 }
 
@@ -258,5 +261,7 @@ pub(super) fn limit_of(error: &SearchError) -> Option<Limit> {
 }
 
 fn stats_of(answer: &Answer) -> Stats {
-    (answer.as_ref()).map_or_else(SearchError::stats, Solution::stats)
+    answer
+        .as_ref()
+        .map_or_else(SearchError::stats, Solution::stats)
 }
