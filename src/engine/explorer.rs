@@ -336,8 +336,8 @@ fn neighbours<const SHOWS_BACK: bool, P: Puzzle, W>(
     )
 }
 
-/// Whether a state is about three numbers at most, and so is made and hashed in registers. An array is
+/// Whether a state is about four numbers at most, and so is made and hashed in registers. A longer array is
 /// written in parts, and reading it whole at once would wait for those.
 const fn fits_registers<S>() -> bool {
-    !needs_drop::<S>() && (size_of::<S>() <= 3 * align_of::<S>() || size_of::<S>() <= 4)
+    !needs_drop::<S>() && size_of::<S>() <= 4 * align_of::<S>()
 }
