@@ -4,11 +4,11 @@ mod common;
 #[path = "../examples/cube/puzzle.rs"]
 #[expect(dead_code, reason = "only the corners are built here")]
 mod cube;
-#[path = "puzzles/hanoi.rs"]
+#[path = "../tests/it/support/puzzles/hanoi.rs"]
 mod hanoi;
-#[path = "puzzles/cube.rs"]
+#[path = "../tests/it/support/puzzles/cube.rs"]
 mod pocket_cube;
-#[path = "puzzles/top_spin.rs"]
+#[path = "../tests/it/support/puzzles/top_spin.rs"]
 mod top_spin;
 
 use std::hint::black_box;

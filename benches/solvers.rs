@@ -1,7 +1,7 @@
 //! The solvers beside A*, each where it should do best or worst. An argument picks some parts.
 
 mod common;
-#[path = "puzzles/heavy_tiles.rs"]
+#[path = "../tests/it/support/puzzles/heavy_tiles.rs"]
 mod heavy_tiles;
 
 use std::time::Instant;

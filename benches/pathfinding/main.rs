@@ -20,7 +20,7 @@ mod chart;
 mod classics;
 #[path = "../common/mod.rs"]
 mod common;
-#[path = "../puzzles/cube.rs"]
+#[path = "../../tests/it/support/puzzles/cube.rs"]
 mod cube;
 mod everyday;
 mod packed_tiles;

@@ -1,0 +1,14 @@
+//! The library, through its public API. The tests share one program, so that each algorithm is
+//! compiled once for a puzzle.
+
+mod api;
+mod check;
+mod distance_tables;
+mod graph;
+mod pattern_tables;
+mod permutation;
+mod pruning;
+mod rank;
+mod search;
+mod support;
+mod tiles;

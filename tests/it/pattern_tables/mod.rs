@@ -1,0 +1,8 @@
+//! Pattern tables for any puzzle, and their combinations.
+
+mod building;
+mod effort;
+mod files;
+mod graph;
+mod heuristics;
+mod sums;

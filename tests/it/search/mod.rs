@@ -1,0 +1,21 @@
+//! The solvers of `Search`, with their limits and options.
+
+mod anytime;
+mod beam;
+mod best_paths;
+mod broken_rules;
+mod cases;
+mod closures;
+mod effort;
+mod endless;
+mod idastar_starts;
+mod large_graphs;
+mod limits;
+mod long_paths;
+mod options;
+mod perimeter;
+mod published;
+mod random;
+mod scale;
+mod storage;
+mod threads;
