@@ -1,103 +1,278 @@
-//! For an example that solves many scrambles: their answers, the timeout and the progress line.
+//! Options, answers, messages, the progress line and the exit code.
 
-use std::fmt::Display;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+use std::{error::Error, fmt::Display, process};
 
-use fewest::Progress;
+use fewest::{Progress, SearchError};
 use indicatif::{HumanCount, ProgressBar};
 
-use crate::common::{self, Result, Status};
-
+/// Answers wait in a buffer for no longer than this, and the progress line changes no more often.
+const PERIOD: Duration = Duration::from_millis(50);
+/// The most bytes of answers that wait: what a pipe takes at once.
+const BUFFER: usize = 1 << 16;
 /// Work that is over sooner shows no progress.
 const PATIENCE: Duration = Duration::from_millis(300);
+/// Searches that are over sooner, of which a file may have millions, never wait for the console.
+const BRIEF: Duration = Duration::from_micros(100);
+/// What a process needs beside its tables and searches, in MiB.
+const OVERHEAD: u64 = 6;
+
+pub(crate) type Result<T, E = Box<dyn Error>> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ConsoleError {
+    #[error("a timeout is a number of seconds above 0")]
+    Timeout,
+    #[error("there is no scramble in the input")]
+    NoScramble,
+    #[error("stdout: {0}")]
+    Stdout(#[source] io::Error),
+}
+
+/// How a run went, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    Solved,
+    Unsolvable,
+    Stopped,
+    BadInput,
+}
+
+impl Status {
+    pub(crate) fn of(error: &(dyn Error + 'static)) -> Self {
+        match error.downcast_ref() {
+            Some(SearchError::Unsolvable { .. }) => Self::Unsolvable,
+            Some(SearchError::Stopped { .. }) => Self::Stopped,
+            _ => Self::BadInput,
+        }
+    }
+}
+
+/// The exit code of a run, whose error goes to stderr.
+pub(crate) fn exit(outcome: Result<Status>) -> process::ExitCode {
+    let status = outcome.unwrap_or_else(|error| {
+        complain(&error);
+        Status::of(&*error)
+    });
+    process::ExitCode::from(match status {
+        Status::Solved => 0,
+        Status::Unsolvable => 1,
+        Status::BadInput => 2,
+        Status::Stopped => 3,
+    })
+}
+
+/// Reads the command line. Unlike `Parser::parse`, this escapes the arguments that an error quotes.
+pub(crate) fn options<T: clap::Parser>() -> T {
+    T::try_parse().unwrap_or_else(|usage| {
+        if !usage.use_stderr() {
+            usage.exit();
+        }
+        for line in usage.to_string().lines() {
+            let _ = writeln!(io::stderr(), "{}", harmless(line));
+        }
+        process::exit(usage.exit_code())
+    })
+}
 
 /// Reads the value of `--timeout`.
-pub(crate) fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+pub(crate) fn seconds(text: &str) -> Result<Duration, ConsoleError> {
     let time = text.parse().ok();
     let time = time.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero())
-        .ok_or("a timeout is a number of seconds above 0")
+        .ok_or(ConsoleError::Timeout)
 }
 
-/// Clones share one progress line.
-#[derive(Clone, Default)]
-pub(crate) struct Console(Arc<Mutex<Option<Work>>>);
+/// The bytes that a solver may take, if the whole process may take `--max-memory`.
+pub(crate) fn solver_bytes(mebibytes: u64) -> usize {
+    let mebibytes = mebibytes.saturating_sub(OVERHEAD).max(1);
+    let bytes = mebibytes.saturating_mul(1 << 20);
+    bytes.try_into().unwrap_or(usize::MAX)
+}
 
-/// The work on one scramble, as a terminal shows it. Dropping it clears the progress line.
-struct Work {
-    line: u64,
-    started: Instant,
+/// Writes to stdout, and says whether anyone still reads it.
+pub(crate) fn print(text: &str) -> Result<bool, ConsoleError> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        Err(error) => Err(ConsoleError::Stdout(error)),
+    }
+}
+
+/// Writes a line to stderr. What it quotes from the user cannot steer a terminal.
+pub(crate) fn complain(message: impl Display) {
+    let message = harmless(&message.to_string());
+    let line = format!("{}: {message}\n", env!("CARGO_CRATE_NAME"));
+    // There is nowhere to report a failure of stderr.
+    let _ = io::stderr().write_all(line.as_bytes());
+}
+
+/// The start of a word of the input, in quotes.
+pub(crate) fn quote(word: &str) -> String {
+    format!("{:?}", word.chars().take(40).collect::<String>())
+}
+
+fn harmless(text: &str) -> String {
+    let escaped = text.chars().map(|c| match c {
+        '\\' | '"' | '\'' => c.to_string(),
+        _ => c.escape_debug().to_string(),
+    });
+    escaped.collect()
+}
+
+/// Keeps stdout, stderr and the progress line out of each other's way. Clones share them.
+#[derive(Clone, Default)]
+pub(crate) struct Console(Arc<Mutex<Screen>>);
+
+struct Screen {
+    answers: String,
+    /// The positions answered so far.
+    done: u64,
+    /// Whether stdout still has a reader, or why it failed.
+    is_read: Result<bool, ConsoleError>,
+    shows_progress: bool,
     bar: Option<ProgressBar>,
+    busy_since: Instant,
+    last_flush: Instant,
 }
 
 impl Console {
     /// Prints a line for each scramble that `next` gives with its line's number: the number of moves
-    /// and the moves that `solve` names, or `unsolvable`, or `stopped`.
+    /// and the moves that `solve` names, or `unsolvable`, or `stopped`. Input without any scramble is
+    /// an error.
     pub(crate) fn answer_all<S>(
         &self,
         mut next: impl FnMut() -> Result<Option<(u64, S)>>,
         mut solve: impl FnMut(S) -> Result<Vec<String>>,
     ) -> Result<Status> {
-        let mut worst = Status::Solved;
+        let mut worst = None;
         while let Some((line, scramble)) = next()? {
-            *self.work() = io::stderr().is_terminal().then(|| Work {
-                line,
-                started: Instant::now(),
-                bar: None,
-            });
-            let answer = solve(scramble);
-            *self.work() = None;
-            let text = match answer {
-                Ok(moves) => [vec![moves.len().to_string()], moves].concat().join(" "),
+            self.begin_work();
+            let (status, text) = match solve(scramble) {
+                Ok(moves) => {
+                    let words = [vec![moves.len().to_string()], moves].concat();
+                    (Status::Solved, words.join(" "))
+                }
                 Err(error) => {
                     self.complain(format_args!("line {line}: {error}"));
-                    let (status, text) = match Status::of(&*error) {
-                        Status::Unsolvable => (Status::Unsolvable, "unsolvable"),
-                        _ => (Status::Stopped, "stopped"),
-                    };
-                    worst = worst.max(status);
-                    text.to_owned()
+                    match Status::of(&*error) {
+                        Status::Unsolvable => (Status::Unsolvable, "unsolvable".to_owned()),
+                        _ => (Status::Stopped, "stopped".to_owned()),
+                    }
                 }
             };
-            if !common::print(&(text + "\n"))? {
+            worst = worst.max(Some(status));
+            let _ = self.print(&(text + "\n"), 1);
+            if !self.end_work()? {
                 break;
             }
         }
-        Ok(worst)
+        Ok(worst.ok_or(ConsoleError::NoScramble)?)
     }
 
-    /// A search's progress callback.
-    pub(crate) fn show(&self, progress: &Progress) -> ControlFlow<()> {
-        if let Some(work) = &mut *self.work()
-            && work.started.elapsed() > PATIENCE
-        {
-            let bar = work.bar.get_or_insert_with(ProgressBar::new_spinner);
-            bar.set_message(format!("line {}: {}", work.line, describe(progress)));
-            bar.inc(1);
-        }
-        ControlFlow::Continue(())
+    /// Prints text soon, and adds `positions` to those done. Breaks if stdout takes no more.
+    pub(crate) fn print(&self, text: &str, positions: u64) -> ControlFlow<()> {
+        let mut screen = self.screen();
+        screen.answers.push_str(text);
+        screen.done += positions;
+        screen.refresh(String::new)
     }
 
-    /// Writes a line to stderr, above the progress line.
+    /// Writes a line to stderr, after the answers so far.
     pub(crate) fn complain(&self, message: impl Display) {
-        match self.work().as_ref().and_then(|work| work.bar.as_ref()) {
-            Some(bar) => bar.suspend(|| common::complain(message)),
-            None => common::complain(message),
+        let mut screen = self.screen();
+        screen.flush();
+        screen.above_bar(|| complain(message));
+    }
+
+    /// A search's progress callback. Breaks if stdout takes no more.
+    pub(crate) fn show(&self, progress: &Progress) -> ControlFlow<()> {
+        if progress.elapsed() < BRIEF {
+            return ControlFlow::Continue(());
+        }
+        self.screen().refresh(|| {
+            if let Some(share) = progress.built() {
+                return format!(", building tables, {:.0}%", 100.0 * share);
+            }
+            let nodes = u128::from(progress.stats().expanded());
+            let rate = nodes * 1_000_000 / progress.elapsed().as_micros();
+            let rate = HumanCount(rate.try_into().unwrap_or(u64::MAX));
+            format!(", trying {} moves, {rate} nodes/s", progress.bound())
+        })
+    }
+
+    /// Notes that input has come. Time spent waiting for it does not count as work.
+    pub(crate) fn begin_work(&self) {
+        let mut screen = self.screen();
+        if screen.last_flush.elapsed() > PERIOD {
+            screen.busy_since = Instant::now();
         }
     }
 
-    fn work(&self) -> MutexGuard<'_, Option<Work>> {
+    /// Puts out everything and clears the progress line, before waiting for input or leaving. Says
+    /// whether anyone still reads stdout.
+    pub(crate) fn end_work(&self) -> Result<bool, ConsoleError> {
+        let mut screen = self.screen();
+        if let Some(bar) = screen.bar.take() {
+            bar.finish_and_clear();
+        }
+        screen.flush();
+        match screen.is_read {
+            Ok(is_read) => Ok(is_read),
+            Err(_) => std::mem::replace(&mut screen.is_read, Ok(false)),
+        }
+    }
+
+    fn screen(&self) -> MutexGuard<'_, Screen> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn describe(progress: &Progress) -> String {
-    if let Some(share) = progress.built() {
-        return format!("building a table, {:.0}%", 100.0 * share);
+impl Default for Screen {
+    fn default() -> Self {
+        Self {
+            answers: String::new(),
+            done: 0,
+            is_read: Ok(true),
+            shows_progress: io::stderr().is_terminal(),
+            bar: None,
+            busy_since: Instant::now(),
+            last_flush: Instant::now(),
+        }
     }
-    let nodes = HumanCount(progress.stats().generated());
-    format!("trying {} moves, {nodes} nodes", progress.bound())
+}
+
+impl Screen {
+    fn above_bar<T>(&self, write: impl FnOnce() -> T) -> T {
+        match &self.bar {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+
+    fn flush(&mut self) {
+        if !self.answers.is_empty() && matches!(self.is_read, Ok(true)) {
+            self.is_read = self.above_bar(|| print(&self.answers));
+        }
+        self.answers.clear();
+        self.last_flush = Instant::now();
+    }
+
+    fn refresh(&mut self, detail: impl FnOnce() -> String) -> ControlFlow<()> {
+        if self.last_flush.elapsed() >= PERIOD || self.answers.len() >= BUFFER {
+            self.flush();
+            if self.shows_progress && self.busy_since.elapsed() >= PATIENCE {
+                let bar = self.bar.get_or_insert_with(ProgressBar::new_spinner);
+                bar.set_message(format!("{} done{}", HumanCount(self.done), detail()));
+                bar.tick();
+            }
+        }
+        match self.is_read {
+            Ok(true) => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        }
+    }
 }

@@ -8,28 +8,20 @@
 
 #[path = "../common/mod.rs"]
 mod common;
-#[path = "../common/console.rs"]
-mod console;
 mod notation;
 mod puzzle;
-#[path = "../common/remarks.rs"]
-mod remarks;
 mod scrambles;
 mod tables;
 mod turns;
-mod watch;
 
 use std::{io, path::PathBuf, process::ExitCode, time::Duration};
 
-use clap::Parser;
 use fewest::{Limit, Puzzle, Search, SearchError, Solution};
 
-use common::{Result, Status};
-use console::Console;
+use common::console::{self, Console, Result, Status};
 use puzzle::{Cube, Turn};
 use scrambles::Scrambles;
-use tables::Tables;
-use watch::Watch;
+use tables::{Tables, Watch};
 
 /// The expansions to try with the small tables. Building the large ones takes 20 times as long.
 const SHORT_SEARCH: u64 = 250_000;
@@ -40,7 +32,7 @@ const PRUNED_LENGTH: usize = 2;
 ///
 /// A scramble may have wide turns (Rw or r), slice turns (M, E, S), rotations (x, y, z) and
 /// brackets, as in (R U)3, [R, U] and [R: U]. The answer is for the cube as the scramble leaves it.
-#[derive(Parser)]
+#[derive(clap::Parser)]
 #[command(name = "cube", version, after_help = EXIT_CODES)]
 struct Options {
     /// Keeps the pattern tables in this folder
@@ -56,7 +48,7 @@ const EXIT_CODES: &str =
     "Exit codes: 2 for bad input, else 3 if a limit stopped a scramble, else 0.";
 
 fn main() -> ExitCode {
-    common::exit(run(&Options::parse()))
+    console::exit(run(&console::options()))
 }
 
 fn run(options: &Options) -> Result<Status> {

@@ -1,8 +1,7 @@
 //! One scramble in the usual notation: `R U2 F'`, `Rw` or `r`, `M`, `x`, `(R U)3`, the commutator
 //! `[R, U]` and the conjugate `[R: U]`.
 
-use crate::common::quote;
-use crate::remarks::is_gap;
+use crate::common::{console::quote, remarks::is_gap};
 use crate::turns::{FACES, LayerTurn};
 
 /// Each opening bracket with its closing one. A spreadsheet's quotes count too.
@@ -10,21 +9,49 @@ const BRACKETS: [(char, char); 4] = [('(', ')'), ('[', ']'), ('{', '}'), ('"', '
 /// Nested brackets multiply, so a short line can stand for any number of turns.
 const MAX_TURNS: usize = 100_000;
 
-/// The text from the place of a fault on, and what is wrong there.
-type Fault<'a> = (&'a str, String);
+#[derive(Debug, thiserror::Error)]
+#[error("column {column}: {} {fault}", quote(word))]
+pub(crate) struct NotationError {
+    column: usize,
+    word: String,
+    fault: Fault,
+}
+
+/// What is wrong with a word.
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error("is no turn; write U, R, F, D, L, B, Rw, M, E, S, x, y or z, alone or with 2 or '")]
+    NoTurn,
+    #[error("opens a bracket that is not closed")]
+    Unclosed,
+    #[error("closes a bracket that is not open")]
+    Unopened,
+    #[error("begins a third part; write [A, B] or [A: B]")]
+    ThirdPart,
+    #[error("ends what may be a rotation; write x, y or z, or no brackets")]
+    WideOrRotation,
+    #[error("has an x after it that may mean times; write (R U)2 to repeat")]
+    TimesOrRotation,
+    #[error("makes more than the limit of {MAX_TURNS} turns")]
+    TooLong,
+}
 
 /// Turns may stand apart or together, as in `RU2F'`.
-pub(crate) fn parse(scramble: &str) -> Result<Vec<LayerTurn>, String> {
+pub(crate) fn parse(scramble: &str) -> Result<Vec<LayerTurn>, NotationError> {
     let mut parser = Parser {
         scramble,
         rest: scramble,
         turns: Vec::new(),
         groups: Vec::new(),
     };
-    parser.read_all().map_err(|(rest, cause)| {
+    parser.read_all().map_err(|(rest, fault)| {
         let column = scramble.chars().count() - rest.chars().count() + 1;
         let word = rest.split(char::is_whitespace).next().unwrap_or_default();
-        format!("column {column}: {} {cause}", quote(word))
+        NotationError {
+            column,
+            word: word.to_owned(),
+            fault,
+        }
     })?;
     Ok(parser.turns)
 }
@@ -48,19 +75,20 @@ struct Group<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn read_all(&mut self) -> Result<(), Fault<'a>> {
+    /// A fault comes with the text from its place on.
+    fn read_all(&mut self) -> Result<(), (&'a str, Fault)> {
         while let Some(character) = self.rest.chars().next() {
             let text = self.rest;
-            self.read(character).map_err(|cause| (text, cause))?;
+            self.read(character).map_err(|fault| (text, fault))?;
         }
         match self.groups.pop() {
-            Some(group) => Err((group.text, "opens a bracket that is not closed".to_owned())),
+            Some(group) => Err((group.text, Fault::Unclosed)),
             None => Ok(()),
         }
     }
 
     /// Reads the turn or the mark that begins with `character`.
-    fn read(&mut self, character: char) -> Result<(), String> {
+    fn read(&mut self, character: char) -> Result<(), Fault> {
         let text = self.rest;
         self.rest = &text[character.len_utf8()..];
         if let Some(group) = self.groups.pop_if(|group| group.closer == character) {
@@ -83,16 +111,14 @@ impl<'a> Parser<'a> {
                     .replace((character, self.turns.len()))
                     .is_some()
                 {
-                    return Err("begins a third part; write [A, B] or [A: B]".to_owned());
+                    return Err(Fault::ThirdPart);
                 }
             }
-            (')' | ']' | '}', ..) => return Err("closes a bracket that is not open".to_owned()),
+            (')' | ']' | '}', ..) => return Err(Fault::Unopened),
             _ if is_gap(character) => {}
             _ => {
                 let turn = self.turn(character);
-                self.turns.push(turn.ok_or(
-                    "is no turn; write U, R, F, D, L, B, Rw, M, E, S, x, y or z, alone or with 2 or '",
-                )?);
+                self.turns.push(turn.ok_or(Fault::NoTurn)?);
             }
         }
         Ok(())
@@ -120,12 +146,12 @@ impl<'a> Parser<'a> {
     }
 
     /// Replaces the turns in a pair of brackets by those that the brackets and their suffix mean.
-    fn close(&mut self, group: &Group) -> Result<(), String> {
+    fn close(&mut self, group: &Group) -> Result<(), Fault> {
         let inside = group.text[1..group.text.len() - self.rest.len() - 1].trim();
         let is_lone_wide =
             inside.starts_with(char::is_lowercase) && !inside.starts_with(['x', 'y', 'z']);
         if group.closer == ']' && is_lone_wide && self.turns.len() == group.first + 1 {
-            return Err("ends what may be a rotation; write x, y or z, or no brackets".to_owned());
+            return Err(Fault::WideOrRotation);
         }
         // `x2` is a rotation only where it stands alone, with something after it to rotate.
         let after = self.rest.trim_start();
@@ -135,7 +161,7 @@ impl<'a> Parser<'a> {
                 .is_some_and(|rest| rest.contains(char::is_alphabetic));
         let times = after.strip_prefix(['x', 'X']);
         if times.is_some_and(|rest| rest.starts_with(char::is_numeric)) && !is_rotation {
-            return Err("has an x after it that may mean times; write (R U)2 to repeat".to_owned());
+            return Err(Fault::TimesOrRotation);
         }
 
         let mut turns = self.turns.split_off(group.first);
@@ -153,7 +179,7 @@ impl<'a> Parser<'a> {
         }
         let (count, is_inverse) = self.suffix();
         if turns.len().saturating_mul(count) > MAX_TURNS.saturating_sub(self.turns.len()) {
-            return Err(format!("makes more than the limit of {MAX_TURNS} turns"));
+            return Err(Fault::TooLong);
         }
         let turns = if is_inverse { inverse(&turns) } else { turns };
         self.turns.extend(turns.repeat(count));

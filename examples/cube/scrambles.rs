@@ -3,17 +3,31 @@
 use std::collections::{HashMap, HashSet};
 use std::io::BufRead;
 
-use crate::common::{Result, complain, lines::Lines};
-use crate::notation;
+use crate::common::console::{Result, complain};
+use crate::common::lines::Lines;
+use crate::common::remarks::{self, LengthError, is_gap};
+use crate::notation::{self, NotationError};
 use crate::puzzle::Turn;
-use crate::remarks::{self, is_gap};
-use crate::turns::{FACES, face_turns};
+use crate::turns::{self, FACES, face_turns};
 
 const STICKERS: usize = 54;
 /// Where the centres stand among stickers that are listed face by face, and in an unfolded cube.
 const CENTRES: [[usize; 6]; 2] = [[4, 13, 22, 31, 40, 49], [4, 22, 25, 28, 31, 49]];
 /// The shortest list of pieces is that of the corners.
 const CORNERS: usize = 8;
+
+/// What is wrong with the line of this number.
+#[derive(Debug, thiserror::Error)]
+enum ScrambleError {
+    #[error("line {0}: this lists pieces, not turns; give the turns that mixed the cube")]
+    Pieces(u64),
+    #[error("line {0}: this lists stickers, not turns; give the turns that mixed the cube")]
+    Stickers(u64),
+    #[error("line {0}: {1}")]
+    Length(u64, #[source] LengthError),
+    #[error("line {0}, {1}")]
+    Notation(u64, #[source] NotationError),
+}
 
 pub(crate) struct Scrambles<R> {
     lines: Lines<R>,
@@ -33,16 +47,22 @@ impl<R: BufRead> Scrambles<R> {
     pub(crate) fn next(&mut self) -> Result<Option<(u64, Vec<Turn>)>> {
         while let Some(line) = self.lines.next()? {
             let number = self.lines.number;
-            let scramble = &remarks::strip(&line);
+            let lengths = |text: &str| Some(turns::lengths(&notation::parse(text).ok()?));
+            let scramble = &remarks::without_length(&remarks::strip(&line), lengths)
+                .map_err(|error| ScrambleError::Length(number, error))?;
             let words = scramble.split(|c| is_gap(c) || "()[]{}\"/|".contains(c));
             let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
             if are_pieces(&words, scramble.contains(['(', '['])) {
-                return Err(no_turns(number, "pieces").into());
+                return Err(ScrambleError::Pieces(number).into());
             } else if self.are_stickers(&words) {
-                return Err(no_turns(number, "stickers").into());
+                return Err(ScrambleError::Stickers(number).into());
             }
-            let turns =
-                notation::parse(scramble).map_err(|error| format!("line {number}, {error}"))?;
+            let turns = match notation::parse(scramble) {
+                Ok(turns) => turns,
+                // A number before it makes the line a scramble.
+                Err(_) if remarks::is_title(&line, is_turns) => continue,
+                Err(error) => return Err(ScrambleError::Notation(number, error).into()),
+            };
             if scramble.contains(['u', 'r', 'f', 'd', 'l', 'b'])
                 && !scramble.contains(char::is_uppercase)
             {
@@ -78,8 +98,8 @@ impl<R: BufRead> Scrambles<R> {
     }
 }
 
-fn no_turns(line: u64, what: &str) -> String {
-    format!("line {line}: this lists {what}, not turns; give the turns that mixed the cube")
+fn is_turns(word: &str) -> bool {
+    notation::parse(&remarks::strip(word)).is_ok_and(|turns| !turns.is_empty())
 }
 
 /// Whether there are six different letters, and nine of each give or take `slack`.

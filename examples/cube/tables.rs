@@ -1,14 +1,41 @@
-//! The cube's pattern tables.
+//! The cube's pattern tables, and the time that a scramble has for them and for its search.
 
+use std::time::{Duration, Instant};
 use std::{fs, io::ErrorKind, path::Path};
 
 use fewest::pattern::{Max, PatternTable};
 use fewest::rank::Digits;
-use fewest::{Cost, FileError, Heuristic, Search};
+use fewest::{Cost, FileError, Heuristic, Puzzle, Search};
 
-use crate::common::Result;
+use crate::common::console::{Console, Result};
 use crate::puzzle::{CORNERS, Cube, FLIPS, Position, SLICE, TWISTS};
-use crate::watch::Watch;
+
+/// One timeout and one progress line for all the searches that a scramble needs.
+pub(crate) struct Watch<'a> {
+    console: &'a Console,
+    started: Instant,
+    timeout: Option<Duration>,
+}
+
+impl<'a> Watch<'a> {
+    pub(crate) fn new(console: &'a Console, timeout: Option<Duration>) -> Self {
+        Self {
+            console,
+            started: Instant::now(),
+            timeout,
+        }
+    }
+
+    /// Gives a search the time that is left, and shows its progress.
+    pub(crate) fn over<P: Puzzle>(&self, search: Search<'a, P>) -> Search<'a, P> {
+        let console = self.console;
+        let search = search.on_progress(move |progress| console.show(progress));
+        match self.timeout {
+            Some(timeout) => search.timeout(timeout.saturating_sub(self.started.elapsed())),
+            None => search,
+        }
+    }
+}
 
 pub(crate) struct Tables<'a> {
     pub cube: &'a Cube,

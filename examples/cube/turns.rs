@@ -45,6 +45,23 @@ pub(crate) fn face_turns(turns: &[LayerTurn]) -> Vec<Turn> {
     backwards.into_iter().rev().collect()
 }
 
+/// The length of `turns` in each usual metric: as written, and without rotations in slice turns and
+/// face turns, where a half turn counts as one or as two.
+pub(crate) fn lengths(turns: &[LayerTurn]) -> Vec<usize> {
+    let is_rotation = |turn: &LayerTurn| !turn.quarters.contains(&0);
+    let layers = || turns.iter().filter(|turn| !is_rotation(turn));
+    let half_layers = layers().filter(|turn| turn.quarters.contains(&2));
+    let faces = face_turns(turns);
+    let half_faces = faces.iter().filter(|&turn| turn / 6 == 1);
+    vec![
+        turns.len(),
+        layers().count(),
+        layers().count() + half_layers.count(),
+        faces.len(),
+        faces.len() + half_faces.count(),
+    ]
+}
+
 pub(crate) fn name(turn: Turn) -> String {
     let (quarters, face) = (usize::from(turn / 6), usize::from(turn % 6));
     FACES[face..=face].to_owned() + ["", "2", "'"][quarters]

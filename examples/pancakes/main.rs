@@ -11,30 +11,33 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod puzzle;
-#[path = "../common/single.rs"]
-mod single;
 mod sizes;
 
 use std::{fmt::Write, process::ExitCode};
 
 use fewest::Search;
+
+use common::console::{self, Result, Status};
 use puzzle::Pancakes;
 
 fn main() -> ExitCode {
-    single::run(|input| {
-        let mut sizes = sizes::parse(input)?;
-        let (pancakes, start) = Pancakes::with_sizes(&sizes);
-        let solution = Search::new(&pancakes).idastar(&start, &puzzle::gaps)?;
+    console::exit(run())
+}
 
-        sizes.sort_by(f64::total_cmp);
-        let size = |&rank: &u8| sizes[usize::from(rank) - 1].to_string();
+fn run() -> Result<Status> {
+    let mut sizes = sizes::parse(&common::lines::position()?)?;
+    let (pancakes, start) = Pancakes::with_sizes(&sizes);
+    let solution = Search::new(&pancakes).idastar(&start, &puzzle::gaps)?;
 
-        let mut text = format!("{}\n", solution.cost());
-        let stacks = solution.states(&pancakes, &start).skip(1);
-        for (count, stack) in solution.moves().iter().zip(stacks) {
-            let stack: Vec<_> = stack[..sizes.len()].iter().map(size).collect();
-            writeln!(text, "flip {count}: {}", stack.join(" "))?;
-        }
-        Ok(text)
-    })
+    sizes.sort_by(f64::total_cmp);
+    let size = |&rank: &u8| sizes[usize::from(rank) - 1].to_string();
+
+    let mut text = format!("{}\n", solution.cost());
+    let stacks = solution.states(&pancakes, &start).skip(1);
+    for (count, stack) in solution.moves().iter().zip(stacks) {
+        let stack: Vec<_> = stack[..sizes.len()].iter().map(size).collect();
+        writeln!(text, "flip {count}: {}", stack.join(" "))?;
+    }
+    console::print(&text)?;
+    Ok(Status::Solved)
 }

@@ -1,6 +1,6 @@
 //! Reads a board, and finds its red car.
 
-use crate::common::quote;
+use crate::common::console::quote;
 use crate::puzzle::{CELLS, SIDE};
 
 const WIDTH: usize = SIDE as usize;
@@ -8,6 +8,33 @@ const WIDTH: usize = SIDE as usize;
 const EXIT_ROW: usize = 2;
 /// What marks an empty cell, beside `o`.
 const EMPTY: [char; 3] = ['.', '-', '_'];
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BoardError {
+    #[error("{found:?} in row {row}, column {column} is not a letter, '.' or '-'")]
+    Stray {
+        found: char,
+        row: usize,
+        column: usize,
+    },
+    #[error(
+        "the board has {count} cells instead of {CELLS}; line {line}, {}, is not made of rows of {SIDE}",
+        quote(text)
+    )]
+    Ragged {
+        count: usize,
+        line: usize,
+        text: String,
+    },
+    #[error("the board has {0} cells instead of {CELLS}")]
+    TooFew(usize),
+    #[error("the board has {0} cells instead of {CELLS}; put # before any title")]
+    TooMany(usize),
+    #[error("the red car may be {0} or {1}; call it X, and the other neither A nor R")]
+    TwoRedCars(char, char),
+    #[error("xx may be walls or the red car; write the vehicles in capitals")]
+    WallsOrCar,
+}
 
 pub(crate) struct Board {
     /// As `RushHour::new` takes them.
@@ -17,7 +44,7 @@ pub(crate) struct Board {
     pub doubt: Option<&'static str>,
 }
 
-pub(crate) fn parse(text: &str) -> Result<Board, String> {
+pub(crate) fn parse(text: &str) -> Result<Board, BoardError> {
     let marks = marks(text)?;
     // In a board of small letters that has its own mark for an empty cell, `o` is the truck O.
     let has_truck_o = !marks.contains(char::is_uppercase) && marks.contains(EMPTY);
@@ -32,37 +59,39 @@ pub(crate) fn parse(text: &str) -> Result<Board, String> {
     let mut cells: String = marks.chars().map(cell).collect();
 
     let exit_row = &cells[EXIT_ROW * WIDTH..][..WIDTH];
-    let is_car_x = exit_row.contains("xx") && cells.matches('x').count() == 2;
-    let doubt = if is_car_x && cars_along(exit_row).is_empty() && !cells.contains('X') {
+    let may_be_car_x =
+        exit_row.contains("xx") && cells.matches('x').count() == 2 && !cells.contains('X');
+    let has_capitals = marks.contains(char::is_uppercase);
+    let mut doubt = None;
+    if may_be_car_x && cars_along(exit_row).is_empty() {
         cells = cells.replace('x', "X");
-        marks
-            .contains(char::is_uppercase)
-            .then_some("xx may be walls")
-    } else {
-        None
-    };
-    let (red, other_doubt) = red_car(&cells);
+        doubt = has_capitals.then_some("xx may be walls");
+    } else if may_be_car_x && !has_capitals {
+        return Err(BoardError::WallsOrCar);
+    }
+    let (red, other_doubt) = red_car(&cells)?;
     let doubt = doubt.or(other_doubt);
     Ok(Board { cells, red, doubt })
 }
 
-/// The red car is the one along the exit row. Where that leaves none or several, it is `A` or `X`,
-/// as most sources call it, and then the one nearer the exit.
-fn red_car(cells: &str) -> (char, Option<&'static str>) {
-    let rows = (0..WIDTH).map(|row| cars_along(&cells[row * WIDTH..][..WIDTH]));
-    let rows: Vec<_> = rows.collect();
-    let is_named = |car: &char| matches!(car, 'A' | 'X');
-    let named: Vec<_> = rows[EXIT_ROW].iter().copied().filter(is_named).collect();
-    let elsewhere = rows.iter().flatten().copied().filter(is_named).min();
-    match (&named[..], &rows[EXIT_ROW][..]) {
-        (&[car], _) => (car, None),
-        (&[.., car], _) => (car, Some("both A and X lie in the third row")),
-        (_, &[car]) => (car, None),
-        (_, &[.., car]) if elsewhere.is_none() => (car, Some("several cars lie in the third row")),
-        _ => (
-            elsewhere.unwrap_or('A'),
-            Some("neither A nor X lies in the third row"),
-        ),
+/// The red car is the one along the exit row. Where that leaves none or several, only its name can
+/// tell: sources call it `A`, `X` or `R`.
+fn red_car(cells: &str) -> Result<(char, Option<&'static str>), BoardError> {
+    let along = |row: usize| cars_along(&cells[row * WIDTH..][..WIDTH]);
+    let at_exit = along(EXIT_ROW);
+    let doubt = at_exit.is_empty().then_some("no car lies in the third row");
+    let cars = match doubt {
+        None => at_exit,
+        Some(_) => (0..WIDTH).flat_map(along).collect(),
+    };
+    // In the game itself, `R` is a truck.
+    let is_named =
+        |&car: &char| "AX".contains(car) || car == 'R' && cells.matches(car).count() == 2;
+    let named: Vec<_> = cars.iter().copied().filter(is_named).collect();
+    match (&named[..], &cars[..], doubt) {
+        (&[car], ..) | (_, &[car], None) => Ok((car, doubt)),
+        (&[a, b, ..], ..) | (_, &[a, b, ..], None) => Err(BoardError::TwoRedCars(a, b)),
+        _ => Ok(('A', doubt)),
     }
 }
 
@@ -74,7 +103,7 @@ fn cars_along(row: &str) -> Vec<char> {
 }
 
 /// The 36 cells, without the counts of moves and states around a line of a database.
-fn marks(text: &str) -> Result<String, String> {
+fn marks(text: &str) -> Result<String, BoardError> {
     let is_separator = |c: char| c.is_whitespace() || "/,;\"".contains(c);
     let mut words: Vec<_> = text.split(is_separator).collect();
     if words.iter().any(|word| word.len() == CELLS) {
@@ -86,27 +115,20 @@ fn marks(text: &str) -> Result<String, String> {
     if let Some((cell, found)) = marks.char_indices().find(|(_, c)| is_stray(c)) {
         let row = cell / WIDTH + 1;
         let column = cell % WIDTH + 1;
-        return Err(format!(
-            "{found:?} in row {row}, column {column} is not a letter, '.' or '-'"
-        ));
+        return Err(BoardError::Stray { found, row, column });
     }
     if count == CELLS {
         return Ok(marks);
     }
     let is_ragged = |line: &str| line.matches(|c| !is_separator(c)).count() % WIDTH != 0;
     let ragged = text.lines().zip(1..).find(|(line, _)| is_ragged(line));
-    let advice = if count > CELLS {
-        "; put # before any title"
-    } else {
-        ""
-    };
-    let place = ragged.map_or(advice.to_owned(), |(line, number)| {
-        format!(
-            "; line {number}, {}, is not made of rows of {SIDE}",
-            quote(line)
-        )
-    });
-    Err(format!(
-        "the board has {count} cells instead of {CELLS}{place}"
-    ))
+    Err(match ragged {
+        Some((text, line)) => BoardError::Ragged {
+            count,
+            line,
+            text: text.to_owned(),
+        },
+        None if count < CELLS => BoardError::TooFew(count),
+        None => BoardError::TooMany(count),
+    })
 }

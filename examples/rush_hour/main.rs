@@ -12,12 +12,12 @@ mod board;
 #[path = "../common/mod.rs"]
 mod common;
 mod puzzle;
-#[path = "../common/single.rs"]
-mod single;
 
 use std::{fmt::Write, process::ExitCode};
 
 use fewest::Search;
+
+use common::console::{self, Result, Status};
 use puzzle::{Lane, Places, RushHour, SIDE};
 
 /// The board, with the vehicle that `moved` in brackets.
@@ -41,31 +41,34 @@ fn draw(puzzle: &RushHour, places: Places, moved: Option<usize>) -> String {
 }
 
 fn main() -> ExitCode {
-    single::run(|input| {
-        let board = board::parse(input)?;
-        let (puzzle, start) = RushHour::new(&board.cells, board.red)?;
-        if let Some(doubt) = board.doubt {
-            common::complain(format_args!(
-                "{doubt}; taking {} for the red car",
-                board.red
-            ));
-        }
-        let solution = Search::new(&puzzle).bfs(&start)?;
+    console::exit(run())
+}
 
-        let mut text = format!("{}\n\n{}", solution.cost(), draw(&puzzle, start, None));
-        let states: Vec<_> = solution.states(&puzzle, &start).collect();
-        for ((slide, pair), number) in solution.moves().iter().zip(states.windows(2)).zip(1..) {
-            let index = usize::from(slide.vehicle);
-            let (vehicle, from) = (&puzzle.vehicles[index], pair[0][index]);
-            let way = match (vehicle.lane, slide.to < from) {
-                (Lane::Row(_), true) => "left",
-                (Lane::Row(_), false) => "right",
-                (Lane::Column(_), true) => "up",
-                (Lane::Column(_), false) => "down",
-            };
-            let (cells, board) = (from.abs_diff(slide.to), draw(&puzzle, pair[1], Some(index)));
-            write!(text, "\n{number}. {} {way} {cells}\n{board}", vehicle.name)?;
-        }
-        Ok(text)
-    })
+fn run() -> Result<Status> {
+    let board = board::parse(&common::lines::position()?)?;
+    let (puzzle, start) = RushHour::new(&board.cells, board.red)?;
+    if let Some(doubt) = board.doubt {
+        console::complain(format_args!(
+            "{doubt}; taking {} for the red car",
+            board.red
+        ));
+    }
+    let solution = Search::new(&puzzle).bfs(&start)?;
+
+    let mut text = format!("{}\n\n{}", solution.cost(), draw(&puzzle, start, None));
+    let states: Vec<_> = solution.states(&puzzle, &start).collect();
+    for ((slide, pair), number) in solution.moves().iter().zip(states.windows(2)).zip(1..) {
+        let index = usize::from(slide.vehicle);
+        let (vehicle, from) = (&puzzle.vehicles[index], pair[0][index]);
+        let way = match (vehicle.lane, slide.to < from) {
+            (Lane::Row(_), true) => "left",
+            (Lane::Row(_), false) => "right",
+            (Lane::Column(_), true) => "up",
+            (Lane::Column(_), false) => "down",
+        };
+        let (cells, board) = (from.abs_diff(slide.to), draw(&puzzle, pair[1], Some(index)));
+        write!(text, "\n{number}. {} {way} {cells}\n{board}", vehicle.name)?;
+    }
+    console::print(&text)?;
+    Ok(Status::Solved)
 }

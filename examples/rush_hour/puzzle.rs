@@ -36,6 +36,18 @@ pub(crate) struct RushHour {
     pub walls: Taken,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum VehicleError {
+    #[error(
+        "vehicle {name} at row {row}, column {column} is not a straight line of two or more cells"
+    )]
+    Shape { name: char, row: u8, column: u8 },
+    #[error("vehicle {0} is past the limit of {MAX_VEHICLES}")]
+    TooMany(char),
+    #[error("the board needs a car along the third row, or a red car {0} along another")]
+    NoRedCar(char),
+}
+
 /// A slide of any length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Slide {
@@ -95,7 +107,7 @@ impl Vehicle {
     }
 
     /// The vehicle that `name` marks on the board, and its place.
-    fn find(name: char, board: &[char]) -> Result<(Self, u8), String> {
+    fn find(name: char, board: &[char]) -> Result<(Self, u8), VehicleError> {
         let cells = (0..)
             .zip(board)
             .filter_map(|(cell, &mark)| (mark == name).then_some(cell));
@@ -109,10 +121,11 @@ impl Vehicle {
         };
         let vehicle = Self { name, lane, length };
         if length < 2 || !vehicle.cells(place).eq(cells.into_iter().map(usize::from)) {
-            let (row, column) = (row + 1, column + 1);
-            return Err(format!(
-                "vehicle {name} at row {row}, column {column} is not a straight line of two or more cells"
-            ));
+            return Err(VehicleError::Shape {
+                name,
+                row: row + 1,
+                column: column + 1,
+            });
         }
         Ok((vehicle, place))
     }
@@ -135,22 +148,18 @@ impl RushHour {
 
     /// The puzzle and its start for 36 cells, row by row: `o` is empty, `x` is a wall, and any other
     /// letter is part of a vehicle.
-    pub(crate) fn new(board: &str, red: char) -> Result<(Self, Places), String> {
+    pub(crate) fn new(board: &str, red: char) -> Result<(Self, Places), VehicleError> {
         let board: Vec<_> = board.chars().collect();
         let names = ('A'..='z').filter(|name| board.contains(name) && !"ox".contains(*name));
         let mut found = names
             .map(|name| Vehicle::find(name, &board))
             .collect::<Result<Vec<_>, _>>()?;
         if let Some((Vehicle { name, .. }, _)) = found.get(MAX_VEHICLES) {
-            return Err(format!(
-                "vehicle {name} is past the limit of {MAX_VEHICLES}"
-            ));
+            return Err(VehicleError::TooMany(*name));
         }
         let is_red = |(car, _): &(Vehicle, u8)| car.name == red && matches!(car.lane, Lane::Row(_));
         let Some(red) = found.iter().position(is_red) else {
-            return Err(format!(
-                "the board needs a car along the third row, or a red car {red} along another"
-            ));
+            return Err(VehicleError::NoRedCar(red));
         };
         found[..=red].rotate_right(1);
 

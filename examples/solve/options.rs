@@ -4,10 +4,25 @@ use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use clap::{Parser, ValueEnum};
 use fewest::Weight;
-use fewest::tiles::{Algorithm, Goal, HeuristicKind, Reader, Size, Solver};
+use fewest::tiles::{Algorithm, Goal, HeuristicKind, ParseBoardError, Reader, Size, Solver};
 
-/// What the process needs beside the solver's tables and searches, in MiB.
-const OVERHEAD: u64 = 6;
+use crate::common::console;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum UsageError {
+    #[error("--show goes only with --format text")]
+    Show,
+    #[error("--compare goes only with --format text or json")]
+    CompareFormat,
+    #[error("--compare goes with no --algorithm but bidirectional-astar")]
+    CompareAlgorithm,
+    #[error("--weight goes only with --algorithm astar")]
+    Weight,
+    #[error("--goal: {0}{advice}", advice = size_advice(.0.possible_sizes()))]
+    Goal(#[from] ParseBoardError),
+    #[error("--goal {0} is not of the --size {1}")]
+    GoalSize(Goal, Size),
+}
 
 /// Finds the fewest moves that solve sliding-tile boards, from 2x2 to 16x16.
 #[derive(Parser)]
@@ -15,11 +30,13 @@ const OVERHEAD: u64 = 6;
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct Options {
     /// Files of boards; stdin if there are none, or for `-`
+    #[arg(default_value = "-", hide_default_value = true)]
     pub files: Vec<PathBuf>,
 
-    /// `last` (123456780), `first` (012345678), `spiral` (123804765), or a board
-    #[arg(long, default_value = "last", allow_hyphen_values = true)]
-    goal: String,
+    /// `last` (123456780), `first` (012345678), `spiral` (123804765), or a board [default: the
+    /// board labelled as the goal, or `last`]
+    #[arg(long, allow_hyphen_values = true)]
+    pub goal: Option<String>,
 
     /// Read the boards in twos, each start before its own goal; goes with any option but --goal
     #[arg(long, conflicts_with = "goal")]
@@ -54,13 +71,13 @@ pub(crate) struct Options {
     #[arg(long)]
     pub show: bool,
 
-    /// Print a table of the algorithms and heuristics on each board; bidirectional A* is in it only
-    /// with `--algorithm bidirectional-astar`
+    /// Print a table of the algorithms and heuristics on each board, and their means; bidirectional
+    /// A* is in it only with `--algorithm bidirectional-astar`
     #[arg(long, conflicts_with_all = ["heuristic", "show"])]
     pub compare: bool,
 
     /// Give up on a board after this long, not counting the set-up of `pattern-db`
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = console::seconds)]
     timeout: Option<Duration>,
 
     /// Give up on a board after this many expansions; makes --best-effort repeatable
@@ -107,12 +124,6 @@ enum HeuristicName {
     PatternDb,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0);
-    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.ok_or("a timeout is a number of seconds above 0")
-}
-
 /// Left alone, glibc keeps blocks of up to 32 MiB that a search has freed, and the next search then
 /// takes the process past its memory limit.
 pub(crate) fn return_freed_memory() {
@@ -134,21 +145,24 @@ pub(crate) fn size_advice(possible: &[Size]) -> String {
 
 impl Options {
     /// Refuses the combinations of options that depend on their values, which clap does not check.
-    pub(crate) fn validate(&self) -> Result<(), String> {
-        if (self.show || self.compare) && self.format != Format::Text {
-            return Err("--show and --compare go only with --format text".into());
+    pub(crate) fn validate(&self) -> Result<(), UsageError> {
+        if self.show && self.format != Format::Text {
+            return Err(UsageError::Show);
+        }
+        if self.compare && self.format == Format::Length {
+            return Err(UsageError::CompareFormat);
         }
         if self.compare
             && !matches!(self.algorithm, AlgorithmName::Auto)
             && !self.is_bidirectional_astar()
         {
-            return Err("--compare goes with no --algorithm but bidirectional-astar".into());
+            return Err(UsageError::CompareAlgorithm);
         }
         if self.weight.is_some()
             && !self.compare
             && !matches!(self.algorithm, AlgorithmName::Auto | AlgorithmName::Astar)
         {
-            return Err("--weight goes only with --algorithm astar".into());
+            return Err(UsageError::Weight);
         }
         Ok(())
     }
@@ -161,24 +175,27 @@ impl Options {
         !matches!(self.algorithm, AlgorithmName::Auto | AlgorithmName::Idastar)
     }
 
-    pub(crate) fn goal(&self) -> Result<Goal, String> {
-        let goal = self.goal.parse();
+    /// What `--goal` gives.
+    pub(crate) fn goal(&self) -> Result<Option<Goal>, UsageError> {
+        let Some(text) = &self.goal else {
+            return Ok(None);
+        };
+        let goal = text.parse();
         let is_name = |goal: &Goal| Goal::NAMED.contains(goal);
         if let (Some(size), false) = (self.size, goal.as_ref().is_ok_and(is_name)) {
-            let boards: Result<Vec<_>, _> = Reader::new(self.goal.as_bytes()).size(size).collect();
-            match (boards.as_deref(), &goal) {
-                (Ok([board]), _) => return Ok(board.into()),
-                (_, Ok(goal)) => return Err(format!("--goal {goal} is not of the --size {size}")),
-                _ => {}
-            }
+            let boards: Result<Vec<_>, _> = Reader::new(text.as_bytes()).size(size).collect();
+            return match boards.as_deref() {
+                Ok([board]) => Ok(Some(board.into())),
+                _ => Err(UsageError::GoalSize(goal?, size)),
+            };
         }
-        goal.map_err(|error| format!("--goal: {error}{}", size_advice(error.possible_sizes())))
+        Ok(Some(goal?))
     }
 
     /// The size that every board must have, if one is known.
-    pub(crate) fn size(&self, goal: &Goal) -> Option<Size> {
+    pub(crate) fn size(&self, goal: Option<&Goal>) -> Option<Size> {
         match goal {
-            Goal::Custom(board) => Some(board.size()),
+            Some(Goal::Custom(board)) => Some(board.size()),
             _ => self.size,
         }
     }
@@ -199,12 +216,11 @@ impl Options {
             Some(HeuristicName::LinearConflict) => HeuristicKind::LinearConflict,
             Some(HeuristicName::PatternDb) => HeuristicKind::PatternDb,
         };
-        let bytes = (self.max_memory.saturating_sub(OVERHEAD).max(1)).saturating_mul(1 << 20);
         let mut solver = Solver::new(goal.clone())
             .algorithm(algorithm)
             .heuristic(heuristic)
             .max_expanded(self.max_nodes.unwrap_or(u64::MAX))
-            .max_memory(bytes.try_into().unwrap_or(usize::MAX))
+            .max_memory(console::solver_bytes(self.max_memory))
             .threads(self.threads.map_or(0, usize::from));
         if let Some(time) = self.timeout {
             solver = solver.timeout(time);

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use fewest::tiles::{Board, Direction, Goal, LinearConflict, Notation, Packed256, SlidingPuzzle};
-use fewest::{Cost, Guarantee, Heuristic, Limit, SearchError, Solution};
-use serde_json::json;
+use fewest::{Cost, Guarantee, Heuristic, Limit, SearchError, Solution, Stats};
+use serde_json::{Value, json};
 
 use crate::options::Options;
 
@@ -20,6 +20,12 @@ pub(crate) fn length(answer: &Answer) -> String {
     answer
         .as_ref()
         .map_or_else(|_| status(answer).to_owned(), |s| s.cost().to_string())
+}
+
+pub(crate) fn stats(answer: &Answer) -> Stats {
+    answer
+        .as_ref()
+        .map_or_else(SearchError::stats, Solution::stats)
 }
 
 fn status(answer: &Answer) -> &'static str {
@@ -42,7 +48,7 @@ pub(crate) fn advice(board: &Board, goal: &Goal, error: &SearchError, options: &
             .iter()
             .filter(|goal| board.can_reach(&goal.board(board.size())));
         let flags: Vec<_> = reachable.map(|goal| format!("--goal {goal}")).collect();
-        let way_out = if options.pairs {
+        let way_out = if matches!(goal, Goal::Custom(_)) && options.goal.is_none() {
             "Check both boards for two swapped tiles".to_owned()
         } else if flags.is_empty() {
             "It can reach no named goal; check the board for two swapped tiles".to_owned()
@@ -137,11 +143,9 @@ pub(crate) fn text(board: &Board, goal: &Goal, answer: &Answer, options: &Option
     format!("{heading}length: {length} ({guarantee})\nmoves:  {moves}\n{drawings}")
 }
 
-pub(crate) fn json(board: &Board, goal: &Goal, answer: &Answer, options: &Options) -> String {
+pub(crate) fn json(board: &Board, goal: &Goal, answer: &Answer, options: &Options) -> Value {
     let solution = answer.as_ref().ok();
-    let stats = answer
-        .as_ref()
-        .map_or_else(SearchError::stats, Solution::stats);
+    let stats = stats(answer);
     let mut object = json!({
         "board": board.to_string(),
         "goal": goal.board(board.size()).to_string(),
@@ -160,7 +164,7 @@ pub(crate) fn json(board: &Board, goal: &Goal, answer: &Answer, options: &Option
     if options.best_effort {
         object["lower_bound"] = solution.map(Solution::lower_bound).into();
     }
-    format!("{object}\n")
+    object
 }
 
 fn drawings(start: &Board, moves: &[Direction]) -> String {

@@ -4,7 +4,8 @@ use std::{collections::HashMap, error::Error, fmt::Display, io::BufRead};
 
 use fewest::permutation::{Cycles, Definition, Set};
 
-use crate::common::{Result, lines::Lines, quote};
+use crate::common::console::{Result, quote};
+use crate::common::lines::Lines;
 
 /// A puzzle's sets, by name.
 pub(crate) type Sets = HashMap<String, Set>;

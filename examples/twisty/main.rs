@@ -8,11 +8,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
-#[path = "../common/console.rs"]
-mod console;
 mod ksolve;
-#[path = "../common/remarks.rs"]
-mod remarks;
 mod scrambles;
 
 use std::io::{self, BufReader};
@@ -21,8 +17,8 @@ use std::{fs::File, path::PathBuf, process::ExitCode, time::Duration};
 use clap::Parser;
 use fewest::permutation::PermutationSolver;
 
-use common::{Result, Status, lines::Lines};
-use console::Console;
+use common::console::{self, Console, Result, Status};
+use common::lines::Lines;
 
 /// What the process needs beside the solver, in MiB.
 const OVERHEAD: u64 = 6;
@@ -55,7 +51,7 @@ const EXIT_CODES: &str = "Exit codes: 2 for bad input, else 3 if a limit stopped
                           else 1 if one was unsolvable, else 0.";
 
 fn main() -> ExitCode {
-    common::exit(run(&Options::parse()))
+    console::exit(run(&Options::parse()))
 }
 
 fn run(options: &Options) -> Result<Status> {

@@ -4,9 +4,8 @@ use std::io::BufRead;
 
 use fewest::permutation::{PermutationPuzzle, Position};
 
-use crate::common::{Result, lines::Lines};
+use crate::common::{console::Result, lines::Lines, remarks};
 use crate::ksolve::{self, Sets, at};
-use crate::remarks;
 
 /// The next position, and the number of its first line.
 pub(crate) fn next(

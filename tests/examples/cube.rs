@@ -147,6 +147,11 @@ fn brackets_numbers_and_remarks_are_read() {
         ("\"2\";\"F D'\";", "F D'"),
         ("3) R2U1B3 // second try", "R2 U B'"),
         ("2 R U (2f*, 2q)", "R U"),
+        ("R2 U (3q)", "R2 U"),
+        ("(R U)2 (4f)", "R U R U"),
+        ("x M U (3f, 2 STM)", "x M U"),
+        ("\"R U F (3)\"", "R U F"),
+        ("１．Ｒ Ｕ２ （２）", "R U2"),
         ("Rw Uw' F", "r u' F"),
         ("y (F' D F) x2 R", "y F' D F x2 R"),
         ("(R U)2 {F D}' [L B2]", "R U R U D' F' L B2"),
@@ -163,6 +168,21 @@ fn brackets_numbers_and_remarks_are_read() {
     assert_eq!((plain.0, plain.1.lines().count()), (0, pairs.len()));
     assert_eq!(written, plain);
     assert!(run("cube", &[], "r u").2.contains("wide turns"));
+}
+
+#[test]
+fn titles_are_skipped_but_some_scramble_is_needed() {
+    let titles = "sep=;\nScrambles of 2024-01-02\nid;scramble\n";
+    let text = format!("{titles}1;R U\n\nRound 2\n2;F\n");
+    assert_eq!(
+        run("cube", &[], &text),
+        (0, "2 U' R'\n1 F'\n".into(), String::new())
+    );
+    for text in ["", "\n# a comment\n", titles] {
+        let (code, answers, errors) = run("cube", &[], text);
+        assert_eq!((code, &*answers), (2, ""));
+        assert!(errors.contains("there is no scramble"), "{errors}");
+    }
 }
 
 #[test]
@@ -205,7 +225,26 @@ fn a_bad_turn_is_named_with_its_line_and_column() {
     for (line, complaint) in [
         ("R’ Rq U", "line 3, column 4: \"Rq\" is no turn"),
         ("12. R 3Rw", "line 3, column 7: \"3Rw\" is no turn"),
-        ("U (2R)", "column 4: \"2R)\" is no turn"),
+        ("U (2R)", "line 3: \"(2R)\" is not this scramble's length"),
+        ("R U (2F)", "is not this scramble's length"),
+        (
+            "(R U R' U') (6x)",
+            "is not this scramble's length, which is 4",
+        ),
+        ("(R U) (2x)", "is not this scramble's length"),
+        ("(R U)(3)", "is not this scramble's length"),
+        ("R U F (4f)", "is not this scramble's length, which is 3"),
+        ("R U (2f, 9q)", "is not this scramble's length"),
+        ("(R U)(2)", "may be a length or a repeat"),
+        ("R Q (2f)", "column 3: \"Q\" is no turn"),
+        ("Scramble R", "\"Scramble\" is no turn"),
+        ("Scramble: RUQF", "\"Scramble:\" is no turn"),
+        ("BQ", "is no turn"),
+        ("NaN", "is no turn"),
+        (
+            "R\0",
+            "line 3 is binary data, or UTF-16 without a byte-order mark",
+        ),
         ("R\" U\"", "column 2: \"\\\"\" is no turn"),
         ("7.", "column 1: \"7.\" is no turn"),
         ("F (R U", "column 3: \"(R\" opens a bracket"),

@@ -1,6 +1,6 @@
 //! `solve --pairs`, and boards that are labelled as goals.
 
-use crate::solve::solve;
+use crate::{converse, solve::solve, start};
 
 #[test]
 fn pairs_go_with_each_way_to_search() {
@@ -42,21 +42,98 @@ fn pairs_give_each_start_its_own_goal() {
     }
 }
 
+/// From the one to the other is 4 moves, and neither can reach the usual goal.
+const START: &str = "283104765";
+const GOAL: &str = "123804765";
+
 #[test]
-fn a_board_labelled_as_a_goal_gets_one_note() {
-    for (label, notes) in [
-        ("Goal: ", 1),
-        ("goal_state = ", 1),
-        ("Final state\n\n", 1),
-        ("# target\n", 1),
-        ("Next: ", 0),
-        ("# goal: last\n", 0),
+fn a_board_labelled_as_a_goal_is_the_goal_of_the_start_beside_it() {
+    for (input, lengths) in [
+        (
+            format!("Start: {START}\nGoal: {GOAL}\n").repeat(2),
+            "4\n4\n",
+        ),
+        (
+            format!("{START}\ngoal_state = {GOAL}\n").repeat(2),
+            "4\n4\n",
+        ),
+        (format!("{START}\nFinal state\n\n{GOAL}\n"), "4\n"),
+        (
+            "Initial\n2 8 3\n1 0 4\n7 6 5\nEnd\n1 2 3\n8 0 4\n7 6 5".into(),
+            "4\n",
+        ),
+        (format!("End: {GOAL}\nStart: {START}"), "4\n"),
+        (
+            format!("# target\n{GOAL}\n{START}\n{GOAL}\nGoal 2: 1230\n1203"),
+            "4\n0\n1\n",
+        ),
+        (format!("123456708\nStart: {START}\nGoal: {GOAL}"), "1\n4\n"),
     ] {
-        let (code, out, err) = solve(
-            "--format length",
-            &format!("123456708\n{label}123456780\n").repeat(2),
-        );
-        assert_eq!((code, &*out), (0, "1\n0\n1\n0\n"));
-        assert_eq!(err.matches("--pairs").count(), notes, "{label}: {err}");
+        let expected = (0, lengths.to_owned(), String::new());
+        assert_eq!(solve("--format length", &input), expected, "{input}");
     }
+}
+
+#[test]
+fn other_labels_make_no_goal() {
+    for label in [
+        "Next: ",
+        "# goal: last\n",
+        "# goal: 123456780\n",
+        "Final exam\n",
+        "# solved\n",
+    ] {
+        let input = format!("Board: 123456708\n{label}123456780\n");
+        assert_eq!(solve("--format length", &input).1, "1\n0\n", "{label}");
+    }
+}
+
+#[test]
+fn a_goal_that_fits_no_start_is_an_error() {
+    for (args, input, answers, cause) in [
+        (
+            "",
+            format!("Goal: {GOAL}"),
+            "",
+            "line 1: this board is labelled as a goal",
+        ),
+        (
+            "",
+            "1203\n1203\nGoal: 1230".into(),
+            "1\n1\n",
+            "put the goal first",
+        ),
+        (
+            "",
+            format!("{START}\nGoal: {GOAL}\n{START}"),
+            "4\n",
+            "line 3: this board has no goal",
+        ),
+        ("", format!("Start: {START}\nGoal: 123804766"), "", "line 2"),
+        (
+            "",
+            format!("Start: {START}\nGoal: 1230"),
+            "",
+            "its goal at line 2 is 2x2",
+        ),
+        (
+            "--goal last",
+            format!("Start: {START}\nGoal: {GOAL}"),
+            "",
+            "--goal gives another",
+        ),
+    ] {
+        let (code, out, err) = solve(&format!("--format length {args}"), &input);
+        assert_eq!((code, &*out), (2, answers), "{input}");
+        assert!(err.contains(cause), "{err}");
+    }
+}
+
+#[test]
+fn a_labelled_pair_is_answered_as_it_comes() {
+    let pair = format!("Start: {START}\nGoal: {GOAL}");
+    converse(
+        start("solve", &["--format=length"]),
+        &[(&pair, "4"), (&pair, "4")],
+    );
 }

@@ -48,12 +48,23 @@ fn a_list_is_read_however_it_is_parted() {
         "\"300\",\n\"800\",\n\"100\",\n\"200\",\n",
         "300\t800\t100\t200",
         "300 800 100\n200",
+        "Exercise 2\n\n300 800 100 200",
+        "sep=,\nsize\n300\n800\n100\n200",
+        ",300\n,800\n,100\n,200",
+        "３００、８００、１００、２００",
+        "[[300], [800], [100], [200]]",
         "[300. 800. 100. 200.]",
         "```text\n300 800 100 200\n```",
         "#TODO\n#N/A marks a lost size\n300 800 100 200 #1",
     ] {
         assert_eq!(run("pancakes", &[], input), clean, "{input}");
     }
+}
+
+#[test]
+fn the_top_of_a_column_is_no_count_if_the_stack_needs_it() {
+    let column = run("pancakes", &[], "3\n1\n2\n4");
+    assert_eq!(column.1, "2\nflip 3: 2 1 3 4\nflip 2: 1 2 3 4\n");
 }
 
 #[test]
@@ -65,6 +76,18 @@ fn failures_name_their_cause() {
         ("2 -1", "pancake 2 is \"-1\""),
         ("2 NaN", "pancake 2 is \"NaN\""),
         ("3\n40 10 20", "may be a count"),
+        ("3\n0 1 2", "may be a count"),
+        ("3\n0\n1\n2", "may be a count"),
+        ("1\n30 10 20", "may be a count"),
+        ("1) 30 10 20", "\"1\" may be an index"),
+        ("[1] 3 2 4", "\"1\" may be an index"),
+        ("1. 3 2 4", "\"1.\" may be an index"),
+        (",30,20", "the first cell in line 1 is empty"),
+        ("Sizes\n;2;1", "the first cell in line 2 is empty"),
+        ("\t30\t20", "the first cell in line 1 is empty"),
+        ("NaN\n30\n20", "pancake 1 is \"NaN\""),
+        ("top 30\n10\n20", "pancake 1 is \"top\""),
+        ("30\nten\n20", "pancake 2 is \"ten\""),
         ("1. 30\n2. 12\n3. 55", "may number the lines"),
         ("0,30\n1,12", "a comma may be part"),
         ("7,5 12,25", "a comma may be part"),

@@ -24,14 +24,14 @@ fn the_red_car_is_the_one_in_the_exit_row() {
         ("AA..../..B.../XXB...", "2. X right 4", ""),
         ("A...../A.B.../XXB...", "2. X right 4", ""),
         ("XX..../..B.../AAB...", "2. A right 4", ""),
-        ("....../....../AA.XX.", "1. X right 1", "taking X"),
-        ("XX..../...AA./......", "1. A right 1", "taking A"),
+        ("....../....../RRRXX.", "1. X right 1", ""),
+        ("BB..../...AA./......", "1. A right 1", "taking A"),
         ("AA..../..B.../RRB...", "2. R right 4", ""),
         ("AA..../..B.../rrB...", "2. R right 4", ""),
         ("AA..../..B.../xxB...", "2. X right 4", "may be walls"),
         ("....../....../xxAA..", "1. A right 2", ""),
         ("....../....../aaAA..", "1. A right 2", ""),
-        ("....../....../BB.RR.", "1. R right 1", "taking R"),
+        ("....../....../BB.RR.", "1. R right 1", ""),
     ] {
         let (code, out, err) = run("rush_hour", &[], &format!("{rows:.<38}"));
         let last = out.lines().rfind(|line| line.starts_with(char::is_numeric));
@@ -75,6 +75,16 @@ fn failures_name_their_cause() {
     let lot = |rows: &str| format!("{rows:o<36}");
     for (input, expected, cause) in [
         (lot("AAx"), 1, "no solution"),
+        (lot("oooooo/oooooo/RRooBB") + "oo", 1, "no solution"),
+        (lot("oooooo/oooooo/AAoXX") + "oo", 2, "may be A or X"),
+        (lot("oooooo/oooooo/RRooAA") + "oo", 2, "may be R or A"),
+        (lot("oooooo/oooooo/CCooBB") + "oo", 2, "may be C or B"),
+        (
+            lot("oooooo/oooooo/xxoobb") + "oo",
+            2,
+            "walls or the red car",
+        ),
+        (lot("XXoooo/oooAA") + "o", 2, "may be X or A"),
         (lot("AAB"), 2, "vehicle B at row 1, column 3"),
         (lot("oooooAA"), 2, "vehicle A at row 1, column 6"),
         (lot("BB"), 2, "car A"),

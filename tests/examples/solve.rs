@@ -91,6 +91,46 @@ fn compare_has_a_row_for_each_pair() {
 }
 
 #[test]
+fn compare_ends_several_boards_with_their_means() {
+    let boards = "867254301\n213456780\n123456078\n";
+    let (code, out, _) = solve("--compare --format json --max-nodes 50000", boards);
+    let objects: Vec<Value> = out.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!((code, objects.len()), (1, 8 + 1 + 8 + 8), "{out}");
+    assert_eq!(objects[8]["status"], "unsolvable");
+    for (row, means) in objects[17..].iter().enumerate() {
+        let mut answers = vec![&objects[row], &objects[9 + row]];
+        assert!(
+            answers
+                .iter()
+                .all(|it| it["algorithm"] == means["algorithm"])
+        );
+        // BFS alone is stopped, on the first board.
+        answers.retain(|answer| answer["status"] == "solved");
+        let (solved, length) = if row == 0 { (1, 2.0) } else { (2, 16.5) };
+        let nodes = answers
+            .iter()
+            .map(|it| it["stats"]["expanded"].as_f64().unwrap());
+        assert_eq!(
+            (&means["boards"], &means["solved"]),
+            (&json!(2), &json!(solved))
+        );
+        assert_eq!(means["mean"]["length"], length);
+        assert_eq!(
+            means["mean"]["expanded"],
+            nodes.sum::<f64>() / f64::from(solved)
+        );
+    }
+
+    let (_, text, _) = solve("--compare", boards);
+    let means = text.lines().filter(|row| row.starts_with("2/2"));
+    assert_eq!(
+        means.filter(|row| row.contains(" 16.50 ")).count(),
+        8,
+        "{text}"
+    );
+}
+
+#[test]
 fn bidirectional_astar_solves_and_adds_its_rows_to_compare() {
     let args = "--goal spiral --algorithm bidirectional-astar";
     assert_eq!(
