@@ -9,13 +9,10 @@
 //! | as the fields say | the payload |
 //! | 4 | the CRC-32 of everything before it |
 
-use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::{error::Error, fmt};
 
-use crate::Limit;
+use crate::error::Limit;
 
 const MAGIC_BYTES: usize = 8;
 /// The fields begin after the magic and the version.
@@ -26,26 +23,31 @@ const CHUNK_WORDS: usize = 1 << 14;
 
 /// Why a table could not be saved or loaded. There is a `path` unless it went through a plain
 /// reader or writer.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum FileError {
     /// Reading failed. If there is no such file, the error's kind is [`io::ErrorKind::NotFound`].
+    #[error("{} cannot be read: {error}", name(path.as_deref()))]
     #[non_exhaustive]
     NotRead {
         /// The file.
         path: Option<PathBuf>,
         /// What the system said.
+        #[source]
         error: io::Error,
     },
-    /// Writing failed. A file that was there is as it was.
+    /// Writing failed. A plain file that was there is still whole.
+    #[error("the table was not saved to {}: {error}", name(path.as_deref()))]
     #[non_exhaustive]
     NotSaved {
         /// The file.
         path: Option<PathBuf>,
         /// What the system said.
+        #[source]
         error: io::Error,
     },
     /// What was read is truncated, damaged, of a later format, or not the table that was asked for.
+    #[error("{} {reason}", name(path.as_deref()))]
     #[non_exhaustive]
     Refused {
         /// The file.
@@ -54,31 +56,13 @@ pub enum FileError {
         reason: String,
     },
     /// Loading was cancelled, timed out, or ran out of memory.
+    #[error("loading the table was stopped by {limit}")]
     #[non_exhaustive]
     Stopped {
         /// What stopped it.
         limit: Limit,
     },
 }
-
-impl fmt::Display for FileError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NotRead { path, error } => {
-                write!(f, "{} cannot be read: {error}", name(path.as_deref()))
-            }
-            Self::NotSaved { path, error } => write!(
-                f,
-                "the table was not saved to {}: {error}",
-                name(path.as_deref())
-            ),
-            Self::Refused { path, reason } => write!(f, "{} {reason}", name(path.as_deref())),
-            Self::Stopped { limit } => write!(f, "loading the table was stopped by {limit}"),
-        }
-    }
-}
-
-impl Error for FileError {}
 
 #[expect(clippy::unnecessary_debug_formatting, reason = "it escapes controls")]
 fn name(path: Option<&Path>) -> String {
@@ -87,26 +71,26 @@ fn name(path: Option<&Path>) -> String {
 
 impl FileError {
     pub(crate) fn refused(reason: impl Into<String>) -> Self {
-        let (path, reason) = (None, reason.into());
-        Self::Refused { path, reason }
+        let reason = reason.into();
+        Self::Refused { path: None, reason }
     }
 
     pub(crate) fn stopped(limit: Limit) -> Self {
         Self::Stopped { limit }
     }
 
-    fn not_read(error: io::Error) -> Self {
+    pub(super) fn not_read(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::UnexpectedEof => Self::refused("is truncated"),
             _ => Self::NotRead { path: None, error },
         }
     }
 
-    fn not_saved(error: io::Error) -> Self {
+    pub(super) fn not_saved(error: io::Error) -> Self {
         Self::NotSaved { path: None, error }
     }
 
-    fn about(mut self, file: &Path) -> Self {
+    pub(super) fn about(mut self, file: &Path) -> Self {
         match &mut self {
             Self::NotRead { path, .. }
             | Self::NotSaved { path, .. }
@@ -120,6 +104,7 @@ impl FileError {
 /// A kind of file, whose header has `FIELDS` bytes of its own.
 pub(crate) struct Format<const FIELDS: usize> {
     pub magic: [u8; MAGIC_BYTES],
+    /// The version that is written. Each one from 1 to this is read.
     pub version: u32,
     /// What such a file is, to follow "is not".
     pub name: &'static str,
@@ -128,8 +113,8 @@ pub(crate) struct Format<const FIELDS: usize> {
 impl<const FIELDS: usize> Format<FIELDS> {
     const HEADER_BYTES: usize = FIELDS_AT + FIELDS + CHECKSUM_BYTES;
 
-    fn header(&self, fields: &[u8; FIELDS]) -> Vec<u8> {
-        let mut header = [&self.magic[..], &self.version.to_le_bytes(), fields].concat();
+    fn header(&self, version: u32, fields: &[u8; FIELDS]) -> Vec<u8> {
+        let mut header = [&self.magic[..], &version.to_le_bytes(), fields].concat();
         header.extend(crc32fast::hash(&header).to_le_bytes());
         header
     }
@@ -142,7 +127,7 @@ impl<const FIELDS: usize> Format<FIELDS> {
     ) -> Result<PayloadWriter<W>, FileError> {
         let checksum = crc32fast::Hasher::new();
         let mut writer = PayloadWriter { sink, checksum };
-        writer.bytes(&self.header(fields))?;
+        writer.bytes(&self.header(self.version, fields))?;
         Ok(writer)
     }
 
@@ -156,10 +141,11 @@ impl<const FIELDS: usize> Format<FIELDS> {
         let mut header = Vec::new();
         let mut start = source.by_ref().take(Self::HEADER_BYTES as u64);
         (start.read_to_end(&mut header)).map_err(FileError::not_read)?;
-        let fields = self.fields(&header).map_err(FileError::refused)?;
+        let (version, fields) = self.parse(&header).map_err(FileError::refused)?;
         let mut checksum = crc32fast::Hasher::new();
         checksum.update(&header);
         let reader = PayloadReader {
+            version,
             source,
             checksum,
             length,
@@ -168,25 +154,26 @@ impl<const FIELDS: usize> Format<FIELDS> {
         Ok((fields, reader))
     }
 
-    fn fields(&self, header: &[u8]) -> Result<[u8; FIELDS], String> {
+    fn parse(&self, header: &[u8]) -> Result<(u32, [u8; FIELDS]), String> {
         let (magic, rest) = header.split_at(header.len().min(MAGIC_BYTES));
         if !self.magic.starts_with(magic) {
             return Err(format!("is not {}", self.name));
         }
         let truncated = "is truncated within its header";
         let (&version, rest) = rest.split_first_chunk().ok_or(truncated)?;
-        let (version, ours) = (u32::from_le_bytes(version), self.version);
-        if version != ours {
+        let version = u32::from_le_bytes(version);
+        if !(1..=self.version).contains(&version) {
             return Err(format!(
-                "has format version {version}; this release reads version {ours}"
+                "has format version {version}; this release reads up to version {}",
+                self.version
             ));
         }
         let is_whole = header.len() == Self::HEADER_BYTES;
         let &fields = rest.first_chunk().filter(|_| is_whole).ok_or(truncated)?;
-        if self.header(&fields) != header {
+        if self.header(version, &fields) != header {
             return Err(DAMAGED_HEADER.to_owned());
         }
-        Ok(fields)
+        Ok((version, fields))
     }
 }
 
@@ -224,6 +211,11 @@ impl<W: Write> PayloadWriter<W> {
 
 #[must_use = "nothing is checked until `finish` is called"]
 pub(crate) struct PayloadReader<R> {
+    #[cfg_attr(
+        not(feature = "serde"),
+        expect(dead_code, reason = "only distance tables have two")
+    )]
+    pub version: u32,
     source: R,
     checksum: crc32fast::Hasher,
     length: Option<u64>,
@@ -294,72 +286,4 @@ impl<R: Read> PayloadReader<R> {
         }
         Ok(())
     }
-}
-
-/// Gives `read` the file at `path` and its length, and names the file in any error.
-pub(crate) fn load<T>(
-    path: &Path,
-    read: impl FnOnce(File, Option<u64>) -> Result<T, FileError>,
-) -> Result<T, FileError> {
-    let open = || {
-        // Opening a pipe could wait for ever.
-        if !fs::metadata(path).map_err(FileError::not_read)?.is_file() {
-            return Err(FileError::refused("is not a regular file"));
-        }
-        let file = File::open(path).map_err(FileError::not_read)?;
-        let length = file.metadata().map_err(FileError::not_read)?.len();
-        read(file, Some(length))
-    };
-    open().map_err(|error| error.about(path))
-}
-
-/// Lets `write` fill a new file beside `path`, and renames that once it is whole and on the disk.
-pub(crate) fn save(
-    path: &Path,
-    write: impl FnOnce(&File) -> Result<(), FileError>,
-) -> Result<(), FileError> {
-    let not_saved = |error| FileError::not_saved(error).about(path);
-    let (file, partial) = create_beside(path).map_err(not_saved)?;
-    let written = write(&file).and_then(|()| file.sync_all().map_err(not_saved));
-    drop(file);
-    let saved = written.and_then(|()| fs::rename(&partial, path).map_err(not_saved));
-    saved.map_err(|error| {
-        // The first error is the one to report.
-        let _ = fs::remove_file(&partial);
-        error.about(path)
-    })
-}
-
-fn create_beside(path: &Path) -> io::Result<(File, PathBuf)> {
-    static SAVES: AtomicU32 = AtomicU32::new(0);
-    if cfg!(all(target_family = "wasm", target_os = "unknown")) {
-        let reason = "this target has no file system";
-        return Err(io::Error::new(io::ErrorKind::Unsupported, reason));
-    }
-    // A name that is taken is skipped, so no process id is needed, which WASI lacks.
-    loop {
-        let partial =
-            path.with_file_name(format!("fewest-{}.partial", SAVES.fetch_add(1, Relaxed)));
-        match File::create_new(&partial) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            created => return Ok((created?, partial)),
-        }
-    }
-}
-
-/// The finaliser of `SplitMix64` over a weighted sum. It is the same on every target and in every
-/// release, which the hashers of libraries do not promise.
-#[inline]
-pub(crate) fn hash([a, b, c]: [u64; 3]) -> u64 {
-    const ODD: [u64; 3] = [
-        0x9E37_79B9_7F4A_7C15,
-        0xBF58_476D_1CE4_E5B9,
-        0x94D0_49BB_1331_11EB,
-    ];
-    let sum = (a.wrapping_add(1).wrapping_mul(ODD[0]))
-        .wrapping_add(b.wrapping_mul(ODD[1]))
-        .wrapping_add(c.wrapping_mul(ODD[2]));
-    let mixed = (sum ^ sum >> 30).wrapping_mul(ODD[1]);
-    let mixed = (mixed ^ mixed >> 27).wrapping_mul(ODD[2]);
-    mixed ^ mixed >> 31
 }

@@ -9,6 +9,7 @@ mod pattern_tables;
 mod permutation;
 mod pruning;
 mod rank;
+mod saving;
 mod search;
 mod support;
 mod tiles;

@@ -1,9 +1,6 @@
 //! [`DistanceTable`]: a whole puzzle, solved once.
 
-mod contents;
 mod explore;
-#[cfg(feature = "serde")]
-mod fingerprint;
 #[cfg(feature = "serde")]
 mod format;
 mod graph;
@@ -18,7 +15,6 @@ mod sweep;
 
 use std::fmt;
 
-use contents::{Held, TableContents};
 use explore::Explored;
 pub(crate) use graph::Graph;
 use origin::Origin;
@@ -27,7 +23,8 @@ use routes::Step;
 pub(crate) use sweep::GoalDistances;
 
 use crate::budget::Budget;
-use crate::collections::Id;
+use crate::collections::{Id, Store};
+use crate::engine::edges::stored_form;
 use crate::engine::paths::count_paths;
 use crate::engine::route::Route;
 use crate::engine::{Task, validate_start};
@@ -104,7 +101,22 @@ pub enum Distance {
 /// # Ok::<(), fewest::SearchError>(())
 /// ```
 pub struct DistanceTable<'a, P: Puzzle> {
-    contents: TableContents<'a, P>,
+    puzzle: Held<'a, P>,
+    metric: Metric,
+    states: Store<P::State, ()>,
+    distances: GoalDistances,
+    /// What holds for the states that it does not have.
+    outside: Distance,
+    origin: Origin<P>,
+    /// Whether a move that was listed while it was built or loaded costs nothing.
+    has_free_move: bool,
+    stats: Stats,
+}
+
+enum Held<'a, P> {
+    Borrowed(&'a P),
+    /// With the way to clone it, so that a table can be cloned whether or not its puzzle can.
+    Owned(P, fn(&P) -> P),
 }
 
 impl<'a, P: Puzzle> DistanceTable<'a, P> {
@@ -215,16 +227,14 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
             }
         };
         Ok(Self {
-            contents: TableContents {
-                puzzle: Held::Borrowed(search.puzzle),
-                metric,
-                states: explored.states,
-                distances: explored.distances,
-                outside,
-                origin,
-                has_free_move: explored.has_free_move,
-                stats: budget.stats(),
-            },
+            puzzle: Held::Borrowed(search.puzzle),
+            metric,
+            states: explored.states,
+            distances: explored.distances,
+            outside,
+            origin,
+            has_free_move: explored.has_free_move,
+            stats: budget.stats(),
         })
     }
 
@@ -234,33 +244,44 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     where
         P: Clone + 'static,
     {
-        let contents = self.contents.into_owned();
-        DistanceTable { contents }
+        DistanceTable {
+            puzzle: Held::Owned(self.puzzle().clone(), P::clone),
+            metric: self.metric,
+            states: self.states,
+            distances: self.distances,
+            outside: self.outside,
+            origin: self.origin,
+            has_free_move: self.has_free_move,
+            stats: self.stats,
+        }
     }
 
     /// The puzzle that the table is of.
     #[inline]
     #[must_use]
     pub fn puzzle(&self) -> &P {
-        self.contents.puzzle()
+        match &self.puzzle {
+            Held::Borrowed(puzzle) => puzzle,
+            Held::Owned(puzzle, _) => puzzle,
+        }
     }
 
     /// Whether distances count moves or cost.
     #[must_use]
     pub fn metric(&self) -> Metric {
-        self.contents.metric
+        self.metric
     }
 
     /// The work that building or loading the table took.
     #[must_use]
     pub fn stats(&self) -> Stats {
-        self.contents.stats
+        self.stats
     }
 
     /// The number of states explored. From a start, some may be unable to reach a goal.
     #[must_use]
     pub fn state_count(&self) -> usize {
-        self.contents.states.len() as usize
+        self.states.len() as usize
     }
 
     /// Whether `state` was explored.
@@ -272,18 +293,19 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     /// has none.
     #[inline]
     pub fn distance(&self, state: &P::State) -> Option<Cost> {
-        self.contents.distances.get(self.find(state)?)
+        self.distances.get(self.find(state)?)
     }
 
     /// The distance to the nearest goal, or what is known in its place.
     #[inline]
     pub fn look_up(&self, state: &P::State) -> Distance {
         match self.find(state) {
-            Some(id) => {
-                (self.contents.distances.get(id)).map_or(Distance::NoWay, Distance::Exactly)
-            }
+            Some(id) => self
+                .distances
+                .get(id)
+                .map_or(Distance::NoWay, Distance::Exactly),
             None if self.puzzle().is_unsolvable(state) => Distance::NoWay,
-            None => self.contents.outside,
+            None => self.outside,
         }
     }
 
@@ -317,7 +339,7 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
             };
             let task = Task::new(puzzle, std::slice::from_ref(state));
             let route = Route::by_moves(task, 0, &moves, fits)?;
-            return route.into_solution(self.contents.metric.guarantee(), no_work);
+            return route.into_solution(self.metric.guarantee(), no_work);
         }
         validate_start(puzzle, state)?;
         Err(match self.look_up(state) {
@@ -339,9 +361,9 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     /// `None` if they are too many to count: more than a `u128` holds, or endlessly many because
     /// they can go round a cycle that costs nothing.
     pub fn solution_count(&self, state: &P::State) -> Option<u128> {
-        let TableContents {
+        let Self {
             states, distances, ..
-        } = &self.contents;
+        } = self;
         let Some(id) = self.find(state).filter(|&id| distances.get(id).is_some()) else {
             return Some(0);
         };
@@ -354,43 +376,50 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
 
     /// Each distance that occurs, ascending, with the number of states at it.
     pub fn counts_by_distance(&self) -> impl Iterator<Item = (Cost, usize)> {
-        self.contents.distances.counts()
+        self.distances.counts()
     }
 
     /// The states at exactly `distance` from their nearest goal, in the same order on every run.
     pub fn states_at(&self, distance: Cost) -> impl ExactSizeIterator<Item = &P::State> {
-        self.contents
-            .distances
-            .at(distance)
-            .map(|id| self.contents.states.state(id))
+        self.distances.at(distance).map(|id| self.states.state(id))
     }
 
     fn routes(&self) -> Routes<'_, P, impl Fn(&P::State) -> Option<Id>> {
         Routes {
             puzzle: self.puzzle(),
-            metric: self.contents.metric,
-            distances: &self.contents.distances,
+            metric: self.metric,
+            distances: &self.distances,
             find: |state: &P::State| self.find(state),
         }
     }
 
+    /// The number of `state`, or of the state that stands for it.
     #[inline]
     fn find(&self, state: &P::State) -> Option<Id> {
-        self.contents.find(state)
+        let puzzle = self.puzzle();
+        self.states.find(puzzle, &stored_form(puzzle, state))
     }
 }
 
 impl<P: Puzzle> Clone for DistanceTable<'_, P> {
     fn clone(&self) -> Self {
-        let contents = self.contents.clone();
-        Self { contents }
+        Self {
+            puzzle: match &self.puzzle {
+                Held::Borrowed(puzzle) => Held::Borrowed(puzzle),
+                Held::Owned(puzzle, clone) => Held::Owned(clone(puzzle), *clone),
+            },
+            states: self.states.clone(),
+            distances: self.distances.clone(),
+            origin: self.origin.clone(),
+            ..*self
+        }
     }
 }
 
 impl<P: Puzzle> fmt::Debug for DistanceTable<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("DistanceTable")
-            .field("metric", &self.contents.metric)
+            .field("metric", &self.metric)
             .field("states", &self.state_count())
             .finish_non_exhaustive()
     }

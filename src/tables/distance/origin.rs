@@ -10,7 +10,7 @@ type Visit<'v, P> = &'v mut dyn FnMut(<P as Puzzle>::State, Cost);
 pub(super) enum Origin<P: Puzzle> {
     /// Two methods of [`Reversible`], which a table's own methods cannot ask for.
     Goals {
-        goals: fn(&P, usize) -> Vec<P::State>,
+        goals: fn(&P) -> Box<dyn Iterator<Item = P::State> + '_>,
         parents: fn(&P, &P::State, Visit<P>),
     },
     Starts(Vec<P::State>),
@@ -22,14 +22,13 @@ impl<P: Puzzle> Origin<P> {
         P: Reversible,
     {
         Self::Goals {
-            goals: |puzzle, most| puzzle.goals().into_iter().take(most).collect(),
+            goals: |puzzle| Box::new(puzzle.goals().into_iter()),
             parents: |puzzle, state, visit| each(Backward(Metric::Cost), puzzle, state, visit),
         }
     }
 
     /// Calls `visit` with each state that exploring meets from `state`, and the cost of the move.
     #[inline]
-    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "it serves files"))]
     pub(super) fn each_neighbour(&self, puzzle: &P, state: &P::State, visit: Visit<P>) {
         match self {
             Self::Goals { parents, .. } => parents(puzzle, state, visit),

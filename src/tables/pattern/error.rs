@@ -1,14 +1,14 @@
 //! Why a table could not be built.
 
-use std::{error::Error, fmt};
-
-use crate::{Cost, Limit};
+use crate::error::Limit;
+use crate::puzzle::Cost;
 
 /// Why a [`PatternTable`](super::PatternTable) could not be built.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BuildError {
     /// A limit was reached.
+    #[error("building the table was stopped by {limit}")]
     #[non_exhaustive]
     Stopped {
         /// Which one.
@@ -17,28 +17,16 @@ pub enum BuildError {
         counts_by_distance: Vec<(Cost, usize)>,
     },
     /// The ranking does not give each state of the puzzle a number of its own.
+    #[error("the ranking does not fit the puzzle: {reason}")]
     #[non_exhaustive]
     WrongRanking {
         /// What showed it.
         reason: String,
     },
     /// A distance does not fit a [`Cost`], whose two highest values a table keeps for itself.
+    #[error("a distance is too large for a table's 64 bits")]
     CostOverflow,
 }
-
-impl fmt::Display for BuildError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Stopped { limit, .. } => write!(f, "building the table was stopped by {limit}"),
-            Self::WrongRanking { reason } => {
-                write!(f, "the ranking does not fit the puzzle: {reason}")
-            }
-            Self::CostOverflow => f.write_str("a distance is too large for a table's 64 bits"),
-        }
-    }
-}
-
-impl Error for BuildError {}
 
 impl BuildError {
     pub(super) fn stopped(limit: Limit) -> Self {

@@ -7,9 +7,11 @@ use super::entries::{Entries, Width};
 use super::graph::RankedGraph;
 use super::{BuildError, PatternTable, SharedTable};
 use crate::budget::Budget;
-use crate::rank::Ranking;
-use crate::tables::file::{self, DAMAGED_HEADER, Format};
-use crate::{FileError, Puzzle, Search};
+use crate::puzzle::Puzzle;
+use crate::search::Search;
+use crate::tables::disk;
+use crate::tables::file::{DAMAGED_HEADER, FileError, Format};
+use crate::tables::rank::Ranking;
 
 /// The header holds four words: the number of entries, the fingerprint of the rules, the number of
 /// distances, and the greatest distance.
@@ -20,14 +22,13 @@ const FORMAT: Format<32> = Format {
 };
 
 impl<R: Ranking> PatternTable<R> {
-    /// Writes the table to a file, atomically: `path` holds its old contents or all of the new
-    /// ones, even if the process is killed or another saves there too. A killed save may leave a
-    /// file `fewest-*.partial` beside it, which can be deleted.
+    /// Writes the table to a file, [atomically](crate::manual::formats#saving): `path` holds its old
+    /// contents or all of the new ones, even if the process is killed or another saves there too.
     ///
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        file::save(path.as_ref(), |file| self.write_to(file))
+        disk::save(path.as_ref(), |file| self.write_to(file))
     }
 
     /// Writes the bytes that [`save`](Self::save) puts in a file.
@@ -76,7 +77,7 @@ impl<R: Ranking> PatternTable<R> {
         R: Sync,
     {
         let read = |file, length| Self::read(file, length, search, ranking);
-        file::load(path.as_ref(), read)
+        disk::load(path.as_ref(), read)
     }
 
     /// [Loads](Self::load) from any reader, such as the slice that `include_bytes!` gives. It reads

@@ -9,11 +9,12 @@ use crate::budget::Watch;
 use crate::engine::edges::{Edges, Forward, stored_form};
 use crate::engine::measure::ByCost;
 use crate::rank::Ranking;
-use crate::tables::file::hash;
+use crate::tables::hash::hash;
 use crate::{Cost, Puzzle};
 
 /// A fingerprint covers the moves of so many states. All those of a larger puzzle would take as
-/// long to list as its table takes to build.
+/// long to list as its table takes to build. This figure and [`RankedGraph::sample`] are part of the
+/// file format.
 const FINGERPRINTED: usize = 1 << 20;
 /// A ranking is tested on the children of so many states, which is enough to catch a slip.
 const RANKS_TESTED: usize = 1 << 10;

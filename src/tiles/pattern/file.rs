@@ -7,7 +7,8 @@ use super::groups::MAX_GROUPS;
 use super::order::MAX_TILES;
 use super::{Groups, PatternDb, PatternDbError, plan};
 use crate::budget::Budget;
-use crate::tables::file::{self, DAMAGED_HEADER, FileError, Format};
+use crate::tables::disk;
+use crate::tables::file::{DAMAGED_HEADER, FileError, Format};
 use crate::tiles::Size;
 
 /// Four bytes about the board, and four for each group.
@@ -71,7 +72,7 @@ pub(crate) fn load(
     wanted: Option<&Groups>,
     budget: &mut Budget,
 ) -> Result<PatternDb, PatternDbError> {
-    file::load(path, |file, length| read(file, length, wanted, budget))
+    disk::load(path, |file, length| read(file, length, wanted, budget))
         .map_err(PatternDbError::from_file)
 }
 
@@ -97,7 +98,7 @@ fn read(
 }
 
 pub(super) fn save(db: &PatternDb, path: &Path) -> Result<(), PatternDbError> {
-    let saved = file::save(path, |file| {
+    let saved = disk::save(path, |file| {
         let mut writer = FORMAT.write(file, &db.groups.fields())?;
         writer.words(db.bits.iter().copied())?;
         writer.finish()

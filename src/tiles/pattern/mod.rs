@@ -79,9 +79,8 @@ impl PatternDb {
         file::load(path.as_ref(), None, &mut Budget::new(&Limits::NONE))
     }
 
-    /// Writes the tables to a file, atomically: `path` holds its old contents or all of the new
-    /// ones, even if the process is killed or another saves there too. A killed save may leave a
-    /// file `fewest-*.partial` beside it, which can be deleted.
+    /// Writes the tables to a file, [atomically](crate::manual::formats#saving): `path` holds its old
+    /// contents or all of the new ones, even if the process is killed or another saves there too.
     ///
     /// # Errors
     /// If the file cannot be written.

@@ -106,6 +106,10 @@ impl Solver {
         }
         budget.memory.refund(usize::MAX);
         let db = build(budget)?;
+        // Loading has complained of it, and saving to a pipe would wait for a reader.
+        if path.metadata().is_ok_and(|there| !there.is_file()) {
+            return Ok(db);
+        }
         let created = fs::create_dir_all(folder)
             .map_err(|error| PatternDbError::not_saved(folder.clone(), error));
         created.and_then(|()| db.save(path)).unwrap_or_else(notify);

@@ -1,4 +1,4 @@
-//! A table that counts moves, as the heuristic of a puzzle whose moves have costs.
+//! A table as a heuristic: it is right, or it is refused.
 
 use std::cell::Cell;
 
@@ -46,4 +46,49 @@ fn a_free_move_gets_the_table_refused_or_lowers_the_estimate() {
         let refused = search.astar(&4, &whole);
         assert!(matches!(refused, Err(SearchError::WrongHeuristic { .. })));
     }
+}
+
+/// A ring whose moves go one way and cost 1.
+fn ring(size: usize, goals: impl IntoIterator<Item = usize>) -> Graph {
+    let edges: Vec<_> = (0..size).map(|at| (at, (at + 1) % size, 1)).collect();
+    Graph::new(&edges, &Vec::from_iter(goals))
+}
+
+#[test]
+fn one_more_goal_anywhere_gets_the_table_refused() {
+    let goals = || 200..300;
+    let ours = ring(300, goals());
+    let search = Search::new(&ours);
+    for table in [
+        DistanceTable::from_start(&search, &0, Metric::Cost),
+        DistanceTable::from_goals(&search, Metric::Cost),
+        DistanceTable::within(&search, Metric::Cost, 3),
+    ] {
+        let table = table.unwrap();
+        let found = Search::new(&ours.clone()).astar(&1, &table);
+        assert_eq!(found.unwrap().cost(), 199);
+        for added in 0..200 {
+            let other = ring(300, goals().chain([added]));
+            let refused = Search::new(&other).astar(&1, &table);
+            assert!(
+                matches!(refused, Err(SearchError::WrongHeuristic { .. })),
+                "{added}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_goal_cannot_hide_behind_the_symmetry_of_a_table_from_starts() {
+    let line = |is_mirrored: bool, added: i32| {
+        let steps = |&n: &i32| [n - 1, n + 1].into_iter().filter(|n| n.abs() <= 9);
+        let line = fewest::from_unit_fn(steps, move |&n| n == 0 || n == added);
+        line.with_canonical(move |&n| if is_mirrored { n.abs() } else { n })
+    };
+    let ours = line(true, 0);
+    let table = DistanceTable::from_start(&Search::new(&ours), &0, Metric::Cost).unwrap();
+    let found = Search::new(&line(true, 0)).astar(&-7, &table);
+    assert_eq!(found.unwrap().cost(), 7);
+    let refused = Search::new(&line(false, -9)).astar(&-7, &table);
+    assert!(matches!(refused, Err(SearchError::WrongHeuristic { .. })));
 }

@@ -3,5 +3,3 @@
 mod heuristic;
 mod queries;
 mod random;
-#[cfg(feature = "serde")]
-mod saved_states;

@@ -1,0 +1,10 @@
+//! What the saved tables of every kind have in common, and the files of earlier releases.
+
+#[cfg(unix)]
+mod paths;
+#[cfg(feature = "serde")]
+mod puzzles;
+#[cfg(feature = "serde")]
+mod released;
+#[cfg(feature = "serde")]
+mod states;
