@@ -61,13 +61,14 @@
 //! | speed up a large puzzle | [`pattern`], [`rank`] and [`pruning`] |
 //! | test your puzzle and your [`Heuristic`] | [`check()`] |
 //! | verify a player's moves | [`replay()`] |
-//! | solve the 8-, 15- or 24-puzzle | [`tiles`] |
-//! | solve a twisty puzzle from its rules alone | [`permutation`] |
+//! | solve the 8-, 15- or 24-puzzle | the [module](#modules) `tiles` |
+//! | solve a twisty puzzle from its rules alone | the [module](#modules) `permutation` |
 //!
 //! The [`manual`] has a [tutorial](manual::tutorial), [recipes](manual::recipes) and reference pages.
 //!
 //! # Features
 //!
+//! - `tiles` (default) and `permutation` (default): the modules of those names.
 //! - `parallel` (default): `Search::parallel_idastar`, and threads for pattern tables, batches of
 //!   boards and permutation puzzles, on `rayon`'s pools.
 //! - `serde`: `Serialize` and `Deserialize` for boards, tile states, directions, solutions and
@@ -76,6 +77,14 @@
 #![expect(
     clippy::inline_always,
     reason = "it marks what runs for each child, where the compiler would otherwise leave a call"
+)]
+#![cfg_attr(
+    not(all(feature = "tiles", feature = "permutation")),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "some of the core serves only those two modules"
+    )
 )]
 
 #[cfg(doctest)]
@@ -93,6 +102,7 @@ mod heuristic;
 #[cfg(any(doc, doctest))]
 pub mod manual;
 mod metric;
+#[cfg(feature = "permutation")]
 pub mod permutation;
 pub mod pruning;
 mod puzzle;
@@ -102,6 +112,7 @@ mod solution;
 mod stats;
 mod tables;
 mod threads;
+#[cfg(feature = "tiles")]
 pub mod tiles;
 mod weight;
 

@@ -32,6 +32,8 @@ macro_rules! page {
 }
 
 page! { tutorial, "tutorial.md", "One puzzle, from a call to a heuristic to a table." }
+// Two recipes need these features, and a page has no hidden lines that could say so.
+#[cfg(any(not(doctest), all(feature = "tiles", feature = "permutation")))]
 page! { recipes, "recipes.md", "Short programs for grids, games and puzzles." }
 page! { solvers, "solvers.md", "Which to choose, pausing, limits and statistics." }
 page! { puzzles, "puzzles.md", "Closures, rules, heuristics, hooks and checking." }

@@ -1,34 +1,68 @@
-//! What all benchmarks share: the filter on the command line, and the stopwatch.
+//! What the benchmarks share: criterion's settings, and two ways to the same answers side by side.
 
-use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::cell::LazyCell;
+use std::time::Duration;
 
-/// Work is repeated for at least this long.
-const LEAST_TIME: Duration = Duration::from_secs(1);
-/// It is also repeated five times, unless that takes longer than this.
-const MOST_TIME: Duration = Duration::from_secs(5);
+use criterion::measurement::WallTime;
+use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode, Throughput};
 
-/// Whether `name` holds each argument of `cargo bench --bench NAME -- …`, in any case.
-pub(crate) fn is_wanted(name: &str) -> bool {
-    let mut parts = std::env::args().skip(1).filter(|arg| !arg.starts_with('-'));
-    parts.all(|part| name.to_lowercase().contains(&part.to_lowercase()))
+pub(crate) type Group<'a> = BenchmarkGroup<'a, WallTime>;
+
+/// Criterion's fewest samples and short times, since there are over a hundred benchmarks and some take
+/// a second a run. The command line overrides these.
+pub(crate) fn settings() -> Criterion {
+    Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(100))
+        .measurement_time(Duration::from_secs(1))
 }
 
-/// The best time and the result of each side. They take turns, so that all meet the same machine.
-pub(crate) fn best<T, const N: usize>(sides: [&dyn Fn() -> T; N]) -> [(Duration, T); N] {
-    let began = Instant::now();
-    let mut times = [Duration::MAX; N];
-    let mut rounds = 0;
-    loop {
-        let results = std::array::from_fn(|side| {
-            let started = Instant::now();
-            let result = black_box(sides[side]());
-            times[side] = times[side].min(started.elapsed());
-            (times[side], result)
-        });
-        rounds += 1;
-        if began.elapsed() > if rounds < 5 { MOST_TIME } else { LEAST_TIME } {
-            return results;
-        }
+/// A group whose samples are all of one size, as suits long runs.
+pub(crate) fn group<'a>(criterion: &'a mut Criterion, name: &str) -> Group<'a> {
+    let mut group = criterion.benchmark_group(name);
+    group.sampling_mode(SamplingMode::Flat);
+    group
+}
+
+/// A group of pairs of benchmarks, with the ids `GROUP/NAME/SIDE`.
+pub(crate) struct Races<'a> {
+    group: Group<'a>,
+    sides: [&'static str; 2],
+}
+
+impl<'a> Races<'a> {
+    pub(crate) fn new(criterion: &'a mut Criterion, name: &str, sides: [&'static str; 2]) -> Self {
+        let group = group(criterion, name);
+        Self { group, sides }
+    }
+
+    /// Each side answers all `tasks`, with a number that does not depend on how ties fall. The
+    /// answers must agree. Criterion's throughput counts tasks.
+    pub(crate) fn run<T>(
+        &mut self,
+        name: &str,
+        tasks: &[T],
+        first: impl Fn(&T) -> Option<u64>,
+        second: impl Fn(&T) -> Option<u64>,
+    ) {
+        let first = || tasks.iter().map(&first).collect();
+        let second = || tasks.iter().map(&second).collect();
+        self.group
+            .throughput(Throughput::Elements(tasks.len() as u64));
+        self.side(name, self.sides[0], &first, &second);
+        self.side(name, self.sides[1], &second, &first);
+    }
+
+    fn side(&mut self, name: &str, side: &str, timed: Answers, other: Answers) {
+        // Lazy, so that a benchmark that is filtered out or only listed costs nothing.
+        let expected = LazyCell::new(other);
+        self.group
+            .bench_function(BenchmarkId::new(name, side), |bencher| {
+                let is_solved = |answer: &Option<u64>| answer.is_some_and(|cost| cost > 0);
+                assert!(expected.iter().any(is_solved), "{name}: nothing was solved");
+                bencher.iter(|| assert_eq!(timed(), *expected, "{name}: the answers differ"));
+            });
     }
 }
+
+type Answers<'a> = &'a dyn Fn() -> Vec<Option<u64>>;

@@ -1,11 +1,5 @@
 //! `fewest` beside the `pathfinding` crate, on one thread. Both get the same states, moves and
 //! heuristic, and must give the same answers.
-//!
-//! ```text
-//! cargo bench --bench pathfinding [-- PART-OF-A-NAME]
-//! ```
-//!
-//! A run of all searches also draws `docs/speed.svg`.
 
 #![expect(
     clippy::cast_possible_truncation,
@@ -16,48 +10,24 @@
 )]
 
 mod calls;
-mod chart;
 mod classics;
 #[path = "../common/mod.rs"]
 mod common;
-#[path = "../../tests/it/support/puzzles/cube.rs"]
-mod cube;
 mod everyday;
-mod packed_tiles;
-#[path = "../../examples/pancakes/puzzle.rs"]
-mod pancakes;
-mod races;
+#[expect(dead_code, reason = "each benchmark takes some of the puzzles")]
+#[path = "../../tests/it/support/puzzles/mod.rs"]
+mod puzzles;
 mod random;
-#[path = "../../examples/rush_hour/puzzle.rs"]
-mod rush_hour;
 
-use std::{fs, io, path::Path};
+use common::Races;
+use criterion::{Criterion, criterion_group, criterion_main};
 
-use races::{Races, summary};
+criterion_group! { name = benches; config = common::settings(); targets = races }
+criterion_main!(benches);
 
-fn main() -> io::Result<()> {
-    let parts: [(_, fn(&mut Races)); _] = [
-        ("One call, in fewest::graph", calls::run),
-        ("The Puzzle trait, with no hook for speed", everyday::run),
-        ("Classic puzzles", classics::run),
-    ];
-    let groups = parts.map(|(title, run)| {
-        let mut races = Races::new(title);
-        run(&mut races);
-        if let Some(summary) = summary(&races.rows) {
-            println!("{summary}\n");
-        }
-        races
-    });
-    let rows = groups.iter().flat_map(|races| &races.rows);
-    let summary = summary(rows).unwrap_or_else(|| "none has such a name".to_owned());
-    println!("All searches: {summary}");
-
-    // `cargo test --benches` runs this too, with times that mean nothing.
-    if common::is_wanted("") && !cfg!(debug_assertions) {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/speed.svg");
-        fs::write(&path, chart::draw(&groups))?;
-        println!("The chart is in {}", path.display());
-    }
-    Ok(())
+fn races(criterion: &mut Criterion) {
+    let sides = ["fewest", "pathfinding"];
+    calls::run(&mut Races::new(criterion, "calls", sides));
+    everyday::run(&mut Races::new(criterion, "everyday", sides));
+    classics::run(&mut Races::new(criterion, "classics", sides));
 }

@@ -1,11 +1,15 @@
 //! The examples, driven as processes.
 
+#[cfg(feature = "tiles")]
 mod codevs1225;
 mod cube;
+#[cfg(feature = "tiles")]
 mod pairs;
 mod pancakes;
 mod rush_hour;
+#[cfg(feature = "tiles")]
 mod solve;
+#[cfg(feature = "permutation")]
 mod twisty;
 
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -31,14 +35,16 @@ fn program(name: &str) -> PathBuf {
         .into();
     BUILD.call_once(|| {
         let features = [
+            ("default", cfg!(feature = "default")),
             ("parallel", cfg!(feature = "parallel")),
+            ("permutation", cfg!(feature = "permutation")),
             ("serde", cfg!(feature = "serde")),
+            ("tiles", cfg!(feature = "tiles")),
         ];
         let features = features
             .into_iter()
             .filter(|&(_, on)| on)
             .map(|(name, _)| format!("--features={name}"));
-        let defaults = (!cfg!(feature = "parallel")).then_some("--no-default-features");
         let built = Command::new(env!("CARGO"))
             .args(["build", "--quiet", "--examples", "--profile"])
             .arg(if profile.ends_with("release") {
@@ -48,8 +54,8 @@ fn program(name: &str) -> PathBuf {
             })
             .arg("--target-dir")
             .arg(profile.parent().unwrap())
+            .arg("--no-default-features")
             .args(features)
-            .args(defaults)
             .status();
         assert!(built.unwrap().success());
     });

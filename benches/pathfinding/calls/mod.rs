@@ -4,7 +4,7 @@
 
 mod world;
 
-use crate::races::Races;
+use crate::common::Races;
 
 #[path = "."]
 mod ours {

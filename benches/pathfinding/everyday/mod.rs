@@ -7,7 +7,7 @@ mod rules;
 
 use fewest::Cost;
 
-use crate::{races::Races, random::Random};
+use crate::{common::Races, random::Random};
 use grids::{Cart, Diagonals, Errands, Knight, Storm, Turns, Walk};
 use map::{Cell, Map};
 use puzzles::{Burrow, Klotski, Lift, Reversals, Roads};
@@ -42,40 +42,40 @@ fn trips_and_puzzles(races: &mut Races) {
 
     Dijkstra.race(
         races,
-        "Dijkstra, 700×700 cells of costs 1 to 9",
+        "dijkstra, 700×700 cells of costs 1 to 9",
         &[(Walk(terrain, terrain.last()), (0, 0))],
     );
     AStar.race(
         races,
-        "A*, 1000×1000 cells with rocks",
+        "astar, 1000×1000 cells with rocks",
         &[(Walk(rocks, rocks.last()), (0, 0))],
     );
     AStar.race(
         races,
-        "A*, diagonals that cost 1414",
+        "astar, diagonals that cost 1414",
         &[(Diagonals(field), (0, 0))],
     );
-    AStar.race(races, "A*, 2,000 tiny trips", &trips(2000, 5));
-    AStar.race(races, "A*, 200 short trips", &trips(200, 40));
+    AStar.race(races, "astar, 2,000 tiny trips", &trips(2000, 5));
+    AStar.race(races, "astar, 200 short trips", &trips(200, 40));
     AStar.race(
         races,
-        "A*, a cart that must turn",
+        "astar, a cart that must turn",
         &[(Cart(town), ((0, 0), 2))],
     );
     Dijkstra.race(
         races,
-        "Dijkstra, pieces in a burrow",
+        "dijkstra, pieces in a burrow",
         &[(Burrow, Burrow::state(b"BDDACCBDBBACDACA"))],
     );
     Bfs.race(
         races,
-        "BFS, a 141×141 maze",
+        "bfs, a 141×141 maze",
         &[(Walk(maze, maze.last()), (0, 0))],
     );
-    Bfs.race(races, "BFS, Klotski", &[(Klotski, klotski)]);
+    Bfs.race(races, "bfs, Klotski", &[(Klotski, klotski)]);
     Bfs.race(
         races,
-        "BFS, a lift with ten items",
+        "bfs, a lift with ten items",
         &[(Lift, (0, [0x1f1c, 3, 0, 0]))],
     );
 }
@@ -105,38 +105,38 @@ fn roads_and_poses(races: &mut Races) {
 
     Dijkstra.race(
         races,
-        "Dijkstra, turns that cost 1000",
+        "dijkstra, turns that cost 1000",
         &[(Turns(maze), ((0, 0), 0))],
     );
     Dijkstra.race(
         races,
-        "Dijkstra, roads with 90,000 junctions",
+        "dijkstra, roads with 90,000 junctions",
         &[(Roads(&roads, side * side - 1), 0)],
     );
-    Dijkstra.race(races, "Dijkstra, 300 short trips on roads", &hops);
+    Dijkstra.race(races, "dijkstra, 300 short trips on roads", &hops);
     Bfs.race(
         races,
-        "BFS, a knight on 400×400 squares",
+        "bfs, a knight on 400×400 squares",
         &[(Knight(400), (0, 0))],
     );
     Bfs.race(
         races,
-        "BFS, 500 knights on 8×8 squares",
+        "bfs, 500 knights on 8×8 squares",
         &[(); 500].map(|()| (Knight(8), (0, 0))),
     );
     Bfs.race(
         races,
-        "BFS, six errands",
+        "bfs, six errands",
         &[(Errands(yard, errands), ((0, 0), 0))],
     );
     AStar.race(
         races,
-        "A*, a storm of drifting walls",
+        "astar, a storm of drifting walls",
         &[(Storm(sky), ((0, 0), 0))],
     );
     Dijkstra.race(
         races,
-        "Dijkstra, sorting by reversals",
+        "dijkstra, sorting by reversals",
         &[(Reversals, [4, 7, 1, 6, 0, 3, 5, 2])],
     );
 }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use fewest::{Cost, Puzzle, Search};
 use pathfinding::prelude as peer;
 
-use crate::races::Races;
+use crate::common::Races;
 
 /// A puzzle as a newcomer writes it, with no hook for speed.
 pub(crate) trait Rules {
@@ -50,12 +50,7 @@ pub(crate) enum Solver {
 
 impl Solver {
     /// Races this solver on some puzzles, each with its start.
-    pub(crate) fn race<R: Rules>(
-        self,
-        races: &mut Races,
-        name: &'static str,
-        tasks: &[(R, R::State)],
-    ) {
+    pub(crate) fn race<R: Rules>(self, races: &mut Races, name: &str, tasks: &[(R, R::State)]) {
         races.run(
             name,
             tasks,

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use fewest::tiles::{Goal, Size, SlidingPuzzle};
 use fewest::{Distance, DistanceTable, Metric, Search, SearchError};
 use proptest::{collection::vec, prelude::*};
 
@@ -68,8 +67,11 @@ fn a_table_refuses_to_guide_to_other_goals() {
     }
 }
 
+#[cfg(feature = "tiles")]
 #[test]
 fn the_layer_beyond_a_radius_is_not_stored() {
+    use fewest::tiles::{Goal, Size, SlidingPuzzle};
+
     let puzzle = SlidingPuzzle::new(&Goal::BlankLast.board(Size::new(4, 4).unwrap())).unwrap();
     let table = DistanceTable::within(&Search::new(&puzzle), Metric::Moves, 15).unwrap();
     assert_eq!(table.states_at(15).len(), 60_842, "OEIS A089473");
@@ -137,6 +139,7 @@ fn symmetry_halves_klotski() {
 mod saved {
     use super::*;
 
+    #[cfg(feature = "tiles")]
     const FIXTURE: &str = concat!(
         env!("CARGO_MANIFEST_DIR"),
         "/tests/fixtures/2x3.v1.distances"
@@ -193,8 +196,11 @@ mod saved {
         }
     }
 
+    #[cfg(feature = "tiles")]
     #[test]
     fn the_fixture_loads_and_any_damage_is_an_error() {
+        use fewest::tiles::SlidingPuzzle;
+
         let puzzle = SlidingPuzzle::new(&"1 2 3/4 5 0".parse().unwrap()).unwrap();
         let search = Search::new(&puzzle);
         let table = DistanceTable::load(FIXTURE, &search).unwrap();

@@ -2,8 +2,7 @@
 
 use fewest::pattern::{ByRef, Max, PatternTable, Sum};
 use fewest::rank::PartialPermutations;
-use fewest::tiles::{LinearConflict, Manhattan, PatternDb, SlidingPuzzle};
-use fewest::{Cost, Heuristic, Mistake, Puzzle, Search, SearchError};
+use fewest::{Cost, Heuristic, Mistake, Puzzle, Search};
 
 use super::graph::Graph;
 use crate::support::puzzles::hanoi::Hanoi;
@@ -97,8 +96,11 @@ fn each_part_keeps_its_memo() {
     assert_eq!(nested.estimate(&Hanoi, &[1, 3], &memo), 6);
 }
 
+#[cfg(feature = "tiles")]
 #[test]
 fn a_part_that_refuses_the_puzzle_is_heard() {
+    use fewest::tiles::{LinearConflict, Manhattan, PatternDb, SlidingPuzzle};
+
     let puzzle = SlidingPuzzle::new(&"1 2 3/4 5 0".parse().unwrap()).unwrap();
     let start = puzzle.state(puzzle.goal()).unwrap();
     let check = fewest::check(&puzzle, &start, 1000);
@@ -112,5 +114,5 @@ fn a_part_that_refuses_the_puzzle_is_heard() {
         .unwrap();
     let wrong = Max::new((Manhattan, Sum::new([ByRef::new(&other)])));
     let error = Search::new(&puzzle).idastar(&start, &wrong).unwrap_err();
-    assert!(matches!(error, SearchError::WrongHeuristic { .. }));
+    assert!(matches!(error, fewest::SearchError::WrongHeuristic { .. }));
 }

@@ -1,6 +1,6 @@
 //! What the saved tables of every kind have in common, and the files of earlier releases.
 
-#[cfg(unix)]
+#[cfg(all(unix, feature = "tiles"))]
 mod paths;
 #[cfg(feature = "serde")]
 mod puzzles;

@@ -1,10 +1,13 @@
 //! Anytime search: each solution is at least as good as the one before.
 
-use fewest::tiles::{Goal, Manhattan, Size, SlidingPuzzle};
-use fewest::{Cost, Guarantee, Search, SearchError, Weight, from_fn};
+use fewest::{Cost, Search, Weight, from_fn};
 
+#[cfg(feature = "tiles")]
 #[test]
 fn an_anytime_search_improves_until_it_is_optimal_or_stopped() {
+    use fewest::tiles::{Goal, Manhattan, Size, SlidingPuzzle};
+    use fewest::{Guarantee, SearchError};
+
     let puzzle = SlidingPuzzle::new(&Goal::BlankFirst.board(Size::new(4, 4).unwrap())).unwrap();
     let start = puzzle
         .state(&"0 1 9 7 11 13 5 3 14 12 4 2 8 6 10 15".parse().unwrap())

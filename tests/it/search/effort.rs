@@ -2,12 +2,9 @@
 
 use std::cell::Cell;
 
-use fewest::tiles::Packed16;
 use fewest::{Cost, Search, SearchError, Weight, from_fn, from_unit_fn};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
-
-use crate::support::puzzles::heavy_tiles::HeavyTiles;
 
 #[test]
 fn closures_are_called_once_an_expansion_and_once_a_move() {
@@ -59,8 +56,13 @@ fn weighted_astar_takes_at_most_about_twice_the_work_of_astar() {
     }
 }
 
+#[cfg(feature = "tiles")]
 #[test]
 fn idastar_takes_few_iterations_where_costs_take_many_values() {
+    use fewest::tiles::Packed16;
+
+    use crate::support::puzzles::heavy_tiles::HeavyTiles;
+
     let puzzle = HeavyTiles::new();
     let start = puzzle
         .0

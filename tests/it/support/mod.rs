@@ -1,5 +1,6 @@
 //! Puzzles to test on, references that share no code with the library, and seeded chance.
 
+#[cfg(feature = "tiles")]
 pub(crate) mod boards;
 pub(crate) mod graph;
 pub(crate) mod puzzles;

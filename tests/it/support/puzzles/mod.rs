@@ -2,6 +2,7 @@
 
 pub(crate) mod cube;
 pub(crate) mod hanoi;
+#[cfg(feature = "tiles")]
 pub(crate) mod heavy_tiles;
 #[path = "../../../../examples/pancakes/puzzle.rs"]
 pub(crate) mod pancakes;

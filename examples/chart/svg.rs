@@ -1,6 +1,6 @@
 //! The README's chart: a bar for each search, on a scale that starts at 0.
 
-use crate::races::{Races, summary};
+use crate::results::{Races, summary};
 
 const WIDTH: f64 = 760.0;
 const MARGIN: f64 = 16.0;
@@ -38,12 +38,7 @@ pub(crate) fn draw(groups: &[Races]) -> String {
             races.title,
         ));
         y += LINE;
-        parts.push(text(
-            MARGIN,
-            y,
-            "",
-            &summary(&races.rows).unwrap_or_default(),
-        ));
+        parts.push(text(MARGIN, y, "", &summary(&races.rows)));
         y += 0.4 * LINE;
         let top = y;
 
@@ -54,7 +49,7 @@ pub(crate) fn draw(groups: &[Races]) -> String {
             let length = width(row.ratio);
             let colour = if row.ratio < 1.0 { SLOWER } else { FASTER };
             parts.extend([
-                text(LEFT - 8.0, y, r#"text-anchor="end""#, row.name),
+                text(LEFT - 8.0, y, r#"text-anchor="end""#, &row.name),
                 rectangle([LEFT, y - 11.0], [length, LINE - 4.0], colour),
                 text(
                     even.max(LEFT + length) + 6.0,
