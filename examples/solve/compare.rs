@@ -86,15 +86,18 @@ impl Comparison {
             let heading = report::heading(board, goal) + &line(TITLES);
             console.print(&heading, 0).continue_value()?;
         }
+        let threads = options.threads.map(usize::from);
         let mut best: Option<Answer> = None;
         for row in &mut self.rows {
             let heuristic = row.heuristic.unwrap_or_default().1;
-            solver = solver.algorithm(row.algorithm.1).heuristic(heuristic);
+            solver = solver.algorithm(row.algorithm.1).heuristic(heuristic).threads(threads.unwrap_or(0));
             // Solving the goal gets any tables ready, so that the time is that of the search alone.
             if let Err(SearchError::WrongHeuristic { .. }) = solver.solve(&goal.board(board.size()))
             {
                 continue;
             }
+            // On one thread, as the other algorithms run, IDA* counts the same nodes on every run.
+            solver = solver.threads(threads.unwrap_or(1));
             let started = Instant::now();
             let answer = solver.solve(board);
             let time = started.elapsed();

@@ -92,9 +92,9 @@ pub(crate) struct Options {
     #[arg(long, value_name = "DIR")]
     tables: Option<PathBuf>,
 
-    /// The number of threads [default: one for each core]
+    /// The number of threads [default: one for each core, or one for the searches of --compare]
     #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    pub threads: Option<NonZeroUsize>,
 }
 
 const EXIT_CODES: &str = "Exit code: 2 for bad input or usage, else 3 if a board was stopped, \

@@ -1,8 +1,13 @@
 //! A position of the puzzle, as a plain value.
 
-use std::{cmp::Ordering, error::Error, fmt, mem};
+use std::cmp::Ordering;
+use std::{fmt, mem};
 
-use super::{Direction, Size};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+
+use super::moves::Direction;
+use super::size::Size;
 
 /// An arrangement of the tiles `1..cells` and the blank, `0`, in a rectangle.
 ///
@@ -34,10 +39,11 @@ pub struct Board {
 }
 
 /// Why some tiles are not a [`Board`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BoardError {
     /// There are more or fewer tiles than cells.
+    #[error("a {size} board has {} tiles with the blank, not {found}", size.cells())]
     #[non_exhaustive]
     WrongCount {
         /// The size asked for.
@@ -46,6 +52,7 @@ pub enum BoardError {
         found: usize,
     },
     /// The tiles are not each of `0..cells` once. Each list is in ascending order.
+    #[error("{}", describe(repeated, out_of_range, missing))]
     #[non_exhaustive]
     NotPermutation {
         /// The tiles that stand more than once.
@@ -56,25 +63,6 @@ pub enum BoardError {
         missing: Vec<usize>,
     },
 }
-
-impl fmt::Display for BoardError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::WrongCount { size, found } => write!(
-                f,
-                "a {size} board has {} tiles with the blank, not {found}",
-                size.cells()
-            ),
-            Self::NotPermutation {
-                repeated,
-                out_of_range,
-                missing,
-            } => write!(f, "{}", describe(repeated, out_of_range, missing)),
-        }
-    }
-}
-
-impl Error for BoardError {}
 
 /// Words like "tile 5 is repeated and 6 is missing".
 fn describe(repeated: &[usize], out_of_range: &[usize], missing: &[usize]) -> String {
@@ -290,6 +278,50 @@ mod serde_form {
             let form = Form::deserialize(deserializer)?;
             let size = Size::new(form.width, form.height).map_err(D::Error::custom)?;
             Self::new(size, &form.tiles).map_err(D::Error::custom)
+        }
+    }
+}
+
+/// The default stream of PCG's reference implementation. Every seed's board depends on it.
+const STREAM: u64 = 0x0a02_bdbf_7bb3_c0a7;
+
+impl Board {
+    /// A board drawn uniformly from those that can reach `goal`, the goal itself included.
+    ///
+    /// The same goal and seed give the same board on every platform. Seeds need not be random
+    /// themselves: `0..n` will do for a batch.
+    ///
+    /// ```
+    /// use fewest::tiles::Board;
+    ///
+    /// let goal: Board = "123804765".parse()?;
+    /// assert!(Board::random(&goal, 7).can_reach(&goal));
+    /// # Ok::<(), fewest::tiles::ParseBoardError>(())
+    /// ```
+    #[must_use]
+    pub fn random(goal: &Self, seed: u64) -> Self {
+        let mut rng = Pcg32::new(seed, STREAM);
+        let size = goal.size();
+        let mut tiles: Box<[u8]> = goal.tiles().into();
+        for (cell, choices) in (1..tiles.len()).zip(2..) {
+            tiles.swap(cell, below(&mut rng, choices) as usize);
+        }
+        if parity(size, &tiles) != parity(size, goal.tiles()) {
+            // Swapping two tiles pairs each unsolvable board with one solvable board.
+            let first = if tiles[..2].contains(&0) { 2 } else { 0 };
+            tiles.swap(first, first + 1);
+        }
+        Self::from_permutation(size, tiles)
+    }
+}
+
+/// A uniform number in `0..bound`. Draws from the last, incomplete run of `bound` are rejected.
+fn below(rng: &mut Pcg32, bound: u32) -> u32 {
+    let limit = u32::MAX - u32::MAX % bound;
+    loop {
+        let draw = rng.next_u32();
+        if draw < limit {
+            return draw % bound;
         }
     }
 }

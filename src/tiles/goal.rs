@@ -1,8 +1,10 @@
 //! The goals that have names.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
 
-use super::{Board, Direction, ParseBoardError, Size};
+use super::board::Board;
+use super::moves::Direction;
+use super::size::Size;
 
 /// What a solved board looks like: a layout that exists in every size, or one given board.
 ///
@@ -84,20 +86,6 @@ impl fmt::Display for Goal {
             Self::BlankFirst => f.pad("first"),
             Self::Spiral => f.pad("spiral"),
             Self::Custom(board) => board.fmt(f),
-        }
-    }
-}
-
-impl FromStr for Goal {
-    type Err = ParseBoardError;
-
-    fn from_str(text: &str) -> Result<Self, ParseBoardError> {
-        let name = text.trim();
-        let is_named = |goal: &&Self| goal.to_string().eq_ignore_ascii_case(name);
-        match Self::NAMED.iter().find(is_named) {
-            Some(goal) => Ok(goal.clone()),
-            None if name.contains(char::is_numeric) => text.parse().map(Self::Custom),
-            None => Err(ParseBoardError::unknown_goal(name)),
         }
     }
 }

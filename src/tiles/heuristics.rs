@@ -2,7 +2,7 @@
 
 use std::{fmt, hint::select_unpredictable};
 
-use super::homes::Homes;
+use super::places::Homes;
 use super::puzzle::Slide;
 use super::{Board, Direction, Packing, SlidingPuzzle};
 use crate::{Cost, Heuristic};

@@ -15,32 +15,26 @@
 //! ```
 
 mod board;
-mod cell;
-mod direction;
-mod error;
 mod goal;
 mod heuristics;
-mod homes;
 mod lines;
-mod notation;
+mod moves;
 mod packing;
 mod pattern;
+mod places;
 mod pruning;
 mod puzzle;
-mod random;
 mod size;
 mod solver;
 mod text;
 
 pub use board::{Board, BoardError};
-pub use direction::Direction;
-pub use error::PuzzleError;
 pub use goal::Goal;
 pub use heuristics::{LinearConflict, Manhattan, Towards};
-pub use notation::{Notation, ParseMovesError};
+pub use moves::{Direction, Notation, ParseMovesError};
 pub use packing::{Packed16, Packed25, Packed256, Packing};
 pub use pattern::{PatternDb, PatternDbBuilder, PatternDbError};
-pub use puzzle::SlidingPuzzle;
+pub use puzzle::{PuzzleError, SlidingPuzzle};
 pub use size::{Size, SizeError};
 pub use solver::{Algorithm, HeuristicKind, Solver};
 pub use text::{ParseBoardError, ReadError, Reader};

@@ -3,10 +3,9 @@
 use std::fmt;
 
 use super::board::parity;
-use super::cell::Cell;
-use super::homes::Homes;
 use super::packing::Stamp;
-use super::{Board, Direction, Packed16, Packing, PuzzleError, Size, pruning};
+use super::places::{Cell, Homes};
+use super::{Board, Direction, Packed16, Packing, Size, pruning};
 use crate::{Puzzle, Reversible};
 
 /// Boards of more cells have too many states for a dense index to be of use.
@@ -366,4 +365,38 @@ impl<S: Packing> fmt::Debug for SlidingPuzzle<S> {
             .field("goal", &self.goal)
             .finish_non_exhaustive()
     }
+}
+
+/// A board or a state does not suit a [`SlidingPuzzle`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PuzzleError {
+    /// The goal has more cells than the packing holds.
+    #[error(
+        "a {size} board has more than the {max_cells} cells that this packing holds; \
+         use `Solver`, or `SlidingPuzzle::with_packing` with a larger one"
+    )]
+    #[non_exhaustive]
+    TooLarge {
+        /// The goal's size.
+        size: Size,
+        /// The most cells that the packing holds.
+        max_cells: usize,
+    },
+    /// The board and the goal differ in size.
+    #[error("the board is {board}, but the goal is {goal}")]
+    #[non_exhaustive]
+    WrongSize {
+        /// The board's size.
+        board: Size,
+        /// The goal's size.
+        goal: Size,
+    },
+    /// The state comes from a puzzle of another size.
+    #[error("the state comes from a puzzle of another size than {goal}")]
+    #[non_exhaustive]
+    ForeignState {
+        /// The goal's size.
+        goal: Size,
+    },
 }

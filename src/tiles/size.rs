@@ -1,8 +1,9 @@
 //! The rectangle that tiles slide in.
 
-use std::{error::Error, fmt, str::FromStr};
+use std::fmt;
+use std::str::FromStr;
 
-use super::Direction;
+use super::moves::Direction;
 
 /// A board's width and height, each from 2 to 16. As text it is `WxH`.
 ///
@@ -21,10 +22,11 @@ pub struct Size {
 }
 
 /// Why there is no such [`Size`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SizeError {
     /// A side is shorter than 2 or longer than 16.
+    #[error("a board of {width}x{height} is outside the limits of 2x2 to 16x16")]
     #[non_exhaustive]
     OutOfRange {
         /// The width asked for.
@@ -33,25 +35,10 @@ pub enum SizeError {
         height: usize,
     },
     /// The text is not two numbers around an `x`.
+    #[error("a size is written as width, x, height, from 2x2 to 16x16")]
     #[non_exhaustive]
     Malformed,
 }
-
-impl fmt::Display for SizeError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::OutOfRange { width, height } => write!(
-                f,
-                "a board of {width}x{height} is outside the limits of 2x2 to 16x16"
-            ),
-            Self::Malformed => {
-                f.write_str("a size is written as width, x, height, from 2x2 to 16x16")
-            }
-        }
-    }
-}
-
-impl Error for SizeError {}
 
 impl Size {
     /// The longest side.

@@ -1,7 +1,8 @@
 use std::io::{BufRead, BufReader, Write};
 use std::{fs, path::Path, process::Command};
 
-use fewest::tiles::{Board, Goal, Notation};
+use fewest::Search;
+use fewest::tiles::{Board, Goal, Manhattan, Notation, SlidingPuzzle};
 use serde_json::{Value, json};
 
 use crate::{converse, finish, leaves_quietly_when_stdout_closes, program, run, spawn, start};
@@ -88,6 +89,19 @@ fn compare_has_a_row_for_each_pair() {
         .filter_map(|row| row.split_whitespace().nth(2))
         .collect();
     assert_eq!((code, lengths), (0, vec!["22"; 8]), "{out}");
+}
+
+#[test]
+fn compare_counts_the_nodes_that_search_does() {
+    for text in ["867254301"] {
+        let board: Board = text.parse().unwrap();
+        let puzzle = SlidingPuzzle::new(&Goal::BlankLast.board(board.size())).unwrap();
+        let alone = Search::new(&puzzle).idastar(&puzzle.state(&board).unwrap(), &Manhattan);
+        let (_, out, _) = solve("--compare --format json", text);
+        let mut rows = out.lines().map(|line| line.parse::<Value>().unwrap());
+        let row = rows.find(|it| it["algorithm"] == "idastar" && it["heuristic"] == "manhattan");
+        assert_eq!(row.unwrap()["stats"]["expanded"], alone.unwrap().stats().expanded());
+    }
 }
 
 #[test]

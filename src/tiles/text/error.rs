@@ -1,27 +1,21 @@
 //! What can be wrong with text, and where.
 
-use std::{error::Error, fmt, io};
+use std::io;
 
-use crate::tiles::{BoardError, Goal, Size};
+use crate::tiles::board::BoardError;
+use crate::tiles::goal::Goal;
+use crate::tiles::size::{Size, SizeError};
 
 /// Why some text is not a [`Board`](crate::tiles::Board) or a [`Goal`].
 ///
 /// The message gives the line and column. Text that it quotes is escaped and shortened, so it is
 /// safe to print.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {}, column {}: {problem}", place.line, place.column)]
 pub struct ParseBoardError {
     place: Place,
     problem: Box<Problem>,
 }
-
-impl fmt::Display for ParseBoardError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { place, problem } = self;
-        write!(f, "line {}, column {}: {problem}", place.line, place.column)
-    }
-}
-
-impl Error for ParseBoardError {}
 
 impl ParseBoardError {
     /// The line of the fault, from 1.
@@ -45,25 +39,24 @@ impl ParseBoardError {
             _ => &[],
         }
     }
-
-    pub(in crate::tiles) fn unknown_goal(name: &str) -> Self {
-        Place::START.error(Problem::UnknownGoal(quote(name)))
-    }
 }
 
 /// Why a [`Reader`](super::Reader) stopped before the end of its input.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
     /// The input itself failed.
+    #[error("line {line}: cannot read: {error}")]
     #[non_exhaustive]
     Io {
         /// The line that was being read.
         line: usize,
         /// What the input reported. It is part of the message.
+        #[source]
         error: io::Error,
     },
-    /// A line of tiles has bytes that are neither UTF-8 nor UTF-16.
+    /// A line of tiles has bytes that are neither UTF-8 nor, after a byte-order mark, UTF-16.
+    #[error("line {line}, column {column}: the text is not valid UTF-8 or UTF-16")]
     #[non_exhaustive]
     Encoding {
         /// The line of the first bad byte.
@@ -72,6 +65,9 @@ pub enum ReadError {
         column: usize,
     },
     /// There is a control character that text does not have.
+    #[error(
+        "line {line}, column {column}: this is binary data, not text; UTF-16 needs a byte-order mark"
+    )]
     #[non_exhaustive]
     Binary {
         /// The line of the character.
@@ -80,6 +76,7 @@ pub enum ReadError {
         column: usize,
     },
     /// A line is longer than any board needs.
+    #[error("line {line} is longer than the limit of {limit} bytes")]
     #[non_exhaustive]
     LineTooLong {
         /// The line.
@@ -88,39 +85,13 @@ pub enum ReadError {
         limit: usize,
     },
     /// The text has a bad board, disagrees with its own size or count line, or has no board.
+    #[error(transparent)]
     #[non_exhaustive]
     Parse {
         /// What is wrong.
+        #[from]
         error: ParseBoardError,
     },
-}
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Io { line, error } => write!(f, "line {line}: cannot read: {error}"),
-            Self::Encoding { line, column } => write!(
-                f,
-                "line {line}, column {column}: the text is not valid UTF-8 or UTF-16"
-            ),
-            Self::Binary { line, column } => write!(
-                f,
-                "line {line}, column {column}: this is binary data, not text"
-            ),
-            Self::LineTooLong { line, limit } => {
-                write!(f, "line {line} is longer than the limit of {limit} bytes")
-            }
-            Self::Parse { error } => error.fmt(f),
-        }
-    }
-}
-
-impl Error for ReadError {}
-
-impl From<ParseBoardError> for ReadError {
-    fn from(error: ParseBoardError) -> Self {
-        Self::Parse { error }
-    }
 }
 
 impl ReadError {
@@ -172,96 +143,52 @@ impl Place {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Problem {
+    #[error("there is no board")]
     NoBoard,
+    #[error("{0} is no tile")]
     NoTile(String),
+    #[error("{0} is no tile; the line holds a spreadsheet's error, not a board")]
     FailedCell(String),
+    #[error("{0} is no goal; a goal is {names} or a board", names = list(Goal::NAMED, ", "))]
     UnknownGoal(String),
+    #[error("this bracket is never closed")]
     Unclosed,
+    #[error("this row has {} where the others have {expected}", count(*found, "tile"))]
     Ragged { found: usize, expected: usize },
+    #[error("{0} tiles and no blank; a leading 0 may have been lost")]
     NoBlank(usize),
+    #[error("all {0} tiles are there, but no blank; write it as 0")]
     NoBlankInRow(usize),
+    #[error("a whole board is followed by {}; put # before them", count(*.0, "more number"))]
     Surplus(usize),
+    #[error("this line may be a heading or tiles; put # before it, or write its blank as 0")]
     HeadingOrTiles,
+    #[error("no board from 2x2 to 16x16 has {}", count(*.0, "tile"))]
     NoShape(usize),
+    #[error("the shape is unknown ({})", list(.0, " or "))]
     ShapeUnknown(Vec<Size>),
+    #[error("the shape is unknown ({} after an index)", list(.0, " or "))]
     ShapeOrIndex(Vec<Size>),
+    #[error("the board is {found}, not {expected}")]
     WrongSize { found: Size, expected: Size },
+    #[error("the size {0} has no board after it")]
     UnusedSize(Size),
+    #[error(
+        "{number} is neither the size nor the count of what follows, which is {}",
+        count(*boards, "board")
+    )]
     WrongNumber { number: usize, boards: usize },
+    #[error(
+        "this row continues the {size} board at line {line}, which was read as complete; \
+         a larger board needs its size stated"
+    )]
     LateRow { size: Size, line: usize },
-    Size(crate::tiles::SizeError),
+    #[error(transparent)]
+    Size(SizeError),
+    #[error(transparent)]
     Tiles(BoardError),
-}
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoBoard => f.write_str("there is no board"),
-            Self::NoTile(text) => write!(f, "{text} is no tile"),
-            Self::FailedCell(text) => write!(
-                f,
-                "{text} is no tile; the line holds a spreadsheet's error, not a board"
-            ),
-            Self::UnknownGoal(text) => write!(
-                f,
-                "{text} is no goal; a goal is {names} or a board",
-                names = list(Goal::NAMED, ", ")
-            ),
-            Self::Unclosed => f.write_str("this bracket is never closed"),
-            Self::Ragged { found, expected } => write!(
-                f,
-                "this row has {} where the others have {expected}",
-                count(*found, "tile")
-            ),
-            Self::NoBlank(found) => write!(
-                f,
-                "{found} tiles and no blank; a leading 0 may have been lost"
-            ),
-            Self::NoBlankInRow(found) => write!(
-                f,
-                "all {found} tiles are there, but no blank; write it as 0"
-            ),
-            Self::Surplus(found) => write!(
-                f,
-                "a whole board is followed by {}; put # before them",
-                count(*found, "more number")
-            ),
-            Self::HeadingOrTiles => f.write_str(
-                "this line may be a heading or tiles; put # before it, or write its blank as 0",
-            ),
-            Self::NoShape(found) => write!(
-                f,
-                "no board from 2x2 to 16x16 has {}",
-                count(*found, "tile")
-            ),
-            Self::ShapeUnknown(sizes) => {
-                write!(f, "the shape is unknown ({})", list(sizes, " or "))
-            }
-            Self::ShapeOrIndex(sizes) => write!(
-                f,
-                "the shape is unknown ({} after an index)",
-                list(sizes, " or ")
-            ),
-            Self::WrongSize { found, expected } => {
-                write!(f, "the board is {found}, not {expected}")
-            }
-            Self::UnusedSize(size) => write!(f, "the size {size} has no board after it"),
-            Self::WrongNumber { number, boards } => write!(
-                f,
-                "{number} is neither the size nor the count of what follows, which is {}",
-                count(*boards, "board")
-            ),
-            Self::LateRow { size, line } => write!(
-                f,
-                "this row continues the {size} board at line {line}, which was read as complete; \
-                 a larger board needs its size stated"
-            ),
-            Self::Size(error) => error.fmt(f),
-            Self::Tiles(error) => error.fmt(f),
-        }
-    }
 }
 
 fn count(number: usize, noun: &str) -> String {

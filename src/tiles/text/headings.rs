@@ -1,10 +1,9 @@
 //! Size, count and index lines, and the check that the boards below them agree.
 
 use super::error::{ParseBoardError, Place, Problem};
-use super::prose::{NUMBER_DIGITS, is_letter};
-use super::sign::integer;
-use super::tokens::{Divider, Token};
-use crate::tiles::Size;
+use super::grid::integer;
+use super::tokens::{Divider, NUMBER_DIGITS, Token, is_letter};
+use crate::tiles::size::Size;
 
 /// What a line that looks like tiles may mean instead, if it stands above a board.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +36,8 @@ impl Heading {
                 None => number(only.text).map(Self::Number),
             },
             _ if tokens.iter().all(|token| is_letter(token.text)) => Some(Self::Title),
+            // A judge's input ends with it: no more boards.
+            [first, second] if first.text == "0" && second.text == "0" => Some(Self::Number(0)),
             [first, second] if second.separators < 2 && second.divider != Divider::Row => {
                 size(first.text, second.text).map(Self::Sides)
             }

@@ -1,9 +1,19 @@
-//! Lines to records: what a line holds, before it is known which board it belongs to.
+//! Bytes to lines, and lines to records: what a line holds, before it is known which board it
+//! belongs to.
 
-use super::error::{ParseBoardError, Place, Problem, quote};
-use super::tokens::{Brackets, Tokens, plain};
-use super::{grid::Grid, headings::Heading, prose, sign::Sign};
-use crate::tiles::Size;
+use std::collections::VecDeque;
+use std::io::{BufRead, Bytes, Read};
+use std::iter::Fuse;
+use std::mem;
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+use super::error::{ParseBoardError, Place, Problem, ReadError, quote};
+use super::grid::{Grid, Sign, WrittenCell};
+use super::headings::Heading;
+use super::tokens::{self, Brackets, Tokens, plain};
+use crate::tiles::board::Board;
+use crate::tiles::size::Size;
 
 /// The most labels before a board, which bounds the work on a long line of them.
 const MAX_LABELS: usize = 4;
@@ -50,8 +60,8 @@ impl Scanner {
     /// Reads the next line. Returns nothing if its record needs the line after it as well.
     pub(super) fn scan(&mut self, text: &str, allows_prose: bool) -> Option<Record> {
         let line: String = text.chars().map(plain).collect();
-        let (line, comment) = line.split_at(prose::hash(&line).unwrap_or(line.len()));
-        if let Some(cell) = prose::failed_cell(comment) {
+        let (line, comment) = line.split_at(tokens::hash(&line).unwrap_or(line.len()));
+        if let Some(cell) = tokens::failed_cell(comment) {
             // One cell is never a board or a row, so this fault is sure to be reported.
             let (mut record, _) = self.read("?", 0, Record::default());
             let place = self.place(line);
@@ -65,7 +75,7 @@ impl Scanner {
         if allows_prose && !is_listing && record.kind == Kind::Tiles {
             self.find_prose(line, &mut record, &mut tokens);
         }
-        record.label = record.label.or_else(|| prose::name(comment));
+        record.label = record.label.or_else(|| tokens::name(comment));
         // Brackets count in a title only if it may be a row, as `[[1, None],` may.
         let words = record.grid.cells().filter(|cell| cell.sign == Sign::Word);
         if words.count() > 1 && record.kind == Kind::Title {
@@ -96,7 +106,7 @@ impl Scanner {
         // In a list with a line for each tile, a lone `"_"` is the blank.
         let is_blank = matches!(&tokens.list[..], [only] if Sign::of(only.text) == Sign::Blank);
         let in_list = self.brackets.in_list || tokens.brackets.in_list;
-        let is_drawn = prose::is_decoration(rest) && !(is_blank && in_list);
+        let is_drawn = tokens::is_decoration(rest) && !(is_blank && in_list);
         if record.kind == Kind::Tiles || !is_drawn && !tokens.list.is_empty() {
             tokens.fill(&mut record.grid);
             let is_whole = tokens.closes_lists == Some(true) || record.grid.height() > 1;
@@ -115,7 +125,7 @@ impl Scanner {
         }
         let mut start = 0;
         for _ in 0..MAX_LABELS {
-            let end = start + prose::label(&line[start..]).unwrap_or(0);
+            let end = start + tokens::label(&line[start..]).unwrap_or(0);
             // After a label, `1.` is a tile.
             if start == 0 || !line[..end].ends_with('.') {
                 start = end;
@@ -140,15 +150,15 @@ impl Scanner {
             None if tokens.is_hyphenated => is_named && cells < 6,
             None if is_named && is_remark => true,
             None if tokens.brackets.in_list => false,
-            None => line[..start].matches([':', '=']).count() > 1 && prose::is_title(line),
-            Some(_) => prose::is_title(line),
+            None => line[..start].matches([':', '=']).count() > 1 && tokens::is_title(line),
+            Some(_) => tokens::is_title(line),
         };
         if is_title {
             (record.kind, record.heading) = (Kind::Title, Some(Heading::Title));
         }
         // A word before the first number may prove to be a name, as in `goal 1 2 3 0`.
         let end = start.max(line.find(char::is_numeric).unwrap_or(0));
-        record.label = prose::name(if is_title { line } else { &line[..end] });
+        record.label = tokens::name(if is_title { line } else { &line[..end] });
     }
 
     /// The place after `before`, which begins the line.
@@ -156,4 +166,173 @@ impl Scanner {
         let (line, column) = (self.line, before.chars().count() + 1);
         Place { line, column }
     }
+}
+
+/// The most bytes in a line, as UTF-8. The largest board in the longest spelling has about 7,000.
+const LINE_LIMIT: usize = 65_536;
+
+/// Unicode's line ends beyond ASCII.
+const WIDE_LINE_ENDS: [&str; 3] = ["\u{85}", "\u{2028}", "\u{2029}"];
+
+pub(super) fn is_line_end(character: char) -> bool {
+    matches!(character, '\n'..='\r') || WIDE_LINE_ENDS.iter().any(|end| end.starts_with(character))
+}
+
+/// The input as a queue of records, since the meaning of a line may depend on the lines after it.
+///
+/// It reads a line only when it is asked for, so results do not depend on how the input is buffered.
+pub(super) struct Ahead<R> {
+    /// As UTF-8. The decoder has the least buffer, so the rest of the input stays with its owner. A
+    /// terminal reports its end once, and would block if it were asked again.
+    bytes: Fuse<Bytes<DecodeReaderBytes<R, [u8; 4]>>>,
+    text: Vec<u8>,
+    after_cr: bool,
+    scanner: Scanner,
+    pub records: VecDeque<Record>,
+}
+
+impl<R: BufRead> Ahead<R> {
+    #[expect(clippy::unbuffered_bytes, reason = "the input has the buffer")]
+    pub(super) fn new(input: R) -> Self {
+        let decoder = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .build_with_buffer(input, [0; 4]);
+        Self {
+            bytes: decoder.expect("four bytes suffice").bytes().fuse(),
+            text: Vec::new(),
+            after_cr: false,
+            scanner: Scanner::default(),
+            records: VecDeque::new(),
+        }
+    }
+
+    /// The record `index` places ahead, if the input has so many. A run of gaps counts as one.
+    pub(super) fn peek(&mut self, index: usize) -> Result<Option<&Record>, ReadError> {
+        while self.records.len() <= index {
+            if !self.read_line()? {
+                self.scanner.finish()?;
+                break;
+            }
+            self.scan()?;
+        }
+        Ok(self.records.get(index))
+    }
+
+    /// A fast path for the commonest line of large files, nine digits. Gives the board and its line
+    /// number.
+    pub(super) fn nine_digits(&mut self) -> Result<Option<(Board, usize)>, ReadError> {
+        if !self.records.is_empty() || self.scanner.finish().is_err() || !self.read_line()? {
+            return Ok(None);
+        }
+        let tiles = self.text.iter().map(|b| b.wrapping_sub(b'0').into());
+        match Size::new(3, 3).map(|size| Board::from_numbers(size, tiles)) {
+            Ok(Ok(board)) => Ok(Some((board, self.scanner.line))),
+            _ => self.scan().map(|()| None),
+        }
+    }
+
+    fn scan(&mut self) -> Result<(), ReadError> {
+        let text = String::from_utf8_lossy(&self.text);
+        let Some(mut record) = self.scanner.scan(&text, true) else {
+            return Ok(());
+        };
+        if record.kind == Kind::Tiles && record.grid.fault.is_some() {
+            if let Some(offset) = text.chars().position(|c| c == '\u{fffd}') {
+                let (line, column) = (self.scanner.line, offset + 1);
+                return Err(ReadError::Encoding { line, column });
+            }
+        } else if is_gap(Some(&record)) && is_gap(self.records.back()) {
+            let above = self.records.pop_back().and_then(|gap| gap.label);
+            record.label = record.label.or(above);
+        }
+        self.records.push_back(record);
+        Ok(())
+    }
+
+    /// The record at `index`, or the one after it if that is a gap, with its index.
+    pub(super) fn past_gap(&mut self, index: usize) -> Result<Option<(&Record, usize)>, ReadError> {
+        let index = index + usize::from(is_gap(self.peek(index)?));
+        Ok(self.peek(index)?.zip(Some(index)))
+    }
+
+    /// If the records after the first are a square of this `side` with a line for each tile, makes
+    /// one record of them.
+    pub(super) fn join_column(&mut self, side: usize) -> Result<(), ReadError> {
+        let Ok(cells) = Size::new(side, side).map(Size::cells) else {
+            return Ok(());
+        };
+        let mut row = Vec::new();
+        let mut end = 1;
+        while row.len() < cells {
+            match self.past_gap(end)? {
+                Some((
+                    Record {
+                        heading: Some(Heading::Number(tile)),
+                        grid,
+                        ..
+                    },
+                    at,
+                )) if *tile < cells => {
+                    row.push(WrittenCell {
+                        sign: Sign::Number(*tile),
+                        ..grid.rows[0][0]
+                    });
+                    end = at + 1;
+                }
+                _ => return Ok(()),
+            }
+        }
+        self.records.drain(2..end);
+        let record = &mut self.records[1];
+        (record.kind, record.heading) = (Kind::Tiles, None);
+        record.grid = Grid {
+            rows: vec![row],
+            has_last_row: true,
+            ..Grid::default()
+        };
+        Ok(())
+    }
+
+    /// Reads the next line into `text`, and returns whether there is one.
+    fn read_line(&mut self) -> Result<bool, ReadError> {
+        self.scanner.line = self.scanner.line.saturating_add(1);
+        let line = self.scanner.line;
+        let text = &mut self.text;
+        text.clear();
+        for byte in &mut self.bytes {
+            let byte = byte.map_err(|error| ReadError::Io { line, error })?;
+            let after_cr = mem::replace(&mut self.after_cr, byte == b'\r');
+            match byte {
+                b'\n' if after_cr => {}
+                b'\n'..=b'\r' => return Ok(true),
+                // Ctrl-Z ends the files of DOS.
+                b'\t' | 0x1a | b' '..=0x7f => text.push(byte),
+                0x80.. => {
+                    text.push(byte);
+                    let rest = |end: &&str| text.strip_suffix(end.as_bytes()).map(<[u8]>::len);
+                    if let Some(length) = WIDE_LINE_ENDS.iter().find_map(rest) {
+                        text.truncate(length);
+                        return Ok(true);
+                    } else if text == "\u{feff}".as_bytes() {
+                        text.clear();
+                    }
+                }
+                _ => {
+                    let column = String::from_utf8_lossy(text).chars().count() + 1;
+                    return Err(ReadError::Binary { line, column });
+                }
+            }
+            if text.len() > LINE_LIMIT {
+                return Err(ReadError::LineTooLong {
+                    line,
+                    limit: LINE_LIMIT,
+                });
+            }
+        }
+        Ok(!text.is_empty())
+    }
+}
+
+fn is_gap(record: Option<&Record>) -> bool {
+    record.is_some_and(|record| record.kind == Kind::Gap)
 }

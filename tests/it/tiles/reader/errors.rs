@@ -186,6 +186,8 @@ fn a_line_that_may_be_a_heading_or_tiles_is_refused() {
     all_fail(&[
         ("1,2,3,4,5,6,7,8,9\n4,1,3,7,0,5,8,2,6", 1, 1, words),
         ("id,0,1,2,3,4,5,6,7,8\n1,4,1,3,7,0,5,8,2,6", 1, 4, words),
+        (",0,1,2,3,4,5,6,7,8\n0,1,2,3,4,5,6,7,0,8", 1, 2, words),
+        ("   0  1  2  3\n0  1  2  0  3", 1, 4, words),
         ("Puzzle 5\n1 2\n3 4", 1, 1, words),
         ("1 2\n3 4\nleer 5", 3, 1, words),
     ]);
@@ -272,7 +274,7 @@ fn bytes_that_are_not_text() {
         ),
         (
             b"PK\x03\x04",
-            "line 1, column 3: this is binary data, not text",
+            "line 1, column 3: this is binary data, not text; UTF-16 needs a byte-order mark",
         ),
     ] {
         assert_eq!(error(bytes).to_string(), message);

@@ -421,12 +421,38 @@ fn a_size_shapes_flat_lists() {
 }
 
 #[test]
-fn utf16_in_both_orders_with_and_without_a_mark() {
+fn utf16_needs_its_mark_in_either_order() {
     for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-        for text in ["\u{feff}Puzzle 🧩\r\n４13705826\r\n", "413705826"] {
-            assert_eq!(read(utf16(text, bytes)), [A]);
-        }
+        let text = "\u{feff}Puzzle 🧩\r\n４13705826\u{2028}413705826";
+        assert_eq!(read(utf16(text, bytes)), [A, A]);
+        assert!(read(utf16("413705826", bytes))[0].ends_with("UTF-16 needs a byte-order mark"));
     }
+}
+
+#[test]
+fn a_side_may_be_followed_by_a_line_for_each_tile() {
+    let column = |tiles: &str| tiles.replace([' ', '/'], "\n") + "\n";
+    let large = "10 1 2 3/4 5 6 7/8 9 0 11/12 13 15 14";
+    assert_eq!(
+        read(column(&format!("3 {A} 4 {large} 2 1 2/0 3 0"))),
+        [A, large, "1 2/0 3"]
+    );
+    assert_eq!(read(column(&format!("3 {A}")).replace('\n', "\n\n")), [A]);
+    assert!(
+        read(column("2 1 2 0 2"))[0].starts_with("error: line 5, column 1: tile 2 is repeated")
+    );
+}
+
+#[test]
+fn two_zeros_end_the_input() {
+    check([
+        ("2 3\n1 2 3\n0 4 5\n0 0\n", &["1 2 3/0 4 5"][..]),
+        (
+            "2 2\n1 2\n0 3\n3 3\n4 1 3\n7 0 5\n8 2 6\n\n0 0",
+            &["1 2/0 3", A],
+        ),
+    ]);
+    assert!(read("413705826\n0 0\n413705826\n413705826")[3].starts_with("error: line 2"));
 }
 
 #[test]

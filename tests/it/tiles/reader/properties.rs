@@ -50,7 +50,7 @@ fn input() -> impl Strategy<Value = Vec<u8>> {
     let text = vec(pieces, 0..24).prop_map(|pieces| pieces.concat());
     prop_oneof![
         1 => vec(any::<u8>(), 0..40),
-        1 => text.clone().prop_map(|text| utf16(&text, u16::to_le_bytes)),
+        1 => text.clone().prop_map(|text| utf16(&format!("\u{feff}{text}"), u16::to_le_bytes)),
         4 => text.prop_map(String::into_bytes),
     ]
 }

@@ -38,7 +38,7 @@ fn only_ambiguous_lines_wait_for_more() {
         ("413\n705\n826\n", Some("3x3"), true),
         ("41375826\n", Some("3x3"), true),
         ("0 1 2 3\n", Some("2x2"), true),
-        ("?\n", None, true),
+        ("1?\n", None, true),
         ("0 1 2 3\n", None, false),
         ("4 1 3\n7 0 5\n8 2 6\n", None, false),
     ] {
@@ -49,7 +49,7 @@ fn only_ambiguous_lines_wait_for_more() {
         );
     }
     assert!(answers_at_once(
-        &utf16("413705826\n", u16::to_le_bytes),
+        &utf16("\u{feff}413705826\n", u16::to_le_bytes),
         None
     ));
 }
@@ -75,6 +75,13 @@ fn an_interrupted_read_is_retried_and_the_end_is_read_once() {
     ];
     let reader = Reader::new(BufReader::new(Script(reads.into_iter())));
     assert_eq!(super::items(reader), ["0 1/2 3"]);
+}
+
+#[test]
+fn the_rest_of_the_input_is_left_unread() {
+    let mut input = "\u{feff}413705826\nthe rest".as_bytes();
+    assert!(Reader::new(&mut input).next().unwrap().is_ok());
+    assert_eq!(input, b"the rest");
 }
 
 #[test]
