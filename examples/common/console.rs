@@ -181,6 +181,14 @@ impl Console {
         screen.refresh(String::new)
     }
 
+    /// Prints text at once, before work that shows no progress. Breaks if stdout takes no more.
+    pub(crate) fn print_now(&self, text: &str) -> ControlFlow<()> {
+        let mut screen = self.screen();
+        screen.answers.push_str(text);
+        screen.flush();
+        screen.refresh(String::new)
+    }
+
     /// Writes a line to stderr, after the answers so far.
     pub(crate) fn complain(&self, message: impl Display) {
         let mut screen = self.screen();

@@ -42,14 +42,16 @@ pub(crate) fn strip(line: &str) -> String {
 /// The line without a number before its moves, as in `1. R U`, `2) R U` or `3,R U`.
 fn without_number(line: &str) -> &str {
     let text = line.trim_start_matches(is_gap);
-    let (quotes, text) = text
-        .strip_prefix('"')
-        .map_or(("", text), |text| ("\"", text));
+    // A spreadsheet may quote the number, and write it as `1.0` or `1E+00`.
+    let cell = text.split_once(is_gap).filter(|(cell, _)| {
+        let number = cell.trim_matches('"');
+        number.starts_with(|c: char| c.is_ascii_digit()) && number.parse::<f64>().is_ok()
+    });
     let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    let scramble = rest
-        .strip_prefix(quotes)
+    let marked = rest
+        .strip_prefix(['.', ')', ':'])
         .filter(|_| rest.len() < text.len());
-    let scramble = scramble.and_then(|rest| rest.strip_prefix(|c| is_gap(c) || ".):".contains(c)));
+    let scramble = cell.map(|(_, rest)| rest).or(marked);
     scramble
         .filter(|rest| rest.contains(char::is_alphabetic))
         .unwrap_or(line)

@@ -84,13 +84,16 @@ impl Comparison {
         self.boards += 1;
         if options.format == Format::Text {
             let heading = report::heading(board, goal) + &line(TITLES);
-            console.print(&heading, 0).continue_value()?;
+            console.print_now(&heading).continue_value()?;
         }
         let threads = options.threads.map(usize::from);
         let mut best: Option<Answer> = None;
         for row in &mut self.rows {
             let heuristic = row.heuristic.unwrap_or_default().1;
-            solver = solver.algorithm(row.algorithm.1).heuristic(heuristic).threads(threads.unwrap_or(0));
+            solver = solver
+                .algorithm(row.algorithm.1)
+                .heuristic(heuristic)
+                .threads(threads.unwrap_or(0));
             // Solving the goal gets any tables ready, so that the time is that of the search alone.
             if let Err(SearchError::WrongHeuristic { .. }) = solver.solve(&goal.board(board.size()))
             {
@@ -116,7 +119,7 @@ impl Comparison {
                 object["seconds"] = time.as_secs_f64().into();
                 row.json(object)
             };
-            console.print(&text, 0).continue_value()?;
+            console.print_now(&text).continue_value()?;
             best = best.filter(Result::is_ok).or(Some(answer));
         }
         best

@@ -46,17 +46,20 @@ impl Run<'_> {
     fn solver(&self) -> Solver {
         let progress = self.console.clone();
         let notices = self.console.clone();
-        (self.options.solver(&self.goal))
-            .on_progress(move |now| progress.show(now))
-            .on_table_error(move |error| {
-                let outcome = match error {
-                    PatternDbError::Io {
-                        while_saving: true, ..
-                    } => "they will be built again next time",
-                    _ => "going on with tables that are built anew",
-                };
-                notices.complain(format_args!("{error}; {outcome}"));
-            })
+        let mut solver = self.options.solver(&self.goal);
+        // Looking at the clock cuts IDA*'s batches short, which would change its count from run to run.
+        if !self.options.compare {
+            solver = solver.on_progress(move |now| progress.show(now));
+        }
+        solver.on_table_error(move |error| {
+            let outcome = match error {
+                PatternDbError::Io {
+                    while_saving: true, ..
+                } => "they will be built again next time",
+                _ => "going on with tables that are built anew",
+            };
+            notices.complain(format_args!("{error}; {outcome}"));
+        })
     }
 
     /// Answers every file, until a board is bad or nobody reads the answers.

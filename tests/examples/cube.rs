@@ -152,6 +152,7 @@ fn brackets_numbers_and_remarks_are_read() {
         ("x M U (3f, 2 STM)", "x M U"),
         ("\"R U F (3)\"", "R U F"),
         ("１．Ｒ Ｕ２ （２）", "R U2"),
+        ("4.0,R U2", "R U2"),
         ("Rw Uw' F", "r u' F"),
         ("y (F' D F) x2 R", "y F' D F x2 R"),
         ("(R U)2 {F D}' [L B2]", "R U R U D' F' L B2"),

@@ -100,7 +100,10 @@ fn compare_counts_the_nodes_that_search_does() {
         let (_, out, _) = solve("--compare --format json", text);
         let mut rows = out.lines().map(|line| line.parse::<Value>().unwrap());
         let row = rows.find(|it| it["algorithm"] == "idastar" && it["heuristic"] == "manhattan");
-        assert_eq!(row.unwrap()["stats"]["expanded"], alone.unwrap().stats().expanded());
+        assert_eq!(
+            row.unwrap()["stats"]["expanded"],
+            alone.unwrap().stats().expanded()
+        );
     }
 }
 
