@@ -38,7 +38,7 @@ fn only_ambiguous_lines_wait_for_more() {
         ("413\n705\n826\n", Some("3x3"), true),
         ("41375826\n", Some("3x3"), true),
         ("0 1 2 3\n", Some("2x2"), true),
-        ("1?\n", None, true),
+        (" ?\n", None, true),
         ("0 1 2 3\n", None, false),
         ("4 1 3\n7 0 5\n8 2 6\n", None, false),
     ] {
