@@ -178,7 +178,7 @@ impl<'a, P: Puzzle<State: Serialize>> Fingerprint<'a, P> {
         moves.clear();
         let note = &mut |neighbour, cost| moves.push((key(*puzzle, &neighbour), cost));
         self.fits &= self.listing.each(*puzzle, self.origin, state, note);
-        if self.listing == Listing::Cheapest {
+        if self.listing == Listing::Cheapest && may_repeat_a_key(moves) {
             moves.sort_unstable();
             moves.dedup_by_key(|mv| mv.0);
         }
@@ -199,6 +199,19 @@ impl<'a, P: Puzzle<State: Serialize>> Fingerprint<'a, P> {
     pub(super) fn agrees(&self, lowest: &[u8]) -> bool {
         self.fits && self.value.to_le_bytes().starts_with(lowest)
     }
+}
+
+/// `false` if the keys all differ in their lowest 12 bits, as those of a few dozen moves mostly do.
+/// Sorting 18 keys for every state would double the time of loading.
+#[inline]
+fn may_repeat_a_key(moves: &[(u64, Cost)]) -> bool {
+    let mut seen = [0_u64; 64];
+    moves.iter().any(|&(key, _)| {
+        let word = &mut seen[(key / 64 % 64) as usize];
+        let before = *word;
+        *word |= 1 << (key % 64);
+        *word == before
+    })
 }
 
 /// A state that has no encoding is in no saved table, so any key does for it.
