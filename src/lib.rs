@@ -71,6 +71,8 @@
 //! - `tiles` (default) and `permutation` (default): the modules of those names.
 //! - `parallel` (default): `Search::parallel_idastar`, and threads for pattern tables, batches of
 //!   boards and permutation puzzles, on `rayon`'s pools.
+//! - `files` (default): saving and loading a [`PatternTable`](pattern::PatternTable). `tiles` and `serde`
+//!   turn it on.
 //! - `serde`: `Serialize` and `Deserialize` for boards, tile states, directions, solutions and
 //!   statistics, and saving a [`DistanceTable`].
 
@@ -129,6 +131,7 @@ pub use search::{
 pub use solution::{Guarantee, Solution};
 pub use stats::{Progress, Stats};
 pub use tables::distance::{Distance, DistanceTable};
+#[cfg(feature = "files")]
 pub use tables::file::FileError;
 pub use tables::{pattern, rank};
 pub use weight::{Weight, WeightError};

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "tiles")]
 mod codevs1225;
+#[cfg(feature = "files")]
 mod cube;
 #[cfg(feature = "tiles")]
 mod pairs;
@@ -12,10 +13,10 @@ mod solve;
 #[cfg(feature = "permutation")]
 mod twisty;
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Once, mpsc};
+use std::sync::Once;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -36,6 +37,7 @@ fn program(name: &str) -> PathBuf {
     BUILD.call_once(|| {
         let features = [
             ("default", cfg!(feature = "default")),
+            ("files", cfg!(feature = "files")),
             ("parallel", cfg!(feature = "parallel")),
             ("permutation", cfg!(feature = "permutation")),
             ("serde", cfg!(feature = "serde")),
@@ -108,9 +110,12 @@ fn run(name: &str, args: &[&str], input: &str) -> (i32, String, String) {
 }
 
 /// Sends each line only when the one before has been answered.
+#[cfg(any(feature = "files", feature = "permutation"))]
 fn converse(mut child: Child, exchanges: &[(&str, &str)]) {
+    use std::io::{BufRead, BufReader};
+
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-    let (sender, answers) = mpsc::channel();
+    let (sender, answers) = std::sync::mpsc::channel();
     thread::spawn(move || lines.try_for_each(|line| sender.send(line.unwrap())));
     for (question, answer) in exchanges {
         writeln!(child.stdin.as_mut().unwrap(), "{question}").unwrap();

@@ -24,6 +24,7 @@ const FORMAT: Format<32> = Format {
 impl<R: Ranking> PatternTable<R> {
     /// Writes the table to a file, [atomically](crate::manual::formats#saving): `path` holds its old
     /// contents or all of the new ones, even if the process is killed or another saves there too.
+    /// Saving and loading need the default feature `files`.
     ///
     /// # Errors
     /// If the file cannot be written.

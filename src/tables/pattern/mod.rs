@@ -45,6 +45,7 @@
 mod combine;
 mod entries;
 mod error;
+#[cfg(feature = "files")]
 mod file;
 mod fill;
 mod graph;

@@ -7,7 +7,7 @@ use std::{thread, time::Duration};
 use fewest::pattern::{BuildError, PatternTable};
 use fewest::pruning::LearnError;
 use fewest::rank::Digits;
-use fewest::{Cost, FileError, Limit, Puzzle, Reversible, Search};
+use fewest::{Cost, Limit, Puzzle, Reversible, Search};
 
 use super::graph::Graph;
 
@@ -130,7 +130,7 @@ fn a_timeout_holds_wherever_in_building_the_calls_turn_slow() {
 }
 
 #[test]
-fn slow_calls_leave_building_open_to_cancelling_and_loading_to_a_timeout() {
+fn slow_calls_leave_building_open_to_cancelling() {
     let graph = Graph::line(&[1; 2000]);
     let slow = Slow::new(&graph, 0);
     let search = Search::new(&slow).on_progress(|_| match slow.slow_calls() {
@@ -146,7 +146,13 @@ fn slow_calls_leave_building_open_to_cancelling_and_loading_to_a_timeout() {
         })
     ));
     assert!(slow.slow_calls() < 20, "{}", slow.slow_calls());
+}
 
+#[cfg(feature = "files")]
+#[test]
+fn slow_calls_leave_loading_open_to_a_timeout() {
+    let graph = Graph::line(&[1; 2000]);
+    let slow = Slow::new(&graph, 0);
     let mut bytes = Vec::new();
     let table = PatternTable::build_reversible(&Search::new(&graph), graph.ranking()).unwrap();
     table.write_to(&mut bytes).unwrap();
@@ -154,7 +160,7 @@ fn slow_calls_leave_building_open_to_cancelling_and_loading_to_a_timeout() {
     let loaded = PatternTable::read_from(&bytes[..], &search, graph.ranking());
     assert!(matches!(
         loaded,
-        Err(FileError::Stopped {
+        Err(fewest::FileError::Stopped {
             limit: Limit::Time,
             ..
         })

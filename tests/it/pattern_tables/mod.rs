@@ -2,6 +2,7 @@
 
 mod building;
 mod effort;
+#[cfg(feature = "files")]
 mod files;
 mod graph;
 mod heuristics;

@@ -7,9 +7,6 @@ pub(crate) mod puzzles;
 pub(crate) mod solvers;
 pub(crate) mod web;
 
-use std::path::{Path, PathBuf};
-use std::{fs, thread};
-
 use proptest::test_runner::{Config, RngSeed};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
@@ -31,7 +28,10 @@ pub(crate) fn seeded(cases: u32) -> Config {
 }
 
 /// An empty folder that no other test uses.
-pub(crate) fn folder(name: &str) -> PathBuf {
+#[cfg(feature = "files")]
+pub(crate) fn folder(name: &str) -> std::path::PathBuf {
+    use std::{fs, path::Path, thread};
+
     let test = thread::current().name().unwrap().replace("::", "-");
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(test).join(name);
     fs::remove_dir_all(&path).ok();
