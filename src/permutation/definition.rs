@@ -1,94 +1,26 @@
 //! [`Definition`]: the sets and the moves of a puzzle, checked as they are given.
 
-use super::effect::{Effect, Point};
-use super::notation::{MAX_TURNS, Named, Notebook};
-use super::pieces::{MAX_MODULUS, Stock};
-use super::{PermutationError, PermutationPuzzle, Set};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// A longer list of places or twists is wrong in any case, so no more of it is read.
-const MAX_PIECES: usize = 1000;
+use super::cycles::Cycles;
+use super::effect::{Action, Effect};
+use super::error::PermutationError;
+use super::legality::{Ban, Restrictions};
+use super::notation::{Named, Notebook, Power};
+use super::pieces::{Kind, MAX_MODULUS, MAX_PIECES, Set, Stock};
+use super::puzzle::PermutationPuzzle;
 
 /// The rules of a [`PermutationPuzzle`] while they are written. [The module](super) has examples.
 #[derive(Clone, Debug, Default)]
 pub struct Definition {
     stocks: Vec<Stock>,
-    /// An effect covers the sets that there were when it was given.
-    named: Vec<Named>,
+    /// The sets whose pieces a rule has named by their numbers, which may then no longer change.
+    numbered: Vec<Set>,
+    notebook: Notebook,
+    /// The moves of a solution, unless those are all.
+    chosen: Option<Vec<Power>>,
+    restrictions: Restrictions,
     is_quarter_turns: bool,
-}
-
-/// What a move does to some pieces of one set, from [`Set::cycle`] or [`Set::permutation`].
-#[derive(Clone, Debug)]
-#[must_use = "cycles do nothing until they are given to a definition"]
-pub struct Cycles {
-    set: Set,
-    places: Vec<usize>,
-    twists: Vec<usize>,
-    /// Whether the places are the sources of all places, and not one cycle.
-    are_sources: bool,
-}
-
-impl Set {
-    /// The piece in each of these places goes to the next, and the last to the first. A cycle of one
-    /// place can [twist](Cycles::twist) a piece where it is.
-    pub fn cycle(self, places: impl IntoIterator<Item = usize>) -> Cycles {
-        Cycles {
-            set: self,
-            places: places.into_iter().take(MAX_PIECES).collect(),
-            twists: Vec::new(),
-            are_sources: false,
-        }
-    }
-
-    /// All cycles of the set at once: place `i` takes the piece from place `sources[i]`.
-    pub fn permutation(self, sources: impl IntoIterator<Item = usize>) -> Cycles {
-        Cycles {
-            are_sources: true,
-            ..self.cycle(sources)
-        }
-    }
-}
-
-impl Cycles {
-    /// What each piece gains in orientation, by the place that it *leaves*: in the order of a
-    /// [cycle](Set::cycle)'s places, or from place 0 on for a [permutation](Set::permutation).
-    pub fn twist(mut self, amounts: impl IntoIterator<Item = usize>) -> Self {
-        self.twists = amounts.into_iter().take(MAX_PIECES).collect();
-        self
-    }
-
-    /// Enters them in `effect`. No piece may leave a place that `is_left` already.
-    fn enter(
-        &self,
-        stock: &Stock,
-        effect: &mut Effect,
-        is_left: &mut [bool],
-    ) -> Result<(), String> {
-        let (given, len) = (self.places.len(), self.set.len());
-        if self.are_sources && given != len {
-            return Err(stock.blame(&format!("{given} pieces for {len} places")));
-        }
-        let is_left = &mut is_left[self.set.places()];
-        for &place in &self.places {
-            let fault = match is_left.get_mut(place).map(|is| std::mem::replace(is, true)) {
-                Some(false) => continue,
-                Some(true) => "is listed twice".to_owned(),
-                None => format!("is not one of its {len}"),
-            };
-            return Err(stock.blame(&format!("place {place}, counted from 0, {fault}")));
-        }
-        let twists = stock.twists(&self.twists, given)?;
-        let points: Vec<Point> = self.set.points().collect();
-        for (i, &from) in self.places.iter().enumerate() {
-            let (to, twist) = if self.are_sources {
-                (i, twists[from])
-            } else {
-                (self.places[(i + 1) % given], twists[i])
-            };
-            effect.0[self.set.places()][to] = points[from].twisted(twist);
-        }
-        Ok(())
-    }
 }
 
 impl Definition {
@@ -109,6 +41,7 @@ impl Definition {
         pieces: usize,
         orientations: usize,
     ) -> Result<Set, PermutationError> {
+        static DEFINED: AtomicUsize = AtomicUsize::new(0);
         let refuse = |fault: String| PermutationError::definition(format!("set {name:?}: {fault}"));
         let within = |count: usize, most: usize, what: &str| match u8::try_from(count) {
             Ok(small) if (1..=most).contains(&count) => Ok(small),
@@ -116,8 +49,9 @@ impl Definition {
         };
         let last = self.stocks.last().map(|stock| stock.set);
         let set = Set {
+            serial: DEFINED.fetch_add(1, Relaxed),
             first_place: last.map_or(0, |set| set.first_place + u16::from(set.len)),
-            first_byte: last.map_or(0, |set| set.bytes().end),
+            first_byte: last.map_or(0, Set::end_byte),
             len: within(pieces, u8::MAX.into(), "pieces")?,
             orientations: within(orientations, MAX_MODULUS, "orientations")?,
         };
@@ -127,6 +61,7 @@ impl Definition {
             return Err(refuse(format!("it makes over {MAX_PIECES} pieces in all")));
         }
         self.stocks.push(Stock::new(set, name));
+        self.notebook.widen(set);
         Ok(set)
     }
 
@@ -147,7 +82,8 @@ impl Definition {
     /// ```
     ///
     /// # Errors
-    /// If a list has the wrong length, or an orientation is out of range.
+    /// If a list has the wrong length, an orientation is out of range, or pieces of the set have
+    /// been ignored, forbidden or glued by their earlier numbers.
     pub fn solved(
         &mut self,
         set: Set,
@@ -156,10 +92,14 @@ impl Definition {
     ) -> Result<(), PermutationError> {
         let place = Stock::find(&self.stocks, set).map_err(PermutationError::definition)?;
         let mut stock = self.stocks[place].clone();
-        stock.labels.clear();
+        if self.numbered.contains(&set) {
+            let fault = "say what is solved before you ignore, forbid or glue pieces";
+            return Err(PermutationError::definition(stock.blame(fault)));
+        }
+        stock.kinds.clear();
         for &label in pieces.iter().take(set.len()) {
-            if !stock.labels.contains(&label) {
-                stock.labels.push(label);
+            if stock.kinds.iter().all(|kind| kind.label != label) {
+                stock.kinds.push(Kind::new(label));
             }
         }
         let solved = stock.pieces(pieces, orientations);
@@ -179,7 +119,7 @@ impl Definition {
         name: &str,
         cycles: impl IntoIterator<Item = Cycles>,
     ) -> Result<(), PermutationError> {
-        self.add(name, &Vec::from_iter(cycles), true)
+        self.add_cycles(name, &Vec::from_iter(cycles), true)
     }
 
     /// Adds a rotation of the whole puzzle. A scramble may hold it, and it moves the pieces as its
@@ -193,7 +133,35 @@ impl Definition {
         name: &str,
         cycles: impl IntoIterator<Item = Cycles>,
     ) -> Result<(), PermutationError> {
-        self.add(name, &Vec::from_iter(cycles), false)
+        self.add_cycles(name, &Vec::from_iter(cycles), false)
+    }
+
+    /// Adds a move with the effect of some earlier `moves` or rotations, as in `"R U R'"`. It counts as
+    /// one move, and so does each of its powers.
+    ///
+    /// # Errors
+    /// If the name is taken, empty or holds white space, or a word is no move.
+    pub fn sequence(&mut self, name: &str, moves: &str) -> Result<(), PermutationError> {
+        self.add(name, self.compose(moves)?, true)
+    }
+
+    /// Lets `name` stand for some earlier `moves` in a scramble. Like a rotation, it is no move of a
+    /// solution.
+    ///
+    /// # Errors
+    /// As for [`sequence`](Self::sequence).
+    pub fn alias(&mut self, name: &str, moves: &str) -> Result<(), PermutationError> {
+        self.add(name, self.compose(moves)?, false)
+    }
+
+    /// Leaves solutions only these `moves` and their powers, as in `"R U"` or `"U D R2 L2 F2 B2"`. A
+    /// scramble may still hold any move. [The module](super#some-moves-and-some-pieces) has an example.
+    ///
+    /// # Errors
+    /// If a word is no move that has been added.
+    pub fn only_moves(&mut self, moves: &str) -> Result<(), PermutationError> {
+        self.chosen = Some(self.notebook.read_all(moves)?);
+        Ok(())
     }
 
     /// Counts only each move and its inverse as one move, and no other power: the quarter-turn
@@ -202,55 +170,185 @@ impl Definition {
         self.is_quarter_turns = true;
     }
 
+    /// Ignores both the places and the orientations of some `pieces`, by the numbers that they have
+    /// [when solved](Self::solved). [The module](super#some-moves-and-some-pieces) has an example.
+    ///
+    /// # Errors
+    /// If the set has no such piece, or is another definition's.
+    pub fn ignore(
+        &mut self,
+        set: Set,
+        pieces: impl IntoIterator<Item = usize>,
+    ) -> Result<(), PermutationError> {
+        self.change(set, pieces, |kind| {
+            kind.ignores_place = true;
+            kind.ignores_twist |= set.orientations > 1;
+        })
+    }
+
+    /// Lets these `pieces` end in each other's places, and in those of earlier calls. They must still
+    /// be oriented, so they trade no places with pieces that are [wholly ignored](Self::ignore).
+    ///
+    /// # Errors
+    /// As for [`ignore`](Self::ignore).
+    pub fn ignore_places(
+        &mut self,
+        set: Set,
+        pieces: impl IntoIterator<Item = usize>,
+    ) -> Result<(), PermutationError> {
+        self.change(set, pieces, |kind| kind.ignores_place = true)
+    }
+
+    /// Lets these `pieces` end in any orientation.
+    ///
+    /// # Errors
+    /// As for [`ignore`](Self::ignore).
+    pub fn ignore_orientations(
+        &mut self,
+        set: Set,
+        pieces: impl IntoIterator<Item = usize>,
+    ) -> Result<(), PermutationError> {
+        self.change(set, pieces, |kind| {
+            kind.ignores_twist |= set.orientations > 1;
+        })
+    }
+
+    /// Makes every move illegal that would leave one of these `pieces` in a `place` of the set, as on
+    /// Square-1. [The module](super#illegal-moves) has an example.
+    ///
+    /// # Errors
+    /// If the set has no such place or piece, has one of the pieces there when it is solved, or is
+    /// another definition's.
+    pub fn forbid(
+        &mut self,
+        set: Set,
+        place: usize,
+        pieces: impl IntoIterator<Item = usize>,
+    ) -> Result<(), PermutationError> {
+        let (index, kinds) = self.kinds(set, pieces)?;
+        let ban = Ban::new(&self.stocks[index], place, kinds);
+        self.restrictions
+            .ban(ban.map_err(PermutationError::definition)?);
+        Ok(())
+    }
+
+    /// Joins some `pieces`, each given as its set and its number, as on a bandaged cube. A move is then
+    /// legal only if it shifts or twists all of them or none.
+    ///
+    /// # Errors
+    /// If a set has no such piece, or is another definition's.
+    pub fn glue(
+        &mut self,
+        pieces: impl IntoIterator<Item = (Set, usize)>,
+    ) -> Result<(), PermutationError> {
+        let mut block = Vec::new();
+        for (set, piece) in pieces {
+            let (_, kinds) = self.kinds(set, [piece])?;
+            block.push((set, kinds[0]));
+        }
+        self.restrictions.glue(&block);
+        Ok(())
+    }
+
     /// The puzzle.
     ///
     /// # Errors
-    /// If it has no set or over 4,096 moves, or other moves have taken every name for some power.
+    /// If it has no set or over 4,096 moves, other moves have taken every name for some power, or
+    /// [pieces that look alike differ in what is legal](super#illegal-moves).
     pub fn build(&self) -> Result<PermutationPuzzle, PermutationError> {
         if self.stocks.is_empty() {
             let reason = "a puzzle needs a set of pieces".to_owned();
             return Err(PermutationError::definition(reason));
         }
-        let (mut named, identity) = (self.named.clone(), self.identity());
-        for Named { effect, .. } in &mut named {
-            effect.0.extend_from_slice(&identity.0[effect.0.len()..]);
+        let restrictions = self.restrictions.clone();
+        let checked = restrictions.check(&self.stocks);
+        checked.map_err(PermutationError::definition)?;
+        let mut notebook = self.notebook.clone();
+        if !restrictions.has_glue() {
+            notebook.forget_spins();
         }
-        let notebook = Notebook::new(named);
-        let turns = notebook.turns(self.is_quarter_turns);
+        let chosen = self.chosen.clone().unwrap_or_else(|| notebook.moves());
+        let turns = notebook.turns(&chosen, self.is_quarter_turns);
         let turns = turns.map_err(PermutationError::definition)?;
-        Ok(PermutationPuzzle::new(self.stocks.clone(), notebook, turns))
+        let stocks = self.stocks.clone();
+        Ok(PermutationPuzzle::new(
+            stocks,
+            notebook,
+            chosen,
+            turns,
+            restrictions,
+        ))
     }
 
-    fn identity(&self) -> Effect {
-        Effect(self.stocks.iter().flat_map(|s| s.set.points()).collect())
+    /// The place of `set` among the stocks, and the kinds of the `pieces`.
+    fn kinds(
+        &mut self,
+        set: Set,
+        pieces: impl IntoIterator<Item = usize>,
+    ) -> Result<(usize, Vec<u8>), PermutationError> {
+        let index = Stock::find(&self.stocks, set).map_err(PermutationError::definition)?;
+        let kinds = pieces
+            .into_iter()
+            .map(|label| self.stocks[index].kind(label));
+        let kinds: Result<_, _> = kinds.collect();
+        let kinds = kinds.map_err(PermutationError::definition)?;
+        if !self.numbered.contains(&set) {
+            self.numbered.push(set);
+        }
+        Ok((index, kinds))
     }
 
-    fn add(
+    fn change(
+        &mut self,
+        set: Set,
+        pieces: impl IntoIterator<Item = usize>,
+        change: impl Fn(&mut Kind),
+    ) -> Result<(), PermutationError> {
+        let (index, kinds) = self.kinds(set, pieces)?;
+        for kind in kinds {
+            change(&mut self.stocks[index].kinds[usize::from(kind)]);
+        }
+        Ok(())
+    }
+
+    fn rest(&self) -> Action {
+        let points = self.stocks.iter().flat_map(|stock| stock.set.points());
+        Action::new(Effect(points.collect()), Vec::new())
+    }
+
+    fn compose(&self, moves: &str) -> Result<Action, PermutationError> {
+        let powers = self.notebook.read_all(moves)?.into_iter();
+        let actions = powers.map(|power| self.notebook.action(power));
+        Ok(actions.fold(self.rest(), |so_far, next| so_far.then(&next)))
+    }
+
+    fn add_cycles(
         &mut self,
         name: &str,
         cycles: &[Cycles],
         is_move: bool,
     ) -> Result<(), PermutationError> {
-        let refuse = |fault: &str| PermutationError::definition(format!("move {name:?}: {fault}"));
-        if name.is_empty() || name.contains(|c: char| c.is_whitespace() || c.is_control()) {
-            return Err(refuse("a name is one word"));
-        } else if self.named.iter().any(|named| named.name == name) {
-            return Err(refuse("it is defined twice"));
-        } else if self.named.len() == MAX_TURNS {
-            return Err(refuse(&format!("it makes over {MAX_TURNS} moves")));
-        }
-        let mut effect = self.identity();
-        let mut is_left = vec![false; effect.0.len()];
+        let mut action = self.rest();
+        let mut is_left = vec![false; action.spins.len()];
         for cycles in cycles {
             Stock::find(&self.stocks, cycles.set)
-                .and_then(|place| cycles.enter(&self.stocks[place], &mut effect, &mut is_left))
-                .map_err(|fault| refuse(&fault))?;
+                .and_then(|index| cycles.enter(&self.stocks[index], &mut action, &mut is_left))
+                .map_err(|fault| blame_move(name, &fault))?;
         }
-        self.named.push(Named {
-            name: name.to_owned(),
-            effect,
-            is_move,
-        });
-        Ok(())
+        self.add(name, Action::new(action.effect, action.spins), is_move)
     }
+
+    fn add(&mut self, name: &str, action: Action, is_move: bool) -> Result<(), PermutationError> {
+        let named = Named {
+            name: name.to_owned(),
+            action,
+            is_move,
+        };
+        let added = self.notebook.add(named);
+        added.map_err(|fault| blame_move(name, &fault))
+    }
+}
+
+fn blame_move(name: &str, fault: &str) -> PermutationError {
+    PermutationError::definition(format!("move {name:?}: {fault}"))
 }

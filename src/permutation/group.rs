@@ -1,166 +1,248 @@
-//! Which positions the moves reach, by the Schreier–Sims algorithm (Sims, 1970).
+//! The group that some moves make, by the Schreier–Sims algorithm (Sims, 1970).
 //!
 //! A *chain* has a link for each place. Link `i` is about the effects that leave the places before
 //! `i` alone, and knows one for each point that they can bring to place `i`: its *orbit*. An effect is
 //! in the group if undoing those, link by link, leaves nothing, and the orbits' sizes multiply to the
 //! order of the group.
 
-use std::collections::{HashMap, HashSet};
-
 use rand_pcg::{Pcg32, rand_core::Rng};
 
-use super::Count;
+use super::count::Count;
 use super::effect::{Effect, Point};
-use super::pieces::{Piece, Stock};
-use crate::collections::FastHash;
+use crate::budget::Budget;
+use crate::error::Limit;
 
-/// Proving a chain complete takes the fifth power of the places, and half a second for this many.
+/// Proving a chain complete takes the fifth power of the places, which is too long for more.
 const MAX_PROVED: usize = 64;
 /// A chain is taken for complete after so many random effects in a row were in it.
 const WITNESSES: usize = 100;
 /// Random effects are products of at least so many others, which are themselves stirred.
 const MIN_STIRRED: usize = 10;
+/// So many steps take about as long as an expansion of a search.
+const STEPS_PER_UPKEEP: u64 = 512;
 
-type PointMap<T> = HashMap<Point, T, FastHash>;
-
-/// What no move changes.
-pub(super) struct Invariants {
-    /// The group, as it acts on the sets whose pieces all differ.
-    chain: Chain,
-    /// For each point of the other sets, the first one that its piece can reach.
-    regions: PointMap<Point>,
+/// Keeps the work on a group to the limits of a `budget`, and to a number of steps. A step moves one
+/// point, in a nanosecond or two.
+pub(super) struct Meter<'m, 'b> {
+    budget: &'m mut Budget<'b>,
+    steps_left: u64,
 }
 
-impl Invariants {
-    pub(super) fn new(stocks: &[Stock], moves: &[&Effect]) -> Self {
-        let identity = Effect(stocks.iter().flat_map(|s| s.set.points()).collect());
-        let mut generators: Vec<Effect> = moves.iter().map(|&effect| effect.clone()).collect();
-        let mut regions = PointMap::default();
-        for stock in stocks.iter().filter(|stock| !stock.all_differ()) {
-            let places = stock.set.places();
-            for effect in &mut generators {
-                effect.0[places.clone()].copy_from_slice(&identity.0[places.clone()]);
-            }
-            let twists = |home: Point| (0..home.orientations).map(move |twist| home.twisted(twist));
-            for point in stock.set.points().flat_map(twists) {
-                if !regions.contains_key(&point) {
-                    regions.extend(orbit(point, moves).into_iter().map(|(p, _)| (p, point)));
-                }
-            }
-        }
+impl<'m, 'b> Meter<'m, 'b> {
+    pub(super) fn new(budget: &'m mut Budget<'b>, steps: u64) -> Self {
         Self {
-            chain: Chain::of(identity, &generators),
-            regions,
+            budget,
+            steps_left: steps,
         }
     }
 
-    /// The number of positions of the sets whose pieces all differ.
-    pub(super) fn count(&self) -> Count {
-        Count::product(self.chain.links.iter().map(|link| link.orbit.len()))
-    }
-
-    /// Whether a valid `position` agrees with the solved state in all of them.
-    pub(super) fn allow(&self, stocks: &[Stock], position: &[u8]) -> bool {
-        let mut effect = self.chain.identity.clone();
-        for stock in stocks {
-            let pieces = stock.set.read(position);
-            if !stock.all_differ() {
-                let mut homes = self.census(stock, &stock.solved);
-                for entry in self.census(stock, &pieces) {
-                    match homes.iter().position(|&home| home == entry) {
-                        Some(place) => homes.swap_remove(place),
-                        None => return false,
-                    };
-                }
-                continue;
-            }
-            let homes = &self.chain.identity.0[stock.set.places()];
-            for (source, piece) in effect.0[stock.set.places()].iter_mut().zip(pieces) {
-                let home = homes[usize::from(piece.kind)];
-                let solved = stock.solved[usize::from(piece.kind)];
-                *source = home
-                    .twisted(piece.twist)
-                    .twisted(home.orientations - solved.twist);
-            }
+    /// Gives [`Limit::Expanded`] once the steps are used up.
+    #[inline]
+    fn spend(&mut self, steps: usize) -> Result<(), Limit> {
+        let before = self.steps_left;
+        self.steps_left = before.checked_sub(steps as u64).ok_or(Limit::Expanded)?;
+        if before / STEPS_PER_UPKEEP != self.steps_left / STEPS_PER_UPKEEP {
+            self.budget.upkeep()?;
         }
-        self.chain.sift(effect, 0).is_none()
+        Ok(())
     }
 
-    /// The kind and the region of each piece. A piece that gains a twist has lost it as a point.
-    fn census(&self, stock: &Stock, pieces: &[Piece]) -> Vec<(u8, Point)> {
-        let entry = |(piece, point): (&Piece, Point)| {
-            let point = point.twisted(point.orientations - piece.twist);
-            (piece.kind, self.regions[&point])
-        };
-        pieces.iter().zip(stock.set.points()).map(entry).collect()
+    fn product(&mut self, first: &Effect, next: &Effect) -> Result<Effect, Limit> {
+        self.spend(next.0.len())?;
+        Ok(first.then(next))
+    }
+
+    /// Adds a copy of `effect` to the `effects`.
+    pub(super) fn keep(&mut self, effects: &mut Vec<Effect>, effect: &Effect) -> Result<(), Limit> {
+        self.spend(effect.0.len())?;
+        let mut points = Vec::new();
+        self.budget.memory.reserve(&mut points, effect.0.len())?;
+        points.extend_from_slice(&effect.0);
+        self.budget.memory.push(effects, Effect(points))
+    }
+
+    /// Drops `effects` that were [kept](Self::keep).
+    pub(super) fn free(&mut self, mut effects: Vec<Effect>) {
+        for effect in effects.drain(..) {
+            self.budget.memory.free(effect.0);
+        }
+        self.budget.memory.free(effects);
+    }
+
+    pub(super) fn list<T: Clone>(&mut self, value: T, len: usize) -> Result<Vec<T>, Limit> {
+        self.spend(len)?;
+        self.budget.memory.repeated(value, len)
     }
 }
 
-/// The points that `effects` lead to from `root`, nearest first, each with the last effect on the way.
-fn orbit(root: Point, effects: &[&Effect]) -> Vec<(Point, usize)> {
-    let mut orbit = vec![(root, 0)];
-    let mut seen: HashSet<Point, FastHash> = [root].into_iter().collect();
-    let mut next = 0;
-    while let Some(&(point, _)) = orbit.get(next) {
-        for (index, effect) in effects.iter().enumerate() {
-            if seen.insert(effect.source(point)) {
-                orbit.push((effect.source(point), index));
+/// The points that some effects lead to from a root, which is in the first of their places.
+pub(super) struct Orbit {
+    root: Point,
+    /// By the [`slot`] of each point, the effect that first led there. Empty if there is only the root.
+    ways: Vec<u32>,
+    len: usize,
+}
+
+/// The way to a point that is not in the orbit.
+const UNREACHED: u32 = u32::MAX;
+
+/// The number of a `point` among those of its set from the place of `root` on.
+#[inline]
+fn slot(root: Point, point: Point) -> usize {
+    usize::from(point.place - root.place) * usize::from(root.orientations)
+        + usize::from(point.twist)
+}
+
+impl Orbit {
+    fn trivial(root: Point) -> Self {
+        Self {
+            root,
+            ways: Vec::new(),
+            len: 1,
+        }
+    }
+
+    /// Goes out from `root` by the effects with these `numbers`, and tells `visit` of each point.
+    pub(super) fn explore(
+        root: Point,
+        (effects, numbers): (&[Effect], &[u32]),
+        mut visit: impl FnMut(Point),
+        meter: &mut Meter,
+    ) -> Result<Self, Limit> {
+        let places = effects
+            .first()
+            .map_or(1, |effect| effect.0.len() - usize::from(root.place));
+        let slots = places.min(u8::MAX.into()) * usize::from(root.orientations);
+        let mut ways = meter.list(UNREACHED, slots)?;
+        ways[slot(root, root)] = 0;
+        let mut points = Vec::new();
+        meter.budget.memory.push(&mut points, root)?;
+        let mut len = 0;
+        while let Some(&point) = points.get(len) {
+            len += 1;
+            visit(point);
+            meter.spend(numbers.len())?;
+            for &number in numbers {
+                let next = effects[number as usize].source(point);
+                if ways[slot(root, next)] == UNREACHED {
+                    ways[slot(root, next)] = number;
+                    meter.budget.memory.push(&mut points, next)?;
+                }
             }
         }
-        next += 1;
+        meter.budget.memory.free(points);
+        Ok(Self { root, ways, len })
     }
-    orbit
+
+    pub(super) fn free(self, meter: &mut Meter) {
+        meter.budget.memory.free(self.ways);
+    }
+
+    /// The number of the effect that led to a `point` other than the root.
+    #[inline]
+    fn way(&self, point: Point) -> Option<usize> {
+        let way = *self.ways.get(slot(self.root, point))?;
+        (way != UNREACHED).then_some(way as usize)
+    }
+
+    fn points(&self) -> impl Iterator<Item = Point> {
+        let root = self.root;
+        let twists = move |place| {
+            (0..root.orientations).map(move |twist| Point {
+                place,
+                twist,
+                ..root
+            })
+        };
+        let slots = (root.place..).flat_map(twists).zip(&self.ways);
+        slots.filter_map(|(point, &way)| (way != UNREACHED).then_some(point))
+    }
 }
 
 /// Makes random products of some effects, by product replacement (Celler et al., 1995).
 struct Stirrer {
+    /// The last is the product so far.
     pool: Vec<Effect>,
-    product: Effect,
     random: Pcg32,
 }
 
 impl Stirrer {
-    fn new(identity: &Effect, mut pool: Vec<Effect>) -> Self {
-        pool.resize(pool.len().max(MIN_STIRRED), identity.clone());
-        Self {
-            pool,
-            product: identity.clone(),
-            random: Pcg32::new(0, 0),
+    fn new(identity: &Effect, effects: &[Effect], meter: &mut Meter) -> Result<Self, Limit> {
+        let mut pool = Vec::new();
+        for index in 0..=effects.len().max(MIN_STIRRED) {
+            meter.keep(&mut pool, effects.get(index).unwrap_or(identity))?;
         }
+        let random = Pcg32::new(0, 0);
+        Ok(Self { pool, random })
     }
 
-    fn next(&mut self) -> Effect {
-        let len = self.pool.len();
+    fn next(&mut self, meter: &mut Meter) -> Result<Effect, Limit> {
+        let pool = &mut self.pool;
+        let len = pool.len() - 1;
         for stirred in 0..len {
             let other = (stirred + 1 + self.random.next_u32() as usize % (len - 1)) % len;
-            self.pool[stirred] = self.pool[stirred].then(&self.pool[other]);
+            pool[stirred] = meter.product(&pool[stirred], &pool[other])?;
             if self.random.next_u32().is_multiple_of(2) {
-                self.product = self.product.then(&self.pool[stirred]);
+                pool[len] = meter.product(&pool[len], &pool[stirred])?;
             }
         }
-        self.product.clone()
+        Ok(pool[len].clone())
+    }
+
+    fn take(&mut self, count: usize, meter: &mut Meter) -> Result<Vec<Effect>, Limit> {
+        (0..count).map(|_| self.next(meter)).collect()
     }
 }
 
 struct Link {
     /// The generators that leave the earlier places alone, and not this one.
-    own: Vec<usize>,
-    /// For each point, a generator that takes it a step nearer to this link's place, untwisted.
-    orbit: PointMap<usize>,
+    own: Vec<u32>,
+    orbit: Orbit,
 }
 
-struct Chain {
-    identity: Effect,
+pub(super) struct Chain {
+    pub identity: Effect,
     /// They come in pairs, so the inverse of number `n` is number `n ^ 1`.
     generators: Vec<Effect>,
     links: Vec<Link>,
 }
 
 impl Chain {
+    /// The chain of the group that the `moves` make.
+    pub(super) fn of(identity: Effect, moves: &[Effect], meter: &mut Meter) -> Result<Self, Limit> {
+        let mut random = Stirrer::new(&identity, moves, meter)?;
+        let mut chain = Self::guess(identity, &mut random, meter)?;
+        let mut streak = 0;
+        while streak < WITNESSES {
+            let has_grown = chain.add(random.next(meter)?, meter)?;
+            streak = if has_grown { 0 } else { streak + 1 };
+        }
+        meter.free(random.pool);
+        let is_proved = chain.links.len() <= MAX_PROVED;
+        if is_proved {
+            chain = chain.thinned(meter)?;
+        }
+        for effect in moves {
+            while chain.add(effect.clone(), meter)? {}
+        }
+        while is_proved && let Some(missing) = chain.find_missing(meter)? {
+            chain.add(missing, meter)?;
+        }
+        Ok(chain)
+    }
+
+    pub(super) fn order(&self) -> Count {
+        Count::product(self.links.iter().map(|link| link.orbit.len))
+    }
+
+    pub(super) fn contains(&self, effect: Effect, meter: &mut Meter) -> Result<bool, Limit> {
+        Ok(self.sift(effect, 0, meter)?.is_none())
+    }
+
     fn trivial(identity: Effect) -> Self {
         let link = |&home: &Point| Link {
             own: Vec::new(),
-            orbit: [(home, 0)].into_iter().collect(),
+            orbit: Orbit::trivial(home),
         };
         Self {
             links: identity.0.iter().map(link).collect(),
@@ -169,137 +251,133 @@ impl Chain {
         }
     }
 
-    /// The chain of the group that the `moves` make.
-    fn of(identity: Effect, moves: &[Effect]) -> Self {
-        let mut random = Stirrer::new(&identity, moves.to_vec());
-        let mut chain = Self::guess(identity, &mut random);
-        let mut streak = 0;
-        while streak < WITNESSES {
-            streak = if chain.add(random.next()) {
-                0
-            } else {
-                streak + 1
-            };
-        }
-        let is_proved = chain.links.len() <= MAX_PROVED;
-        if is_proved {
-            chain = chain.thinned();
-        }
-        for effect in moves {
-            while chain.add(effect.clone()) {}
-        }
-        while is_proved && let Some(missing) = chain.find_missing() {
-            chain.add(missing);
-        }
-        chain
-    }
-
     /// Most of the chain, in one pass. A few random effects grow each link, and what is left of them
     /// grows the next.
-    fn guess(identity: Effect, random: &mut Stirrer) -> Self {
-        let seeds = (0..2 * MIN_STIRRED).map(|_| random.next());
-        let mut sample = Stirrer::new(&identity, seeds.skip(MIN_STIRRED).collect());
+    fn guess(identity: Effect, random: &mut Stirrer, meter: &mut Meter) -> Result<Self, Limit> {
+        let seeds = random.take(2 * MIN_STIRRED, meter)?;
+        let mut sample = Stirrer::new(&identity, &seeds[MIN_STIRRED..], meter)?;
         let mut chain = Self::trivial(identity);
         for place in 0..chain.links.len() {
             // With three generators, each point is a few steps from the place.
-            let mut products = vec![sample.next(), sample.next(), sample.next()];
+            let mut products = sample.take(3, meter)?;
             products.retain(|product| product.0[place] != chain.identity.0[place]);
-            chain.grow(place, products);
-            for effect in sample.pool.iter_mut().chain([&mut sample.product]) {
-                while !chain.undo(place, effect) {
-                    chain.grow(place, vec![effect.clone()]);
+            if !products.is_empty() {
+                chain.grow(place, &products, meter)?;
+            }
+            for effect in &mut sample.pool {
+                while !chain.undo(place, effect, meter)? {
+                    chain.grow(place, std::slice::from_ref(effect), meter)?;
                 }
             }
         }
-        chain
+        meter.free(sample.pool);
+        Ok(chain)
     }
 
     /// The same group from fewer generators, each of which a proof has to try. From the last link up,
     /// a link needs about one.
-    fn thinned(&self) -> Self {
-        let mut thin = Self::trivial(self.identity.clone());
-        for &number in self.links.iter().rev().flat_map(|link| &link.own) {
-            while thin.add(self.generators[number].clone()) {}
+    fn thinned(self, meter: &mut Meter) -> Result<Self, Limit> {
+        let mut thin = Self::trivial(self.identity);
+        for link in self.links.into_iter().rev() {
+            link.orbit.free(meter);
+            for number in link.own {
+                while thin.add(self.generators[number as usize].clone(), meter)? {}
+            }
         }
-        thin
+        meter.free(self.generators);
+        Ok(thin)
     }
 
     /// Makes `effect`, which leaves the earlier places alone, leave this `place` alone too. Says
     /// whether the link could do that.
-    fn undo(&self, place: usize, effect: &mut Effect) -> bool {
+    fn undo(&self, place: usize, effect: &mut Effect, meter: &mut Meter) -> Result<bool, Limit> {
         while effect.0[place] != self.identity.0[place] {
-            let Some(&step) = self.links[place].orbit.get(&effect.0[place]) else {
-                return false;
+            let Some(way) = self.links[place].orbit.way(effect.0[place]) else {
+                return Ok(false);
             };
-            let step = &self.generators[step];
+            meter.spend(effect.0.len() - place)?;
+            let back = &self.generators[way ^ 1];
             for point in &mut effect.0[place..] {
-                *point = step.source(*point);
+                *point = back.source(*point);
             }
         }
-        true
+        Ok(true)
     }
 
     /// Undoes `effect` link by link, from the `first`. If a link cannot, gives it and what is left.
-    fn sift(&self, mut effect: Effect, first: usize) -> Option<(usize, Effect)> {
-        let place = (first..self.links.len()).find(|&place| !self.undo(place, &mut effect))?;
-        Some((place, effect))
+    fn sift(
+        &self,
+        mut effect: Effect,
+        first: usize,
+        meter: &mut Meter,
+    ) -> Result<Option<(usize, Effect)>, Limit> {
+        for place in first..self.links.len() {
+            if !self.undo(place, &mut effect, meter)? {
+                return Ok(Some((place, effect)));
+            }
+        }
+        Ok(None)
     }
 
     /// Grows the first link that cannot undo `effect`, and says whether there was one.
-    fn add(&mut self, effect: Effect) -> bool {
-        let missing = self.sift(effect, 0);
-        missing
-            .map(|(place, rest)| self.grow(place, vec![rest]))
-            .is_some()
+    fn add(&mut self, effect: Effect, meter: &mut Meter) -> Result<bool, Limit> {
+        let Some((place, rest)) = self.sift(effect, 0, meter)? else {
+            return Ok(false);
+        };
+        self.grow(place, &[rest], meter)?;
+        Ok(true)
     }
 
-    fn grow(&mut self, place: usize, generators: Vec<Effect>) {
+    fn grow(
+        &mut self,
+        place: usize,
+        generators: &[Effect],
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
         for generator in generators {
-            let number = self.generators.len();
-            self.generators.extend([generator.inverse(), generator]);
+            let number = u32::try_from(self.generators.len()).or(Err(Limit::Memory))?;
+            meter.keep(&mut self.generators, &generator.inverse())?;
+            meter.keep(&mut self.generators, generator)?;
             self.links[place].own.extend([number, number + 1]);
         }
-        let numbers: Vec<usize> = self.generators_from(place).collect();
-        let effects: Vec<_> = numbers.iter().map(|&n| &self.generators[n]).collect();
-        let orbit = orbit(self.identity.0[place], &effects).into_iter();
-        let steps = orbit
-            .skip(1)
-            .map(|(point, last)| (point, numbers[last] ^ 1));
-        self.links[place].orbit.extend(steps);
+        let numbers: Vec<_> = self.generators_from(place).collect();
+        let root = self.identity.0[place];
+        let orbit = Orbit::explore(root, (&self.generators, &numbers), |_| {}, meter)?;
+        std::mem::replace(&mut self.links[place].orbit, orbit).free(meter);
+        Ok(())
     }
 
-    fn generators_from(&self, place: usize) -> impl Iterator<Item = usize> {
-        self.links[place..]
-            .iter()
-            .flat_map(|link| &link.own)
-            .copied()
+    fn generators_from(&self, place: usize) -> impl Iterator<Item = u32> {
+        let links = self.links[place..].iter();
+        links.flat_map(|link| &link.own).copied()
     }
 
     /// An effect that the generators make and the chain lacks. By Schreier's lemma there is none if
     /// each link holds the product of each of its generators with the effect of each of its points.
-    fn find_missing(&self) -> Option<Effect> {
-        for (place, link) in self.links.iter().enumerate().rev() {
-            for mut point in link.orbit.keys().copied() {
-                let mut way = self.identity.clone();
-                while point != self.identity.0[place] {
-                    let step = link.orbit[&point];
-                    way = way.then(&self.generators[step ^ 1]);
-                    point = self.generators[step].source(point);
+    fn find_missing(&self, meter: &mut Meter) -> Result<Option<Effect>, Limit> {
+        for (place, Link { orbit, .. }) in self.links.iter().enumerate().rev() {
+            for mut point in orbit.points() {
+                let mut whole_way = self.identity.clone();
+                while let Some(way) = orbit.way(point).filter(|_| point != orbit.root) {
+                    whole_way = meter.product(&whole_way, &self.generators[way])?;
+                    point = self.generators[way ^ 1].source(point);
                 }
                 for number in self.generators_from(place).filter(|number| number % 2 == 0) {
-                    if let Some((_, rest)) = self.sift(self.generators[number].then(&way), place) {
-                        return Some(rest);
+                    let product = meter.product(&self.generators[number as usize], &whole_way)?;
+                    if let Some((_, rest)) = self.sift(product, place, meter)? {
+                        return Ok(Some(rest));
                     }
                 }
             }
         }
-        None
+        Ok(None)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Chain, Effect, Point};
+    use super::{Budget, Chain, Effect, Meter, Point};
+    use crate::budget::Limits;
 
     /// Random effects nearly always complete a chain, which leaves the proof nothing to show.
     #[test]
@@ -312,14 +390,15 @@ mod tests {
             };
             Effect(sources.map(point).to_vec())
         };
+        let mut budget = Budget::new(&Limits::NONE);
+        let meter = &mut Meter::new(&mut budget, u64::MAX);
         let mut chain = Chain::trivial(effect([0, 1, 2, 3, 4, 5], 0));
-        chain.add(effect([1, 2, 3, 4, 5, 0], 0));
-        chain.add(effect([1, 0, 2, 3, 4, 5], 1));
-        let order = |chain: &Chain| chain.links.iter().map(|l| l.orbit.len()).product::<usize>();
-        assert!(order(&chain) < 720);
-        while let Some(missing) = chain.find_missing() {
-            assert!(chain.add(missing));
+        chain.add(effect([1, 2, 3, 4, 5, 0], 0), meter).unwrap();
+        chain.add(effect([1, 0, 2, 3, 4, 5], 1), meter).unwrap();
+        assert!(chain.order().to_u128().unwrap() < 720);
+        while let Some(missing) = chain.find_missing(meter).unwrap() {
+            assert!(chain.add(missing, meter).unwrap());
         }
-        assert_eq!(order(&chain), 720 * 729);
+        assert_eq!(chain.order().to_u128(), Some(720 * 729));
     }
 }

@@ -38,8 +38,66 @@
 //! assert_eq!(cube.count().unwrap().to_string(), "43252003274489856000");
 //! let solution = PermutationSolver::new(&cube).solve(&cube.scramble("R U2 F' L D")?)?;
 //! assert_eq!(cube.format(solution.moves()), "D' L' F U2 R'");
+//!
+//! // Only the cross: the four edges of D, which are pieces 4 to 7.
+//! rules.ignore(corners, 0..8)?;
+//! rules.ignore(edges, (0..4).chain(8..12))?;
+//! let cross = rules.build()?;
+//! let solution = PermutationSolver::new(&cross).solve(&cross.scramble("U2 R U R' U' F2 D")?)?;
+//! assert_eq!(cross.format(solution.moves()), "D' F2");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`PermutationSolver::optimal_solutions`] lists every shortest solution.
+//!
+//! # Some moves and some pieces
+//!
+//! [`Definition::only_moves`] limits the moves of a solution. [`ignore`](Definition::ignore),
+//! [`ignore_places`](Definition::ignore_places) and
+//! [`ignore_orientations`](Definition::ignore_orientations) say what need not be solved. Each
+//! [`build`](Definition::build) makes a puzzle of its own, which refuses the positions of any other.
+//! Scramble it anew, or carry a position over by [`pieces`](PermutationPuzzle::pieces) and
+//! [`arrange`](PermutationPuzzle::arrange).
+//!
+//! ```
+//! use fewest::permutation::{Definition, PermutationSolver};
+//!
+//! let mut rules = Definition::new();
+//! let cards = rules.set("cards", 4, 1)?;
+//! rules.turn("A", [cards.cycle([0, 1])])?;
+//! rules.turn("B", [cards.cycle([1, 2])])?;
+//! rules.turn("C", [cards.cycle([0, 2])])?;
+//! rules.only_moves("A B")?;
+//! rules.ignore(cards, [1, 2, 3])?;
+//! let puzzle = rules.build()?;
+//! let solution = PermutationSolver::new(&puzzle).solve(&puzzle.scramble("C")?)?;
+//! assert_eq!(puzzle.format(solution.moves()), "B A");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Illegal moves
+//!
+//! [`Definition::forbid`] keeps pieces out of a place, and [`Definition::glue`] joins pieces. Each
+//! power of a move is judged as a whole, by the pieces that it moves and where it leaves them. A
+//! scramble or a position that breaks these rules is refused.
+//!
+//! ```
+//! use fewest::permutation::{Definition, PermutationSolver};
+//!
+//! let mut rules = Definition::new();
+//! let ring = rules.set("ring", 5, 1)?;
+//! rules.turn("R", [ring.cycle(0..5)])?;
+//! rules.forbid(ring, 1, [0])?;
+//! rules.quarter_turns();
+//! let puzzle = rules.build()?;
+//! assert!(puzzle.scramble("R").is_err());
+//! let solution = PermutationSolver::new(&puzzle).solve(&puzzle.scramble("R2")?)?;
+//! assert_eq!(puzzle.format(solution.moves()), "R R R");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A position does not tell apart pieces that look alike or whose places are ignored. So those must be
+//! forbidden in the same places, and cannot be glued.
 //!
 //! # Limits
 //!
@@ -48,35 +106,46 @@
 //!
 //! # What is proved unsolvable
 //!
-//! Where all pieces differ, every position that cannot be solved is known for one at once, by the
+//! Where all pieces differ, the group of the moves tells every position that cannot be solved, by the
 //! Schreier–Sims algorithm. Up to 64 pieces that is a proof. With more, the group is taken to be
 //! complete once 100 random products of moves in a row were found in it; a uniformly random one
-//! would expose a missing part at least half the time. The group is worked out once, when it is first
-//! needed, and no timeout stops that: it takes milliseconds for Rubik's cube, and about a second at
-//! the limits. A scramble of moves alone never needs it.
+//! would expose a missing part at least half the time.
 //!
 //! Where some pieces look alike, that test covers the sets whose pieces all differ. In the others,
-//! each piece must be able to reach a place and an orientation of its kind. A position that passes
-//! both tests is searched, which proves it unsolvable only if its side of the puzzle fits in memory.
+//! each piece must be able to reach a place and an orientation of its kind. Neither test knows of
+//! illegal moves. A position that passes both is searched, which proves it unsolvable only if its side of
+//! the puzzle fits in memory.
+//!
+//! The group takes milliseconds for Rubik's cube, and can take minutes near the limits. The puzzle keeps
+//! it, and a scramble of a solution's moves never needs it.
+//!
+//! - A [`PermutationSolver`] works on it under its limits, by turns with the search, so a position near
+//!   solved does not wait for it. If it does not fit in half the memory, the search does without.
+//! - [`Search`](crate::Search) gives it some hundredths of a second, once, and otherwise does without.
+//!   Call [`count`](PermutationSolver::count) first to have a larger one worked out.
 
 mod count;
+mod cycles;
 mod definition;
 mod effect;
 mod error;
 mod group;
+mod invariants;
+mod legality;
 mod notation;
 mod packed;
 mod pieces;
-mod position;
 mod puzzle;
 mod shuffle;
+mod solutions;
 mod solver;
 mod vector;
 
 pub use count::Count;
-pub use definition::{Cycles, Definition};
+pub use cycles::Cycles;
+pub use definition::Definition;
 pub use error::PermutationError;
 pub use pieces::Set;
-pub use position::Position;
-pub use puzzle::{PermutationPuzzle, Turn};
+pub use puzzle::{PermutationPuzzle, Position, Turn};
+pub use solutions::Solutions;
 pub use solver::PermutationSolver;

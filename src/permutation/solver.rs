@@ -3,14 +3,28 @@
 use std::sync::{Arc, Mutex, OnceLock};
 use std::{fmt, ops::ControlFlow, time::Duration};
 
-use super::packed::{Form, Menus, Packed};
+use super::count::Count;
+use super::group::Meter;
+use super::invariants::Invariants;
+use super::packed::{Menus, Packed};
+use super::puzzle::{Mechanism, PermutationPuzzle, Position, QUICK_STEPS, Turn};
 use super::vector::Blocks;
-use super::{PermutationPuzzle, Position, Turn};
-use crate::budget::{DEFAULT_MEMORY, Limits};
-use crate::engine::validate_start;
-use crate::search::{SharedPerimeter, Shells};
-use crate::threads::Threads;
-use crate::{Cost, Progress, Puzzle, Search, SearchError, Solution, Stats};
+use crate::budget::{Budget, DEFAULT_MEMORY, Limits};
+use crate::error::{Limit, SearchError};
+use crate::puzzle::{Cost, Puzzle};
+use crate::search::{Search, SharedPerimeter, Shells};
+use crate::solution::{Guarantee, Solution};
+use crate::stats::Progress;
+use crate::threads::{Threads, lock};
+
+/// The search and the group take turns. These are the steps of the first, a few milliseconds' worth,
+/// and the factor by which each is longer than the last, whose work it mostly repeats.
+const FIRST_STEPS: u64 = 1 << 21;
+const GROWTH: u64 = 4;
+/// What a search spends on a child, in steps of the group, beside one for each byte.
+const CHILD_STEPS: usize = 16;
+/// However large the puzzle, the first turn finds a solution of a move or two.
+const MIN_EXPANSIONS: u64 = 16;
 
 /// Finds the fewest moves for positions of one [`PermutationPuzzle`]. [The module](super) has examples.
 ///
@@ -27,6 +41,8 @@ pub struct PermutationSolver {
     threads: Threads,
     menus: OnceLock<Menus>,
     shells: Mutex<Shells>,
+    /// What the puzzle's group takes of the memory, if this solver worked it out; 0 if it did not fit.
+    group_bytes: OnceLock<usize>,
 }
 
 impl PermutationSolver {
@@ -39,6 +55,7 @@ impl PermutationSolver {
             threads: Threads::own(0),
             menus: OnceLock::new(),
             shells: Mutex::default(),
+            group_bytes: OnceLock::new(),
         }
     }
 
@@ -60,12 +77,13 @@ impl PermutationSolver {
         self
     }
 
-    /// The most memory for the solver's filters and the search of one call together: 2 GiB by
-    /// default. With less it is slower. Filters that it has built already are dropped.
+    /// The most memory for the solver's filters, the puzzle's group and the search of one call together:
+    /// 2 GiB by default. With less it is slower. Filters that it has built already are dropped.
     pub fn max_memory(mut self, bytes: usize) -> Self {
         self.memory = bytes;
         self.menus = OnceLock::new();
         self.shells = Mutex::default();
+        self.group_bytes = OnceLock::new();
         self
     }
 
@@ -95,28 +113,24 @@ impl PermutationSolver {
     // Inline, so that only programs that call it compile the searches.
     #[inline]
     pub fn solve(&self, position: &Position) -> Result<Solution<Turn>, SearchError> {
-        validate_start(&self.puzzle, position)?;
-        if self.puzzle.is_unsolvable(position) {
-            let stats = Stats::default();
-            return Err(SearchError::Unsolvable { stats });
-        }
-        match position.bytes.len() {
-            ..=32 => self.solve_as::<Blocks<2>>(position),
-            33..=64 => self.solve_as::<Blocks<4>>(position),
-            _ => self.solve_as::<Box<[u8]>>(position),
-        }
+        let mut call = Call::new(self);
+        let moves = call.solve(position)?;
+        Ok(call.solution(moves))
     }
 
-    fn solve_as<F: Form>(&self, position: &Position) -> Result<Solution<Turn>, SearchError> {
-        let packed = Packed::new(&self.puzzle.0, &self.menus);
-        let search = Search::with_limits(&packed, self.limits.clone()).max_memory(self.memory);
-        let perimeter = SharedPerimeter {
-            threads: self.threads,
-            shells: &self.shells,
-            prepare: &|budget| packed.prepare(budget),
-        };
-        let found = search.run(perimeter, [F::pack(&position.bytes)]);
-        found.map(|(_, solution)| solution)
+    /// [`PermutationPuzzle::count`] under this solver's timeout, memory limit and progress callback.
+    ///
+    /// # Errors
+    /// [`Stopped`](SearchError::Stopped) at one of those.
+    pub fn count(&self) -> Result<Option<Count>, SearchError> {
+        if !self.puzzle.0.is_countable() {
+            return Ok(None);
+        }
+        let mut call = Call::new(self);
+        match call.invariants(u64::MAX) {
+            Ok(invariants) => Ok(Some(invariants.count())),
+            Err(limit) => Err(call.budget.stopped(limit)),
+        }
     }
 }
 
@@ -128,5 +142,202 @@ impl fmt::Debug for PermutationSolver {
             .field("memory", &self.memory)
             .field("threads", &self.threads.count())
             .finish_non_exhaustive()
+    }
+}
+
+/// One call of a solver: several searches and the work on the group, under one set of limits.
+pub(super) struct Call<'s> {
+    solver: &'s PermutationSolver,
+    budget: Budget<'static>,
+}
+
+impl<'s> Call<'s> {
+    pub(super) fn new(solver: &'s PermutationSolver) -> Self {
+        let budget = Budget::new(&solver.limits);
+        Self { solver, budget }
+    }
+
+    pub(super) fn mechanism(&self) -> &'s Mechanism {
+        &self.solver.puzzle.0
+    }
+
+    /// Stops the clock.
+    pub(super) fn pause(&mut self) {
+        self.budget.watch.stop();
+    }
+
+    pub(super) fn resume(&mut self) {
+        self.budget.watch.start();
+    }
+
+    /// Counts a little work that is no search.
+    pub(super) fn upkeep(&mut self) -> Result<(), SearchError> {
+        self.budget
+            .upkeep()
+            .map_err(|limit| self.budget.stopped(limit))
+    }
+
+    pub(super) fn solution(&self, moves: Vec<Turn>) -> Solution<Turn> {
+        let cost = moves.len() as Cost;
+        Solution::new(moves, cost, Guarantee::FewestMoves, self.budget.stats())
+    }
+
+    /// The fewest moves. The search may never end if the position is not in the group, and the group may
+    /// take far longer than the search. So until the group is known, the two take ever longer turns.
+    #[inline]
+    pub(super) fn solve(&mut self, position: &Position) -> Result<Vec<Turn>, SearchError> {
+        let valid = self.solver.puzzle.validate(position);
+        valid.map_err(|reason| SearchError::InvalidStart { reason })?;
+        let bytes = &position.bytes;
+        let max_cost = self.solver.limits.cost;
+        let expansion_steps = self.mechanism().shuffles.len().max(1) * (bytes.len() + CHILD_STEPS);
+        let mut steps = FIRST_STEPS;
+        while !position.is_scrambled && !self.is_group_settled() {
+            let expansions = (steps / expansion_steps as u64).max(MIN_EXPANSIONS);
+            match self.search(bytes, max_cost, expansions) {
+                Err(SearchError::Stopped {
+                    limit: Limit::Expanded,
+                    ..
+                }) if self.budget.expansions_left() > 0 => {}
+                Err(
+                    error @ SearchError::Stopped {
+                        limit: Limit::Expanded | Limit::Cost | Limit::Memory,
+                        ..
+                    },
+                ) => {
+                    // That there is no solution at all is the better answer, if it comes quickly.
+                    self.test(bytes, steps.max(QUICK_STEPS))?;
+                    return Err(error);
+                }
+                answer => return answer,
+            }
+            self.work_on_group(steps)?;
+            steps = steps.saturating_mul(GROWTH);
+        }
+        if !position.is_scrambled {
+            self.test(bytes, 0)?;
+        }
+        self.search(bytes, max_cost, u64::MAX)
+    }
+
+    /// Whether the group is known, or is known not to fit.
+    fn is_group_settled(&self) -> bool {
+        self.mechanism().invariants.get().is_some() || self.solver.group_bytes.get().is_some()
+    }
+
+    /// Tries to settle the group in so many `steps`.
+    fn work_on_group(&mut self, steps: u64) -> Result<(), SearchError> {
+        match self.invariants(steps) {
+            Ok(_) | Err(Limit::Expanded) => {}
+            Err(Limit::Memory) => _ = self.solver.group_bytes.set(0),
+            Err(limit) => return Err(self.budget.stopped(limit)),
+        }
+        Ok(())
+    }
+
+    /// Refuses a `position` that is not in the group, if that is known after so many `steps`.
+    fn test(&mut self, position: &[u8], steps: u64) -> Result<(), SearchError> {
+        self.work_on_group(steps)?;
+        let Some(invariants) = self.mechanism().invariants.get() else {
+            return Ok(());
+        };
+        let stocks = &self.mechanism().stocks;
+        match invariants.allow(
+            stocks,
+            position,
+            &mut Meter::new(&mut self.budget, u64::MAX),
+        ) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(SearchError::Unsolvable {
+                stats: self.budget.stats(),
+            }),
+            Err(limit) => Err(self.budget.stopped(limit)),
+        }
+    }
+
+    /// Works out the group in so many `steps`, and in half the memory that the solver has left.
+    fn invariants(&mut self, steps: u64) -> Result<&'s Invariants, Limit> {
+        let solver = self.solver;
+        if let Some(known) = self.mechanism().invariants.get() {
+            return Ok(known);
+        }
+        let kept = lock(&solver.shells).bytes() + solver.menus.get().map_or(0, Menus::bytes);
+        self.budget
+            .memory
+            .set_limit(solver.memory.saturating_sub(kept) / 2);
+        let mechanism = self.mechanism();
+        let found = mechanism.find_invariants(&mut Meter::new(&mut self.budget, steps));
+        let bytes = self.budget.memory.held();
+        self.budget.memory.refund(bytes);
+        found.inspect(|_| _ = solver.group_bytes.set(bytes))
+    }
+
+    /// One search of at most so many `expansions`, under what is left of the limits.
+    #[inline]
+    pub(super) fn search(
+        &mut self,
+        position: &[u8],
+        max_cost: Option<Cost>,
+        expansions: u64,
+    ) -> Result<Vec<Turn>, SearchError> {
+        let limits = self.limits_left(max_cost, expansions);
+        // Each of these is compiled apart. The widest holds the most pieces, at two bytes each.
+        let is_free = !self.mechanism().is_restricted();
+        let found = match position.len() {
+            ..=32 if is_free => self.search_as::<2, false>(position, limits),
+            ..=64 if is_free => self.search_as::<4, false>(position, limits),
+            ..=64 => self.search_as::<4, true>(position, limits),
+            65..=128 => self.search_as::<8, true>(position, limits),
+            129..=384 => self.search_as::<24, true>(position, limits),
+            _ => self.search_as::<125, true>(position, limits),
+        };
+        let spent = found
+            .as_ref()
+            .map_or_else(SearchError::stats, Solution::stats);
+        self.budget.counts = self.budget.counts.then(spent);
+        found.map(Solution::into_moves).map_err(|mut error| {
+            if let SearchError::Unsolvable { stats } | SearchError::Stopped { stats, .. } =
+                &mut error
+            {
+                *stats = self.budget.stats();
+            }
+            error
+        })
+    }
+
+    fn search_as<const N: usize, const CHECKS: bool>(
+        &self,
+        position: &[u8],
+        limits: Limits<'static>,
+    ) -> Result<Solution<Turn>, SearchError> {
+        let packed = Packed::<N, CHECKS>::new(self.mechanism(), &self.solver.menus);
+        let perimeter = SharedPerimeter {
+            threads: self.solver.threads,
+            shells: &self.solver.shells,
+            prepare: &|budget| packed.prepare(budget),
+        };
+        let found = Search::with_limits(&packed, limits).run(perimeter, [Blocks::new(position)]);
+        found.map(|(_, solution)| solution)
+    }
+
+    fn limits_left(&self, max_cost: Option<Cost>, expansions: u64) -> Limits<'static> {
+        let solver = self.solver;
+        let earlier = self.budget.stats();
+        let elapsed = self.budget.watch.elapsed();
+        let mut limits = solver.limits.clone();
+        limits.cost = max_cost;
+        limits.expanded = expansions.min(self.budget.expansions_left());
+        limits.time = limits.time.map(|time| time.saturating_sub(elapsed));
+        limits.memory = Some(solver.memory - solver.group_bytes.get().unwrap_or(&0));
+        if let Some(callback) = limits.progress.take() {
+            limits.progress = Some(Arc::new(move |now: &Progress| {
+                callback(&Progress {
+                    stats: earlier.then(now.stats),
+                    elapsed: elapsed + now.elapsed,
+                    ..*now
+                })
+            }));
+        }
+        limits
     }
 }

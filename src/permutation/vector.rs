@@ -1,19 +1,37 @@
-//! Short positions in blocks of 16 bytes, and moves as vector shuffles of those.
+//! Positions in blocks of 16 bytes, and moves as vector shuffles of those.
 
 use std::hash::{Hash, Hasher};
 
 use super::shuffle::Shuffle;
 
 pub(super) const BLOCK: usize = 16;
+/// A vector move takes the square of the blocks in time and memory, so longer positions do without.
+const MAX_VECTOR_BLOCKS: usize = 4;
 
 /// A position, with zeros after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Blocks<const N: usize>(pub [[u8; BLOCK]; N]);
 
+impl<const N: usize> Blocks<N> {
+    pub(super) fn new(bytes: &[u8]) -> Self {
+        let mut blocks = [[0; BLOCK]; N];
+        blocks.as_flattened_mut()[..bytes.len()].copy_from_slice(bytes);
+        Self(blocks)
+    }
+
+    // Out of line, it leaves the vector move's child in registers.
+    #[inline(never)]
+    pub(super) fn shuffled(&self, shuffle: &Shuffle) -> Self {
+        let mut child = *self;
+        shuffle.apply(self.0.as_flattened(), child.0.as_flattened_mut());
+        child
+    }
+}
+
 impl<const N: usize> Hash for Blocks<N> {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        for block in self.0 {
+        for &block in &self.0 {
             hasher.write_u128(u128::from_ne_bytes(block));
         }
     }
@@ -36,8 +54,11 @@ const NO_BYTE: u8 = 0x80;
 pub(super) struct VectorShuffle<const N: usize>([BlockMove<N>; N]);
 
 impl<const N: usize> VectorShuffle<N> {
-    /// `None` if the processor lacks SSSE3.
+    /// `None` if the processor lacks SSSE3, or the position is too long.
     pub(super) fn new(shuffle: &Shuffle) -> Option<Self> {
+        if N > MAX_VECTOR_BLOCKS || !has_shuffles() {
+            return None;
+        }
         let blank = BlockMove {
             picks: [[NO_BYTE; BLOCK]; N],
             gains: [0; BLOCK],
@@ -49,14 +70,15 @@ impl<const N: usize> VectorShuffle<N> {
             block.picks[own] = numbers;
         }
         for lane in &shuffle.0 {
-            let block = &mut blocks[lane.to / BLOCK];
-            let byte = lane.to % BLOCK;
-            block.picks[lane.to / BLOCK][byte] = NO_BYTE;
-            block.picks[lane.from / BLOCK][byte] = numbers[lane.from % BLOCK];
+            let [from, to] = [lane.from, lane.to].map(usize::from);
+            let block = &mut blocks[to / BLOCK];
+            let byte = to % BLOCK;
+            block.picks[to / BLOCK][byte] = NO_BYTE;
+            block.picks[from / BLOCK][byte] = numbers[from % BLOCK];
             block.gains[byte] = lane.gain;
             block.moduli[byte] = lane.modulus;
         }
-        has_shuffles().then_some(Self(blocks))
+        Some(Self(blocks))
     }
 
     /// The shuffle is assembly because its intrinsic is not inlined into a search, which is compiled
@@ -69,7 +91,10 @@ impl<const N: usize> VectorShuffle<N> {
     #[inline]
     pub(super) fn apply(&self, parent: &Blocks<N>) -> Blocks<N> {
         use std::arch::asm;
-        use std::arch::x86_64::{__m128i, _mm_add_epi8, _mm_min_epu8, _mm_or_si128, _mm_sub_epi8};
+        use std::arch::x86_64::{
+            __m128i, _mm_add_epi8, _mm_and_si128, _mm_cmplt_epi8, _mm_max_epu8, _mm_min_epu8,
+            _mm_or_si128, _mm_sub_epi8,
+        };
         use std::mem::transmute;
 
         let mut child = Blocks([[0; BLOCK]; N]);
@@ -91,7 +116,9 @@ impl<const N: usize> VectorShuffle<N> {
                 }
                 let sum = _mm_add_epi8(picked, vector(mv.gains));
                 let wrapped = _mm_min_epu8(sum, _mm_sub_epi8(sum, vector(mv.moduli)));
-                *block = transmute::<__m128i, [u8; BLOCK]>(wrapped);
+                // The byte of a piece with no orientation is negative, and wrapping has lowered it.
+                let kept = _mm_and_si128(picked, _mm_cmplt_epi8(picked, vector([0; BLOCK])));
+                *block = transmute::<__m128i, [u8; BLOCK]>(_mm_max_epu8(wrapped, kept));
             }
         }
         child
@@ -114,48 +141,36 @@ fn has_shuffles() -> bool {
 mod tests {
     use rand_pcg::{Pcg32, rand_core::Rng};
 
-    use super::super::packed::Form;
-    use super::super::{Definition, Turn};
-    use super::{Blocks, VectorShuffle, has_shuffles};
+    use super::super::shuffle::{Lane, Shuffle};
+    use super::{BLOCK, Blocks, VectorShuffle, has_shuffles};
 
-    /// Plays random moves on sets of these sizes both ways.
-    fn compare<const N: usize>(sizes: &[(usize, usize)]) {
+    /// Makes random moves on random bytes both ways.
+    fn compare<const N: usize>() {
         let mut random = Pcg32::new(N as u64, 0);
-        let mut below = |count: usize| random.next_u32() as usize % count;
-        let mut rules = Definition::new();
-        let sets: Vec<_> = sizes
-            .iter()
-            .enumerate()
-            .map(|(i, &(len, turns))| (rules.set(&i.to_string(), len, turns).unwrap(), len, turns))
-            .collect();
-        for name in ["A", "B", "C"] {
-            let cycles = sets.iter().map(|&(set, len, turns)| {
-                let mut sources: Vec<_> = (0..len).collect();
-                (0..len).for_each(|place| sources.swap(place, below(place + 1)));
-                let twists: Vec<_> = (0..len).map(|_| below(turns)).collect();
-                set.permutation(sources).twist(twists)
+        let mut byte = || random.next_u32().to_le_bytes()[0];
+        let len = u8::try_from(N * BLOCK).unwrap();
+        for _ in 0..300 {
+            let position = Blocks([[0; BLOCK]; N].map(|block| block.map(|_| byte())));
+            let lanes = (0..len).filter_map(|to| {
+                let modulus = byte() % 129;
+                let lane = Lane {
+                    to: to.into(),
+                    from: (byte() % len).into(),
+                    gain: byte().checked_rem(modulus).unwrap_or(0),
+                    modulus,
+                };
+                (byte() > 50).then_some(lane)
             });
-            rules.turn(name, cycles).unwrap();
-        }
-        rules.quarter_turns();
-        let puzzle = rules.build().unwrap();
-        let mut position = Blocks::<N>::pack(&puzzle.0.solved);
-        for turn in (0..6).cycle().step_by(2).take(300).map(Turn) {
-            let shuffle = &puzzle.0.shuffles[usize::from(turn.0)];
-            let child = position.by_shuffle(shuffle);
-            let by_vector = VectorShuffle::new(shuffle).map(|vector| vector.apply(&position));
-            assert_eq!(by_vector, has_shuffles().then_some(child), "{sizes:?}");
-            position = child;
+            let shuffle = Shuffle(lanes.collect());
+            let child = position.shuffled(&shuffle);
+            let by_vector = VectorShuffle::new(&shuffle).map(|vector| vector.apply(&position));
+            assert_eq!(by_vector, has_shuffles().then_some(child));
         }
     }
 
     #[test]
     fn vector_moves_are_the_portable_ones() {
-        compare::<2>(&[(12, 2), (8, 3)]);
-        compare::<2>(&[(32, 4)]);
-        compare::<2>(&[(1, 128), (13, 128), (5, 1)]);
-        compare::<4>(&[(30, 2), (20, 3), (12, 5)]);
-        compare::<4>(&[(64, 1)]);
-        compare::<4>(&[(3, 42), (30, 7)]);
+        compare::<2>();
+        compare::<4>();
     }
 }

@@ -38,7 +38,7 @@ pub(crate) struct Shells {
 }
 
 impl Shells {
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.filters.iter().map(|filter| filter.bytes()).sum()
     }
 

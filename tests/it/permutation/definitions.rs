@@ -181,3 +181,88 @@ fn bad_positions_and_scrambles_are_named() {
         assert_eq!(said, format!("{word:?}, word 2, is no move of this puzzle"));
     }
 }
+
+#[test]
+fn a_sequence_is_a_move_and_an_alias_is_none() {
+    let (mut rules, ..) = cube("UR");
+    rules.quarter_turns();
+    rules.alias("back", "R'").unwrap();
+    rules.sequence("S", "R U back U'").unwrap();
+    let puzzle = rules.build().unwrap();
+    assert_eq!(names(&puzzle), "U U' R R' S S'");
+    assert_eq!(puzzle.scramble("S' back"), puzzle.scramble("U R U' R2"));
+    let said = message(rules.sequence("T", "R T"));
+    assert_eq!(said, r#""T", word 2, is no move of this puzzle"#);
+}
+
+#[test]
+fn a_chosen_power_brings_only_its_own_powers() {
+    let (mut rules, edges, _) = cube("URF");
+    rules.turn("F2", [edges.cycle([0, 1])]).unwrap();
+    rules.only_moves("R2 U' F6").unwrap();
+    assert_eq!(names(&rules.build().unwrap()), "R2 U' U2 U F6");
+    assert!(rules.only_moves("R L").is_err());
+}
+
+#[test]
+fn an_ignored_orientation_stays_ignored_in_a_large_set() {
+    let mut rules = Definition::new();
+    let dials = rules.set("dials", 3, 100).unwrap();
+    rules
+        .turn("A", [dials.cycle([0, 1]).twist([50, 0])])
+        .unwrap();
+    rules.turn("B", [dials.cycle([0]).twist([25])]).unwrap();
+    rules.ignore_orientations(dials, [0]).unwrap();
+    let puzzle = rules.build().unwrap();
+    assert_eq!(puzzle.scramble("B"), Ok(puzzle.solved()));
+    let pieces = puzzle.pieces(&puzzle.scramble("A B").unwrap(), dials);
+    assert_eq!(pieces.unwrap(), [(1, 25), (0, 0), (2, 0)]);
+    assert_eq!(puzzle.count(), None);
+}
+
+#[test]
+fn bad_restrictions_and_what_breaks_good_ones_are_named() {
+    let (mut rules, edges, corners) = cube("UR");
+    for (result, fault) in [
+        (
+            rules.forbid(edges, 12, [0]),
+            "place 12, counted from 0, is not one of its 12",
+        ),
+        (
+            rules.forbid(edges, 3, [2, 3]),
+            "piece 3 is forbidden where it is solved",
+        ),
+        (rules.ignore(edges, 0..), "there is no piece 12"),
+        (
+            rules.solved(edges, &[1; 12], &[]),
+            "say what is solved before you ignore, forbid or glue pieces",
+        ),
+    ] {
+        assert_eq!(message(result), format!(r#"set "edges": {fault}"#));
+    }
+    rules.forbid(edges, 2, [0]).unwrap();
+    rules.glue([(edges, 1), (corners, 0)]).unwrap();
+    let puzzle = rules.build().unwrap();
+    for word in ["U2", "R"] {
+        let said = message(puzzle.scramble(&format!("U U' {word}")));
+        assert_eq!(
+            said,
+            format!("{word:?}, word 3, is illegal in the position before it")
+        );
+    }
+    let swapped = [2, 1, 0, 3, 4, 5, 6, 7, 8, 9, 10, 11];
+    let said = message(puzzle.arrange(&puzzle.solved(), edges, &swapped, &[]));
+    assert_eq!(
+        said,
+        r#"set "edges": piece 0 is in a place where it is forbidden"#
+    );
+
+    for (pieces, fault) in [
+        ([1, 5], "piece 1 is glued"),
+        ([0, 5], "piece 5 and piece 0 are forbidden in different"),
+    ] {
+        let mut rules = rules.clone();
+        rules.ignore_places(edges, pieces).unwrap();
+        assert!(message(rules.build()).contains(fault), "{fault}");
+    }
+}

@@ -5,3 +5,4 @@ mod groups;
 mod puzzles;
 mod random;
 mod solver;
+mod variants;

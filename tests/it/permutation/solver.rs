@@ -3,13 +3,15 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use fewest::permutation::{Definition, PermutationSolver};
+use fewest::permutation::{Definition, PermutationPuzzle, PermutationSolver, Position};
 use fewest::{DistanceTable, Limit, Metric, Search, SearchError, check};
 
 use super::puzzles::{cube, top_spin};
 
 /// Nine turns, which are the fewest.
 const NINE: &str = "R U2 F' L D B2 R' F U'";
+/// Its four solutions of nine turns are `F2 U R' L F2 R L' U F2` and the other orders of `R` and `L`.
+const U_PERMUTATION: &str = "R U' R U R U R U' R' U' R2";
 
 #[test]
 fn threads_change_no_length_and_filters_are_kept() {
@@ -101,17 +103,155 @@ fn the_checker_and_the_tables_take_it() {
 }
 
 #[test]
-fn a_position_of_another_puzzle_is_not_taken_on_trust() {
-    let cube = cube("UR").0.build().unwrap();
-    let solver = PermutationSolver::new(&cube).max_expanded(0);
-    let other = top_spin(5).0.solved();
-    assert!(matches!(
-        solver.solve(&other),
-        Err(SearchError::InvalidStart { .. })
-    ));
-    assert!(cube.play(&other, "R").is_err());
+fn a_position_or_a_set_of_another_puzzle_is_refused() {
+    let (rules, edges, _) = cube("UR");
+    let puzzle = rules.build().unwrap();
+    let (other, other_edges, _) = cube("UF");
+    let other = other.build().unwrap();
+    for position in [
+        other.scramble("U").unwrap(),
+        top_spin(20).0.solved(),
+        top_spin(5).0.solved(),
+    ] {
+        let by_solver = PermutationSolver::new(&puzzle).solve(&position);
+        for answer in [by_solver, Search::new(&puzzle).bfs(&position)] {
+            assert!(matches!(answer, Err(SearchError::InvalidStart { .. })));
+        }
+        assert!(puzzle.play(&position, "R").is_err());
+        assert!(puzzle.pieces(&position, edges).is_err());
+    }
+    assert!(puzzle.pieces(&puzzle.solved(), other_edges).is_err());
+    assert!(puzzle.clone().play(&puzzle.solved(), "R").is_ok());
+}
 
-    // Its bytes happen to be those of a cube with some corners swapped and twisted.
-    let answer = solver.solve(&top_spin(20).0.solved());
-    assert!(matches!(answer, Err(SearchError::Unsolvable { .. })));
+#[test]
+fn the_limits_cover_a_whole_listing() {
+    let cube = cube("UDRLFB").0.build().unwrap();
+    let position = cube.scramble("R2 U2 R2 U2 R2 U2").unwrap();
+    let solver = PermutationSolver::new(&cube).threads(1);
+    let all: Vec<_> = solver
+        .optimal_solutions(&position)
+        .map(Result::unwrap)
+        .collect();
+    assert_eq!(all.len(), 8);
+    for found in &all {
+        assert_eq!(found.cost(), 6);
+        assert_eq!(
+            cube.play(&position, &cube.format(found.moves())),
+            Ok(cube.solved())
+        );
+    }
+
+    let nodes = all[0].stats().expanded() + 10;
+    let solver = PermutationSolver::new(&cube).threads(1).max_expanded(nodes);
+    let some: Vec<_> = solver.optimal_solutions(&position).collect();
+    let [Ok(_), Err(error)] = &some[..] else {
+        panic!("{some:?}");
+    };
+    assert_eq!(error.stats().expanded(), nodes);
+}
+
+#[test]
+fn moves_that_commute_are_listed_in_one_order() {
+    let cube = cube("UDRLFB").0.build().unwrap();
+    let solver = PermutationSolver::new(&cube);
+    for (scramble, count) in [("", 1), ("U D R L", 1), (U_PERMUTATION, 1)] {
+        let all = solver.optimal_solutions(&cube.scramble(scramble).unwrap());
+        assert_eq!(all.map(Result::unwrap).count(), count, "{scramble}");
+    }
+}
+
+#[test]
+fn the_cross_has_its_published_distances() {
+    let (mut rules, edges, corners) = cube("UDRLFB");
+    rules.ignore(corners, 0..8).unwrap();
+    rules.ignore(edges, (0..4).chain(8..12)).unwrap();
+    let cross = rules.build().unwrap();
+    let table = DistanceTable::from_goals(&Search::new(&cross), Metric::Moves).unwrap();
+    let counts = (0..=8).map(|distance| table.states_at(distance).count());
+    assert!(counts.eq([1, 15, 158, 1394, 9809, 46_381, 97_254, 34_966, 102]));
+    let hardest = table.states_at(8).next().unwrap();
+    assert_eq!(
+        PermutationSolver::new(&cross)
+            .solve(hardest)
+            .unwrap()
+            .cost(),
+        8
+    );
+}
+
+#[test]
+fn a_solution_keeps_to_the_chosen_moves() {
+    let (mut rules, ..) = cube("UDRLFB");
+    rules.only_moves("R U").unwrap();
+    let puzzle = rules.build().unwrap();
+    let solve = |moves| PermutationSolver::new(&puzzle).solve(&puzzle.scramble(moves).unwrap());
+    assert_eq!(solve("F2 U L R' F2 L' R U F2").unwrap().cost(), 11);
+    assert!(matches!(solve("R F"), Err(SearchError::Unsolvable { .. })));
+}
+
+/// Sets of 128 orientations, whose group takes minutes, and a position of it that no scramble made.
+fn tangle(sets: usize, len: usize, scramble: &str) -> (PermutationPuzzle, Position) {
+    let mut rules = Definition::new();
+    let sets: Vec<_> = (0..sets)
+        .map(|name| rules.set(&name.to_string(), len, 128).unwrap())
+        .collect();
+    rules
+        .turn("A", sets.iter().map(|set| set.cycle(0..len)))
+        .unwrap();
+    let swaps = sets
+        .iter()
+        .zip(1..)
+        .map(|(set, other)| set.cycle([0, other]).twist([1, 0]));
+    rules.turn("B", swaps).unwrap();
+    rules.quarter_turns();
+    let puzzle = rules.build().unwrap();
+    let position = puzzle.scramble(scramble).unwrap();
+    let (pieces, twists): (Vec<_>, Vec<_>) = puzzle
+        .pieces(&position, sets[0])
+        .unwrap()
+        .into_iter()
+        .unzip();
+    let position = puzzle
+        .arrange(&position, sets[0], &pieces, &twists)
+        .unwrap();
+    (puzzle, position)
+}
+
+#[test]
+fn a_position_near_solved_does_not_wait_for_the_group() {
+    for (sets, len) in [(1, 64), (4, 250)] {
+        let (puzzle, position) = tangle(sets, len, "A B A");
+        let found = PermutationSolver::new(&puzzle).solve(&position).unwrap();
+        assert_eq!(found.cost(), 3);
+        assert!(found.stats().peak_bytes() < 1 << 20);
+        assert_eq!(Search::new(&puzzle).bfs(&position).unwrap().cost(), 3);
+    }
+}
+
+#[test]
+fn the_group_keeps_to_the_limits() {
+    let (puzzle, position) = tangle(4, 250, "A100 B A70 B50");
+    let solver = || PermutationSolver::new(&puzzle);
+    for (solver, wanted) in [
+        (solver().max_memory(1 << 20), Limit::Memory),
+        (solver().timeout(Duration::from_millis(20)), Limit::Time),
+        (
+            solver().on_progress(|_| ControlFlow::Break(())),
+            Limit::Cancelled,
+        ),
+    ] {
+        let answer = solver.count();
+        assert!(
+            matches!(answer, Err(SearchError::Stopped { limit, .. }) if limit == wanted),
+            "{answer:?}"
+        );
+    }
+    let error = solver()
+        .max_memory(1 << 20)
+        .max_expanded(20_000)
+        .solve(&position)
+        .unwrap_err();
+    assert!(matches!(error, SearchError::Stopped { .. }), "{error}");
+    assert!(error.stats().peak_bytes() <= 1 << 20);
 }
