@@ -145,32 +145,53 @@ impl Console {
     /// an error.
     pub(crate) fn answer_all<S>(
         &self,
-        mut next: impl FnMut() -> Result<Option<(u64, S)>>,
+        next: impl FnMut() -> Result<Option<(u64, S)>>,
         mut solve: impl FnMut(S) -> Result<Vec<String>>,
+    ) -> Result<Status> {
+        self.answer_each(next, |scramble| {
+            let _ = self.print_moves(solve(scramble)?.iter().map(String::as_str));
+            Ok(())
+        })
+    }
+
+    /// [`answer_all`](Self::answer_all), where `solve` [prints](Self::print_moves) its own answers.
+    pub(crate) fn answer_each<S>(
+        &self,
+        mut next: impl FnMut() -> Result<Option<(u64, S)>>,
+        mut solve: impl FnMut(S) -> Result<()>,
     ) -> Result<Status> {
         let mut worst = None;
         while let Some((line, scramble)) = next()? {
             self.begin_work();
             let (status, text) = match solve(scramble) {
-                Ok(moves) => {
-                    let words = [vec![moves.len().to_string()], moves].concat();
-                    (Status::Solved, words.join(" "))
-                }
+                Ok(()) => (Status::Solved, ""),
                 Err(error) => {
                     self.complain(format_args!("line {line}: {error}"));
                     match Status::of(&*error) {
-                        Status::Unsolvable => (Status::Unsolvable, "unsolvable".to_owned()),
-                        _ => (Status::Stopped, "stopped".to_owned()),
+                        Status::Unsolvable => (Status::Unsolvable, "unsolvable\n"),
+                        _ => (Status::Stopped, "stopped\n"),
                     }
                 }
             };
             worst = worst.max(Some(status));
-            let _ = self.print(&(text + "\n"), 1);
+            let _ = self.print(text, 1);
             if !self.end_work()? {
                 break;
             }
         }
         Ok(worst.ok_or(ConsoleError::NoScramble)?)
+    }
+
+    /// Prints the number of some moves and their `names`. Breaks if stdout takes no more.
+    pub(crate) fn print_moves<'n>(
+        &self,
+        names: impl ExactSizeIterator<Item = &'n str>,
+    ) -> ControlFlow<()> {
+        let count = names.len().to_string();
+        self.print(
+            &(names.fold(count, |line, name| line + " " + name) + "\n"),
+            0,
+        )
     }
 
     /// Prints text soon, and adds `positions` to those done. Breaks if stdout takes no more.

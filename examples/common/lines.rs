@@ -68,10 +68,18 @@ impl<R: BufRead> Lines<R> {
 
     /// The next line without its `#` comment. One that [`is_markup`] counts as empty.
     pub(crate) fn next(&mut self) -> Result<Option<String>, LineError> {
+        self.next_before(|line| line.find('#'))
+    }
+
+    /// [`next`](Self::next), for a format with its own rule for where a `comment` begins.
+    pub(crate) fn next_before(
+        &mut self,
+        comment: fn(&str) -> Option<usize>,
+    ) -> Result<Option<String>, LineError> {
         let Some(line) = self.next_whole()? else {
             return Ok(None);
         };
-        let (text, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
+        let (text, comment) = line.split_at(comment(&line).unwrap_or(line.len()));
         if let Some(cell) = failed_cell(text, comment) {
             return Err(LineError::FailedCell {
                 line: self.number,

@@ -1,159 +1,212 @@
-//! Definitions in the ksolve format. `floppy.tws` explains it.
+//! What definitions and scrambles in the ksolve format share: comments, numbers and blocks.
 
-use std::{collections::HashMap, error::Error, fmt::Display, io::BufRead};
+use std::collections::{HashMap, HashSet};
+use std::io::BufRead;
 
-use fewest::permutation::{Cycles, Definition, Set};
+use fewest::permutation::{PermutationError, Set};
 
 use crate::common::console::{Result, quote};
 use crate::common::lines::Lines;
+use crate::common::remarks::LengthError;
+
+/// What is wrong with a line.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error(transparent)]
+    Rules(#[from] PermutationError),
+    #[error(transparent)]
+    Length(#[from] LengthError),
+    #[error("write {0}")]
+    Form(&'static str),
+    #[error("{} is not supported; {}", quote(.0), .1)]
+    Unsupported(String, &'static str),
+    #[error("{} is not a whole number of {} or more", quote(.0), .1)]
+    Number(String, usize),
+    #[error("there is no set {}", quote(.0))]
+    NoSet(String),
+    #[error("this block has no End")]
+    NoEnd,
+    #[error("this End closes no block")]
+    StrayEnd,
+    #[error("{} is no set's name and no End", quote(.0))]
+    StrayLine(String),
+    #[error("this set has no line of pieces")]
+    NoPieces,
+    #[error("this block has the set {} already", quote(.0))]
+    SetTwice(String),
+    #[error("there is a Solved block already")]
+    SolvedTwice,
+    #[error("a move must list each of {first} to {last} once, but {missing} is missing")]
+    Missing {
+        first: usize,
+        last: usize,
+        missing: usize,
+    },
+    #[error("piece {0}, counted from 1, has ? in one place and an orientation in another")]
+    PartlyUnoriented(usize),
+    #[error("? stands only for the orientation of a piece that has ? in Solved")]
+    Wildcard,
+    #[error("this leaves out the set {}, which may mean solved or all orientations 0; list it", quote(.0))]
+    LeftOut(String),
+    #[error("{} may be a move or the scramble's number; write only moves and blanks", quote(.0))]
+    Numbered(String),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}: {fault}")]
+pub(crate) struct KsolveError {
+    line: u64,
+    #[source]
+    fault: Fault,
+}
+
+pub(crate) fn at(line: u64, fault: impl Into<Fault>) -> KsolveError {
+    let fault = fault.into();
+    KsolveError { line, fault }
+}
+
+/// The two programs whose files differ.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// `.def`
+    KsolvePlus,
+    /// `.tws`
+    Twsearch,
+}
+
+/// A set as its definition gives it. Pieces count from 1 here, however the file counts.
+pub(crate) struct Pieces {
+    pub set: Set,
+    pub orientations: usize,
+    pub solved: Vec<usize>,
+    /// Whether some orientation is not 0 when it is solved.
+    pub is_twisted: bool,
+    /// The pieces whose orientation never matters.
+    pub unoriented: HashSet<usize>,
+}
 
 /// A puzzle's sets, by name.
-pub(crate) type Sets = HashMap<String, Set>;
+pub(crate) type Sets = HashMap<String, Pieces>;
 
 /// What a block says of one set.
 pub(crate) struct Part {
     /// The line of the set's name.
     pub line: u64,
-    pub set: Set,
+    pub name: String,
+    /// Counted from 1.
     pub pieces: Vec<usize>,
-    /// Empty if they are left out.
-    pub orientations: Vec<usize>,
+    /// Empty if they are left out. `None` stands for `?`.
+    pub orientations: Vec<Option<usize>>,
 }
 
-/// An error in a line.
-pub(crate) fn at(line: u64, cause: impl Display) -> Box<dyn Error> {
-    format!("line {line}: {cause}").into()
-}
-
-pub(crate) fn definition(lines: &mut Lines<impl BufRead>) -> Result<(Definition, Sets)> {
-    let mut rules = Definition::new();
-    let mut sets = Sets::new();
-    let mut has_solved = false;
-    while let Some(text) = next_line(lines)? {
-        let line = lines.number;
-        let words: Vec<_> = text.split_whitespace().collect();
-        match words[..] {
-            ["Name", ..] => {}
-            ["Set", name, pieces, orientations] => {
-                let pieces = number(line, pieces)?;
-                let set = rules.set(name, pieces, number(line, orientations)?);
-                let set = set.map_err(|error| at(line, error))?;
-                rules.solved(set, &(1..=pieces).collect::<Vec<_>>(), &[])?;
-                sets.insert(name.to_owned(), set);
-            }
-            ["Solved"] if has_solved => return Err(at(line, "there is a Solved block already")),
-            ["Solved"] => {
-                has_solved = true;
-                for part in block(lines, &sets)? {
-                    let solved = rules.solved(part.set, &part.pieces, &part.orientations);
-                    solved.map_err(|error| at(part.line, error))?;
-                }
-            }
-            ["Move", name] => {
-                let parts = block(lines, &sets)?.into_iter().map(cycles);
-                let parts = parts.collect::<Result<Vec<_>>>()?;
-                let added = if is_rotation(name) {
-                    rules.rotation(name, parts)
-                } else {
-                    rules.turn(name, parts)
-                };
-                added.map_err(|error| at(line, error))?;
-            }
-            ["Set", ..] => return Err(at(line, "write Set NAME PIECES ORIENTATIONS")),
-            ["Move", ..] => return Err(at(line, "write Move NAME, with a name of one word")),
-            ["Solved", ..] => return Err(at(line, "write Solved on a line of its own")),
-            _ => {
-                let known =
-                    "a definition has Name, Set, Solved and Move, and scrambles go on stdin";
-                return Err(at(
-                    line,
-                    format!("{} is not supported; {known}", quote(words[0])),
-                ));
-            }
-        }
+impl Part {
+    /// The orientations of a position, with 0 for those that mean nothing.
+    pub(crate) fn twists(&self, pieces: &Pieces) -> Vec<usize> {
+        let twist = |twist: &Option<usize>| twist.filter(|_| pieces.orientations > 1).unwrap_or(0);
+        self.orientations.iter().map(twist).collect()
     }
-    Ok((rules, sets))
+
+    /// The pieces that have `?` as their orientation.
+    pub(crate) fn unoriented(&self) -> impl Iterator<Item = usize> {
+        let pieces = self.pieces.iter().zip(&self.orientations);
+        pieces.filter_map(|(&piece, twist)| twist.is_none().then_some(piece))
+    }
 }
 
-/// Reads a block whose first line was the last one read, up to its `End`.
-pub(crate) fn block(lines: &mut Lines<impl BufRead>, sets: &Sets) -> Result<Vec<Part>> {
+/// The number of the first piece in a block that begins with this `keyword`.
+pub(crate) fn first_piece(keyword: &str) -> usize {
+    usize::from(!matches!(
+        keyword,
+        "StartState" | "MoveTransformation" | "ScrambleState"
+    ))
+}
+
+/// Reads a block whose first line, with its `keyword`, was the last one read, up to its `End`.
+pub(crate) fn block(
+    keyword: &str,
+    lines: &mut Lines<impl BufRead>,
+    sets: &Sets,
+) -> Result<Vec<Part>> {
     let first = lines.number;
     let mut parts: Vec<Part> = Vec::new();
     loop {
-        let text = next_line(lines)?.ok_or_else(|| at(first, "this block has no End"))?;
-        let line = lines.number;
-        let text = text.trim();
-        if text == "End" {
-            return match parts.iter().find(|part| part.pieces.is_empty()) {
-                Some(part) => Err(at(part.line, "this set has no line of pieces")),
-                None => Ok(parts),
-            };
-        } else if let Some(&set) = sets.get(text) {
-            if parts.iter().any(|part| part.set == set) {
-                return Err(at(
-                    line,
-                    format!("this block has the set {} already", quote(text)),
-                ));
-            }
-            parts.push(Part {
-                line,
-                set,
-                pieces: Vec::new(),
-                orientations: Vec::new(),
-            });
-            continue;
+        let text = next_line(lines)?.ok_or_else(|| at(first, Fault::NoEnd))?;
+        if text != "End" {
+            let added = add_line(
+                &mut parts,
+                (lines.number, &text),
+                first_piece(keyword),
+                sets,
+            );
+            added.map_err(|fault| at(lines.number, fault))?;
+        } else if let Some(part) = parts.iter().find(|part| part.pieces.is_empty()) {
+            return Err(at(part.line, Fault::NoPieces).into());
+        } else {
+            return Ok(parts);
         }
-        let is_numbers = !text.starts_with(char::is_alphabetic);
-        let list = match parts.last_mut().filter(|_| is_numbers) {
-            Some(part) if part.pieces.is_empty() => &mut part.pieces,
-            Some(part) if part.orientations.is_empty() => &mut part.orientations,
-            _ => {
-                return Err(at(
-                    line,
-                    format!("{} is no set's name and no End", quote(text)),
-                ));
-            }
-        };
-        let numbers = text.split_whitespace().map(|word| number(line, word));
-        *list = numbers.collect::<Result<_>>()?;
     }
 }
 
-/// The next line that has words, without its comment.
+/// Takes a line of a block: a set's name, its pieces or its orientations.
+fn add_line(
+    parts: &mut Vec<Part>,
+    (line, text): (u64, &str),
+    first_piece: usize,
+    sets: &Sets,
+) -> Result<(), Fault> {
+    if parts.iter().any(|part| part.name == text) {
+        return Err(Fault::SetTwice(text.to_owned()));
+    } else if sets.contains_key(text) {
+        parts.push(Part {
+            line,
+            name: text.to_owned(),
+            pieces: Vec::new(),
+            orientations: Vec::new(),
+        });
+        return Ok(());
+    }
+    let words = text.split_whitespace();
+    let is_numbers = !text.starts_with(char::is_alphabetic);
+    match parts.last_mut().filter(|_| is_numbers) {
+        Some(part) if part.pieces.is_empty() => {
+            let piece = |word: &str| {
+                if word.starts_with('?') {
+                    return Err(Fault::Unsupported(
+                        word.to_owned(),
+                        "give every piece, and see --ignore",
+                    ));
+                }
+                Ok(number(word, 0)?.saturating_add(1 - first_piece))
+            };
+            part.pieces = words.map(piece).collect::<Result<_, _>>()?;
+        }
+        Some(part) if part.orientations.is_empty() => {
+            let twist = |word| (word != "?").then(|| number(word, 0)).transpose();
+            part.orientations = words.map(twist).collect::<Result<_, _>>()?;
+        }
+        _ => return Err(Fault::StrayLine(text.to_owned())),
+    }
+    Ok(())
+}
+
+/// The next line that has words, without its comment and the blanks around it.
 pub(crate) fn next_line(lines: &mut Lines<impl BufRead>) -> Result<Option<String>> {
-    while let Some(mut text) = lines.next_whole()? {
-        text.truncate(text.find('#').unwrap_or(text.len()));
-        if !text.trim().is_empty() {
-            return Ok(Some(text));
+    while let Some(line) = lines.next_whole()? {
+        let text = line[..comment(&line).unwrap_or(line.len())].trim();
+        if !text.is_empty() {
+            return Ok(Some(text.to_owned()));
         }
     }
     Ok(None)
 }
 
-fn number(line: u64, word: &str) -> Result<usize> {
-    let cause = if word.contains('?') {
-        "is not supported; every piece and orientation must be given"
-    } else {
-        "is not a whole number of 0 or more"
-    };
-    word.parse()
-        .map_err(|_| at(line, format!("{} {cause}", quote(word))))
+/// Where the line's comment begins. Within a word, `#` is part of a name.
+pub(crate) fn comment(line: &str) -> Option<usize> {
+    let mut marks = line.match_indices('#').map(|(place, _)| place);
+    marks.find(|&place| place == 0 || line[..place].ends_with(char::is_whitespace))
 }
 
-/// A move lists, for each place, the place that its piece comes from. The format counts from 1.
-fn cycles(part: Part) -> Result<Cycles> {
-    let count = part.pieces.len();
-    if let Some(missing) = (1..=count).find(|place| !part.pieces.contains(place)) {
-        let cause = format!("a move must list each of 1 to {count} once, but {missing} is missing");
-        return Err(at(part.line, cause));
-    }
-    let sources = part.pieces.iter().map(|place| place - 1);
-    Ok(part.set.permutation(sources).twist(part.orientations))
-}
-
-/// Whether a move of this name turns the whole puzzle, like `x` or `UFRv`.
-fn is_rotation(name: &str) -> bool {
-    let grip = name.strip_suffix('v').filter(|grip| !grip.is_empty());
-    matches!(name, "x" | "y" | "z")
-        || grip.is_some_and(|grip| grip.chars().all(|c| c.is_ascii_uppercase() || c == '_'))
+pub(crate) fn number(word: &str, least: usize) -> Result<usize, Fault> {
+    let number = word.parse().ok().filter(|&number| number >= least);
+    number.ok_or_else(|| Fault::Number(word.to_owned(), least))
 }

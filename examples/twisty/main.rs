@@ -9,80 +9,99 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod ksolve;
+mod options;
+mod rules;
 mod scrambles;
 
 use std::io::{self, BufReader};
-use std::{fs::File, path::PathBuf, process::ExitCode, time::Duration};
+use std::{error::Error, fs::File, path::Path, path::PathBuf, process::ExitCode};
 
-use clap::Parser;
-use fewest::permutation::PermutationSolver;
+use fewest::permutation::{PermutationPuzzle, PermutationSolver};
 
 use common::console::{self, Console, Result, Status};
 use common::lines::Lines;
+use ksolve::Dialect;
+use options::Options;
+use rules::Rules;
+use scrambles::{Scramble, Scrambles, Variant};
 
-/// What the process needs beside the solver, in MiB.
-const OVERHEAD: u64 = 6;
-
-/// Solves any twisty puzzle in the fewest moves.
-///
-/// Reads scrambles on stdin: one a line, as in R U2 F', or as the Scramble and ScrambleAlg blocks of
-/// the ksolve format.
-#[derive(Parser)]
-#[command(name = "twisty", version, after_help = EXIT_CODES)]
-#[expect(clippy::doc_markdown, reason = "these comments are the help text")]
-struct Options {
-    /// The puzzle, as a file in the ksolve format (.tws)
-    definition: PathBuf,
-
-    /// Count only each move and its inverse as one move, and no other power
-    #[arg(long)]
-    quarter_turns: bool,
-
-    /// The time for each scramble
-    #[arg(long, value_name = "SECONDS", value_parser = console::seconds)]
-    timeout: Option<Duration>,
-
-    /// Memory for the whole process; with less it is slower
-    #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = clap::value_parser!(u64).range(1..))]
-    max_memory: u64,
-}
-
-const EXIT_CODES: &str = "Exit codes: 2 for bad input, else 3 if a limit stopped a scramble, \
-                          else 1 if one was unsolvable, else 0.";
+/// What is wrong with the definition in a file.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {}", .0.display(), .1)]
+struct FileError(PathBuf, #[source] Box<dyn Error>);
 
 fn main() -> ExitCode {
-    console::exit(run(&Options::parse()))
+    console::exit(run(&console::options()))
 }
 
 fn run(options: &Options) -> Result<Status> {
-    let read = || -> Result<_> {
-        let file = BufReader::new(File::open(&options.definition)?);
-        let (mut rules, sets) = ksolve::definition(&mut Lines::new(file))?;
-        if options.quarter_turns {
-            rules.quarter_turns();
-        }
-        Ok((rules.build()?, sets))
+    let in_file = |error| FileError(options.definition.clone(), error);
+    let mut rules = read(&options.definition).map_err(in_file)?;
+    options.narrow(&mut rules)?;
+    let variant =
+        Variant::new(&rules, options.quarter_turns).map_err(|error| in_file(error.into()))?;
+    solve_all(options, &rules, variant)
+}
+
+fn read(path: &Path) -> Result<Rules> {
+    let is_def = path
+        .extension()
+        .is_some_and(|end| end.eq_ignore_ascii_case("def"));
+    let dialect = if is_def {
+        Dialect::KsolvePlus
+    } else {
+        Dialect::Twsearch
     };
-    let path = options.definition.to_string_lossy();
-    let path = path.replace(char::is_control, "?");
-    let (puzzle, sets) = read().map_err(|error| format!("{path}: {error}"))?;
+    Rules::read(&mut Lines::new(BufReader::new(File::open(path)?)), dialect)
+}
 
+/// Answers the scrambles on stdin.
+fn solve_all(options: &Options, rules: &Rules, variant: Variant) -> Result<Status> {
     let console = Console::default();
-    let progress = console.clone();
-    let mebibytes = options.max_memory.saturating_sub(OVERHEAD).max(1);
-    let bytes = mebibytes.saturating_mul(1 << 20);
-    let mut solver = PermutationSolver::new(&puzzle)
-        .max_memory(bytes.try_into().unwrap_or(usize::MAX))
-        .on_progress(move |now| progress.show(now));
-    if let Some(timeout) = options.timeout {
-        solver = solver.timeout(timeout);
-    }
-
-    let mut lines = Lines::new(io::stdin().lock());
-    let next = || scrambles::next(&mut lines, &puzzle, &sets);
-    console.answer_all(next, |position| {
-        let solution = solver.solve(&position)?;
-        let names = solution.moves().iter().map(|&turn| puzzle.name(turn));
-        Ok(names.map(str::to_owned).collect())
+    let mut scrambles = Scrambles::new(io::stdin().lock(), rules, variant);
+    // The last scramble's metric and solver, which may fill the memory.
+    let mut last: Option<(bool, PermutationSolver)> = None;
+    let next = || scrambles.next();
+    console.answer_each(next, |scramble: Scramble| {
+        if options.all && last.is_some() {
+            let _ = console.print("\n", 0);
+        }
+        let Variant {
+            puzzle,
+            is_quarter_turns,
+        } = scramble.variant;
+        let mut solver = match last.take() {
+            Some((metric, solver)) if metric == is_quarter_turns => solver,
+            _ => new_solver(options, &puzzle, console.clone()),
+        };
+        if let Some(depth) = scramble.max_depth {
+            solver = solver.max_cost(depth);
+        }
+        let (_, solver) = last.insert((is_quarter_turns, solver));
+        let print = |turns: &[_]| console.print_moves(turns.iter().map(|&turn| puzzle.name(turn)));
+        if !options.all {
+            let _ = print(solver.solve(&scramble.position)?.moves());
+            return Ok(());
+        }
+        for solution in solver.optimal_solutions(&scramble.position) {
+            if print(solution?.moves()).is_break() {
+                break;
+            }
+        }
+        Ok(())
     })
+}
+
+fn new_solver(
+    options: &Options,
+    puzzle: &PermutationPuzzle,
+    console: Console,
+) -> PermutationSolver {
+    let solver = PermutationSolver::new(puzzle)
+        .max_memory(console::solver_bytes(options.max_memory))
+        .on_progress(move |now| console.show(now));
+    match options.timeout {
+        Some(timeout) => solver.timeout(timeout),
+        None => solver,
+    }
 }

@@ -4,6 +4,8 @@
 mod codevs1225;
 #[cfg(feature = "files")]
 mod cube;
+#[cfg(feature = "permutation")]
+mod ksolve;
 #[cfg(feature = "tiles")]
 mod pairs;
 mod pancakes;

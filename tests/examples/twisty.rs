@@ -5,17 +5,20 @@ use std::{fs, path::Path};
 
 use crate::{converse, finish, leaves_quietly_when_stdout_closes, run, start};
 
-const FLOPPY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/twisty/floppy.tws");
-const RINGS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/twisty/rings.tws");
+pub(crate) const FLOPPY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/twisty/floppy.tws");
+pub(crate) const RINGS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/twisty/rings.tws");
 
-/// Writes a definition, and gives its path.
-fn file(name: &str, text: impl AsRef<[u8]>) -> String {
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.tws"));
+/// Writes a definition, by default as `.tws`, and gives its path.
+pub(crate) fn file(name: &str, text: impl AsRef<[u8]>) -> String {
+    let mut path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    if path.extension().is_none() {
+        path.set_extension("tws");
+    }
     fs::write(&path, text).unwrap();
     path.to_str().unwrap().to_owned()
 }
 
-fn lengths(answers: &str) -> Vec<&str> {
+pub(crate) fn lengths(answers: &str) -> Vec<&str> {
     answers
         .lines()
         .map(|line| line.split(' ').next().unwrap())
@@ -113,7 +116,7 @@ fn the_floppy_cube_has_192_positions_within_8_moves() {
 #[test]
 fn scrambles_come_as_lines_and_as_blocks() {
     let input = "L2 R' # a note\n\n// a title\n1. L2, R’ (2f)\n\"L L R5\"\n\
-                 ScrambleAlg two\nL2\n\nR' # a note\nEnd\nScrambleAlg one L2 R' End";
+                 ScrambleAlg two\nL2\n\nR' # a note\nEnd\nScrambleAlg case L\nL2 R' End";
     let expected = (0, "2 R L2'\n".repeat(5), String::new());
     assert_eq!(run("twisty", &[RINGS], input), expected);
     let exchanges = [
@@ -140,7 +143,7 @@ fn orientations_are_listed_by_source_and_rotations_are_no_moves() {
     let position = "Scramble s\nP\n2 3 1\n0 0 1\nEnd\n";
     let path = file("twist", format!("Set P 3 3\nMove 1v\n{turn}"));
     assert_eq!(run("twisty", &[&path], position).1, "1 1v'\n");
-    for name in ["x", "UF_Rv"] {
+    for name in ["x", "y2", "z'", "UF_Rv"] {
         let path = file(
             name,
             format!("Set P 3 3\nMove {name}\n{turn}Move M\nP\n2 1 3\nEnd"),
@@ -152,12 +155,33 @@ fn orientations_are_listed_by_source_and_rotations_are_no_moves() {
 #[test]
 fn a_bad_definition_is_refused_with_its_line() {
     for (text, cause) in [
-        ("Illegal P 1 2", "line 3: \"Illegal\" is not supported"),
-        ("MoveAlias A B", "line 3: \"MoveAlias\" is not supported"),
-        ("StartState\nEnd", "line 3: \"StartState\" is not supported"),
+        ("Ignore", "line 3: \"Ignore\" is not supported"),
         (
-            "Solved\nP\n1 2 3\n? 0 0\nEnd",
-            "line 6: \"?\" is not supported",
+            "Illegal P 1 1",
+            "line 3: set \"P\": piece 1 is forbidden where",
+        ),
+        (
+            "Illegal P 0 1",
+            "line 3: \"0\" is not a whole number of 1 or more",
+        ),
+        ("Illegal Q 1 2", "line 3: there is no set \"Q\""),
+        (
+            "Block\nP\n1 4\nEnd",
+            "line 3: set \"P\": there is no piece 4",
+        ),
+        (
+            "MoveAlias A B\nMoveAlias B A",
+            "line 4: \"A\", word 1, is no move",
+        ),
+        (
+            "Solved\nP\n1 1 3\n? 0 0\nEnd",
+            "line 4: piece 1, counted from 1, has ?",
+        ),
+        ("Solved\nP\n1 ? 3\nEnd", "line 5: \"?\" is not supported"),
+        ("Move M\nP\n1 2 3\n? 0 0\nEnd", "line 4: ? stands only"),
+        (
+            "MoveTransformation M\nP\n1 2 3\nEnd",
+            "each of 0 to 2 once, but 0 is missing",
         ),
         (
             "Solved\nEnd\nSolved\nEnd",
@@ -198,7 +222,14 @@ fn a_bad_definition_is_refused_with_its_line() {
 fn a_bad_scramble_ends_the_run() {
     for (text, cause) in [
         ("L F", "line 2: \"F\""),
-        ("ScrambleState s", "line 2: \"ScrambleState\""),
+        ("End", "line 2: this End closes no block"),
+        ("MaxDepth", "line 2: write HTM, QTM, MaxDepth N"),
+        ("L R (6x)", "line 2: \"(6x)\" is not this scramble's length"),
+        ("L#", "line 2: \"L#\""),
+        (
+            "Scramble s\nBALLS\n1 2 1 3 3 3 4 4 4 2\n? 0 0 0 0 0 0 0 0 0\nEnd",
+            "line 3: ? stands only",
+        ),
         ("ScrambleAlg s\nL\nQ\nEnd", "line 4: \"Q\""),
         ("ScrambleAlg s\nL", "line 2: this block has no End"),
         ("Scramble s\nBALLS\n1 1 1 1 1 1 1 1 1 1\nEnd", "line 3: "),
