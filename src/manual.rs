@@ -25,6 +25,7 @@ macro_rules! page {
         #[doc = "[tile-tables]: crate::manual::tiles#pattern-tables"]
         #[doc = "[tiles]: crate::manual::tiles"]
         #[doc = "[tutorial]: crate::manual::tutorial"]
+        #[doc = "[twisty]: crate::manual::twisty"]
         #[doc = ""]
         #[doc = include_str!(concat!("../docs/", $file))]
         pub mod $name {}
@@ -41,5 +42,6 @@ page! { tables_and_pruning, "tables-and-pruning.md", "Tables and move pruning fo
 page! { tiles, "tiles.md", "Sliding tiles, and their tables." }
 page! { boards, "boards.md", "Boards as text." }
 page! { programs, "programs.md", "The example programs." }
+page! { twisty, "twisty.md", "The program for any twisty puzzle, and the ksolve format." }
 page! { performance, "performance.md", "Figures, with their commands and hardware." }
 page! { formats, "formats.md", "Saved tables and serialised values." }
