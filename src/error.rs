@@ -1,8 +1,9 @@
 //! What a search returns in place of a solution.
 
-use std::{error::Error, fmt};
+use std::fmt;
 
-use crate::Stats;
+use crate::puzzle::Cost;
+use crate::stats::Stats;
 
 /// Why a search found no solution.
 ///
@@ -20,16 +21,23 @@ use crate::Stats;
 /// assert!(matches!(impossible, Err(SearchError::Unsolvable { .. })));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SearchError {
     /// It is proved that no goal can be reached.
+    #[error("there is no solution")]
     #[non_exhaustive]
     Unsolvable {
         /// The work that the proof took.
         stats: Stats,
     },
     /// The search gave up. There may be a solution.
+    #[error(
+        "stopped by {} after expanding {} nodes{}",
+        cause(*limit, *system_refused),
+        stats.expanded,
+        slowdown(*memory_filled, *lower_bound)
+    )]
     #[non_exhaustive]
     Stopped {
         /// What stopped it.
@@ -39,23 +47,31 @@ pub enum SearchError {
         /// With [`Limit::Memory`]: whether the system had no more to give, so that a higher
         /// [`max_memory`](crate::Search::max_memory) would not help.
         system_refused: bool,
+        /// Whether [`solve`](crate::Search::solve) or [`perimeter`](crate::Search::perimeter) had filled
+        /// its memory before, and gone on depth-first. More memory may then help more than more time.
+        memory_filled: bool,
+        /// What a solver had proved: no solution costs less, provided that the heuristic never
+        /// overestimates. The breadth-first searches count moves.
+        lower_bound: Cost,
     },
     /// The cost of the answer does not fit a [`Cost`](crate::Cost). From A\* and IDA\* it means
     /// that no solution fits.
+    #[error("the cost does not fit 64 bits")]
     #[non_exhaustive]
     CostOverflow {
         /// The work done.
         stats: Stats,
     },
     /// The start is no position of this puzzle; see [`Puzzle::validate`](crate::Puzzle::validate).
+    #[error("invalid start: {reason}")]
     #[non_exhaustive]
     InvalidStart {
         /// What is wrong with it.
         reason: String,
     },
     /// The heuristic was made for another puzzle; see
-    /// [`Heuristic::validate`](crate::Heuristic::validate). Or it is inconsistent, where
-    /// [`bidirectional_astar`](crate::Search::bidirectional_astar) needs it not to be.
+    /// [`Heuristic::validate`](crate::Heuristic::validate).
+    #[error("wrong heuristic: {reason}")]
     #[non_exhaustive]
     WrongHeuristic {
         /// What does not match.
@@ -63,6 +79,7 @@ pub enum SearchError {
     },
     /// The puzzle breaks a rule of its trait, so the way that was found is no solution.
     /// [`check`](crate::check()) finds where.
+    #[error("the puzzle breaks a rule: {reason}")]
     #[non_exhaustive]
     BrokenRule {
         /// What went wrong, and which rule can cause that.
@@ -70,33 +87,23 @@ pub enum SearchError {
     },
 }
 
-impl fmt::Display for SearchError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unsolvable { .. } => f.write_str("there is no solution"),
-            Self::Stopped {
-                limit,
-                stats,
-                system_refused,
-            } => write!(
-                f,
-                "stopped by {} after expanding {} nodes",
-                if *system_refused {
-                    "the system, which had no more memory,".to_owned()
-                } else {
-                    limit.to_string()
-                },
-                stats.expanded
-            ),
-            Self::CostOverflow { .. } => f.write_str("the cost does not fit 64 bits"),
-            Self::InvalidStart { reason } => write!(f, "invalid start: {reason}"),
-            Self::WrongHeuristic { reason } => write!(f, "wrong heuristic: {reason}"),
-            Self::BrokenRule { reason } => write!(f, "the puzzle breaks a rule: {reason}"),
-        }
+fn cause(limit: Limit, system_refused: bool) -> String {
+    if system_refused {
+        "the system, which had no more memory,".to_owned()
+    } else {
+        limit.to_string()
     }
 }
 
-impl Error for SearchError {}
+fn slowdown(memory_filled: bool, lower_bound: Cost) -> String {
+    if !memory_filled {
+        return String::new();
+    }
+    format!(
+        "; memory had filled first, so the search went on depth-first, which can be far slower. It \
+         proved a lower bound of {lower_bound}"
+    )
+}
 
 /// What made a search give up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -128,7 +135,31 @@ impl SearchError {
             limit,
             stats,
             system_refused: false,
+            memory_filled: false,
+            lower_bound: 0,
         }
+    }
+
+    pub(crate) fn lost_move() -> Self {
+        Self::broken_rule(
+            "a move that the search took cannot be played again. Equal or symmetric states must \
+             have the same moves, `pruned_moves` must keep to `moves`, and `predecessors` must agree \
+             with them. If a move is one-way, call `with_predecessors` in place of `undirected`",
+        )
+    }
+
+    pub(crate) fn no_goal() -> Self {
+        Self::broken_rule(
+            "the moves that were found end at no goal. Equal or symmetric states must be goals \
+             alike, and `goals` must agree with `is_goal`",
+        )
+    }
+
+    pub(crate) fn one_way_move() -> Self {
+        let reason = "it is said to be `undirected`, but one of its moves has no way back. List the \
+                      moves into each state by `with_predecessors` instead";
+        let reason = reason.to_owned();
+        Self::BrokenRule { reason }
     }
 
     /// The error for a way that cannot be followed. The `reason` names the likely rules, and this adds

@@ -1,11 +1,11 @@
 //! Estimates of the cost that is left.
 
-use crate::{Cost, Puzzle};
+use crate::puzzle::{Cost, Puzzle};
 
 /// A lower bound on the cost from a state to the nearest goal, which guides A\* and IDA\*.
 ///
-/// Answers are optimal as long as it never overestimates; only
-/// [`bidirectional_astar`](crate::Search::bidirectional_astar) needs it to be consistent too.
+/// Answers are optimal as long as it never overestimates. A solver that sees it overestimate on the path
+/// of its answer calls that [`Unproved`](crate::Guarantee::Unproved).
 /// [`Cost::MAX`] means that no goal can be reached, and prunes the state.
 ///
 /// Any `Fn(&State) -> Cost` is a heuristic. Write out the type of a closure's argument, as in
@@ -97,6 +97,13 @@ pub trait Heuristic<P: Puzzle> {
     fn validate(&self, puzzle: &P) -> Result<(), String> {
         Ok(())
     }
+
+    /// Whether no move lowers the estimate by more than the move costs. If both of its heuristics say so,
+    /// [`bidirectional_astar`](crate::Search::bidirectional_astar) can stop much sooner. A closure says so
+    /// by way of [`Consistent`](crate::algorithms::Consistent), and [`Check`](crate::Check) tests the claim.
+    fn is_consistent(&self) -> bool {
+        false
+    }
 }
 
 impl<P: Puzzle, F: Fn(&P::State) -> Cost + ?Sized> Heuristic<P> for F {
@@ -108,5 +115,34 @@ impl<P: Puzzle, F: Fn(&P::State) -> Cost + ?Sized> Heuristic<P> for F {
     #[inline]
     fn estimate(&self, _: &P, state: &P::State, (): &()) -> Cost {
         self(state)
+    }
+}
+
+/// A closure as a heuristic that [says it is consistent](Heuristic::is_consistent).
+///
+/// ```
+/// use fewest::{Search, algorithms::Consistent, from_unit_fn};
+///
+/// let line = from_unit_fn(|&n: &i32| [n - 1, n + 1], |&n| n == 9).undirected([9]);
+/// let towards = |end: i32| Consistent(move |n: &i32| u64::from(n.abs_diff(end)));
+/// assert_eq!(Search::new(&line).bidirectional_astar(&2, &towards(9), &towards(2))?.cost(), 7);
+/// # Ok::<(), fewest::SearchError>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Consistent<F>(pub F);
+
+impl<P: Puzzle, F: Fn(&P::State) -> Cost> Heuristic<P> for Consistent<F> {
+    type Memo = ();
+
+    #[inline]
+    fn memo(&self, _: &P, _: &P::State) {}
+
+    #[inline]
+    fn estimate(&self, _: &P, state: &P::State, (): &()) -> Cost {
+        self.0(state)
+    }
+
+    fn is_consistent(&self) -> bool {
+        true
     }
 }

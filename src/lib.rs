@@ -69,8 +69,8 @@
 //! # Features
 //!
 //! - `tiles` (default) and `permutation` (default): the modules of those names.
-//! - `parallel` (default): `Search::parallel_idastar`, and threads for pattern tables, batches of
-//!   boards and permutation puzzles, on `rayon`'s pools.
+//! - `parallel` (default): `Search::parallel_idastar`, and pattern tables, batches of
+//!   boards and permutation puzzles, on [several threads](Search::threads).
 //! - `files` (default): saving and loading a [`PatternTable`](pattern::PatternTable). `tiles` and `serde`
 //!   turn it on.
 //! - `serde`: `Serialize` and `Deserialize` for boards, tile states, directions, solutions and
@@ -125,9 +125,12 @@ pub use heuristic::Heuristic;
 pub use metric::Metric;
 pub use puzzle::{Cost, Puzzle, Reversible};
 pub use replay::{Replay, ReplayError, replay};
-pub use search::{
-    BestPaths, Distances, Improvements, OptimalSolutions, Search, Stepper, algorithms,
-};
+pub use search::anytime::Improvements;
+pub use search::best_paths::BestPaths;
+pub use search::distances::Distances;
+pub use search::optimal_solutions::OptimalSolutions;
+pub use search::stepper::Stepper;
+pub use search::{Search, algorithms};
 pub use solution::{Guarantee, Solution};
 pub use stats::{Progress, Stats};
 pub use tables::distance::{Distance, DistanceTable};

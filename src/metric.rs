@@ -1,6 +1,7 @@
 //! What a distance counts.
 
-use crate::{Cost, Guarantee};
+use crate::puzzle::Cost;
+use crate::solution::Guarantee;
 
 /// What distances count, in a [`DistanceTable`](crate::DistanceTable) or
 /// [from a start](crate::Search::distances).

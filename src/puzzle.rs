@@ -48,8 +48,8 @@ pub type Cost = u64;
 pub trait Puzzle {
     /// A position. Solvers clone, hash and compare many, so keep it small.
     type State: Clone + Eq + Hash;
-    /// A step from one position to the next.
-    type Move: Copy + Eq;
+    /// A step from one position to the next. Solvers clone it for each child, so it is best `Copy`.
+    type Move: Clone + Eq;
 
     /// The legal moves, always in the same order. That is the *move order*, which settles ties
     /// between solutions.
@@ -82,7 +82,7 @@ pub trait Puzzle {
     }
 
     /// A move that leads straight back to exactly `state` once `mv` has been played there, which
-    /// solvers then skip. Stepping left does not undo a step right that pushed a box.
+    /// IDA\* and beam search then skip. Stepping left does not undo a step right that pushed a box.
     #[inline]
     fn undo(&self, state: &Self::State, mv: Self::Move) -> Option<Self::Move> {
         None
@@ -150,23 +150,23 @@ pub trait Puzzle {
         None
     }
 
-    /// Each of the [`moves`](Self::moves) with its state and its cost, for a puzzle that finds its
-    /// moves by making those states, as [`from_fn`](crate::from_fn) does. Solvers then call this
-    /// once an expansion, in place of `moves`, `pruned_moves`, `apply` and `cost`.
-    #[doc(hidden)]
-    #[inline]
-    fn list_children(
-        &self,
-        state: &Self::State,
-    ) -> Option<impl IntoIterator<Item = (Self::Move, Self::State, Cost)>> {
-        None::<[_; 0]>
-    }
-
-    /// The bytes that a state owns on the heap, such as a `Vec`'s capacity, so that
-    /// [memory limits](crate::Search::max_memory) count them.
+    /// The bytes that a state owns on the heap, such as a `Vec`'s capacity, for
+    /// [memory limits](crate::Search::max_memory).
+    ///
+    /// With 0, the default, they count the bytes that a state's `Hash` reads, which is right for a `Vec`
+    /// of numbers or a `String`. Give the true number where that is far off: for a map or a set, for a
+    /// `Vec` of enums, or for data that states share.
     #[inline]
     fn heap_bytes(&self, state: &Self::State) -> usize {
         0
+    }
+
+    /// The state and the cost that a move holds, if it is a [`Successor`](crate::closures::Successor).
+    /// Solvers then read it where they would clone it.
+    #[doc(hidden)]
+    #[inline]
+    fn as_successor(mv: &Self::Move) -> Option<(&Self::State, Cost)> {
+        None
     }
 }
 
@@ -185,24 +185,31 @@ pub trait Reversible: Puzzle {
         state: &Self::State,
     ) -> impl IntoIterator<Item = (Self::State, Self::Move)>;
 
-    /// Each of the [`predecessors`](Self::predecessors) with the cost of its move, for a puzzle that
-    /// knows the cost without working out the move. Solvers then call this in its place.
+    /// The [`predecessors`](Self::predecessors) as solvers take them: each with its move if that is at
+    /// hand, and with the move's cost, or 1 unless `is_priced`. One that has no move to `state` after all
+    /// has no cost.
     #[doc(hidden)]
     #[inline]
     fn list_parents(
         &self,
-        _: &Self::State,
-    ) -> Option<impl IntoIterator<Item = (Self::State, Cost)>> {
-        None::<[_; 0]>
+        state: &Self::State,
+        is_priced: bool,
+    ) -> impl IntoIterator<Item = (Self::State, Option<Self::Move>, Option<Cost>)> {
+        let predecessors = self.predecessors(state).into_iter();
+        predecessors.map(move |(previous, mv)| {
+            let cost = if is_priced {
+                self.cost(&previous, mv.clone())
+            } else {
+                1
+            };
+            (previous, Some(mv), Some(cost))
+        })
     }
 
-    /// The same without the costs, for a puzzle that has to look those up.
+    /// Whether the successors are taken for the predecessors, which solvers then verify as they go.
     #[doc(hidden)]
     #[inline]
-    fn list_unpriced_parents(
-        &self,
-        _: &Self::State,
-    ) -> Option<impl IntoIterator<Item = Self::State>> {
-        None::<[_; 0]>
+    fn assumes_ways_back(&self) -> bool {
+        false
     }
 }

@@ -1,9 +1,7 @@
 //! Playing and checking a list of moves from any source.
 
-use std::{error::Error, fmt};
-
-use crate::engine::edges::play;
-use crate::{Cost, Puzzle};
+use crate::engine::moves::play;
+use crate::puzzle::{Cost, Puzzle};
 
 /// Where a list of legal moves leads. [`replay`] makes one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,10 +12,11 @@ pub struct Replay<S> {
 }
 
 /// Why a list of moves cannot be played.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError<M> {
     /// A move is not legal where it is played. The message counts moves from 1.
+    #[error("move {} ({mv:?}) is not legal", index + 1)]
     #[non_exhaustive]
     IllegalMove {
         /// Its place in the list, from 0.
@@ -26,32 +25,20 @@ pub enum ReplayError<M> {
         mv: M,
     },
     /// The sum of the costs does not fit a [`Cost`].
+    #[error("the cost overflows at move {}", index + 1)]
     #[non_exhaustive]
     CostOverflow {
         /// The place in the list, from 0, of the first move that does not fit.
         index: usize,
     },
     /// [`Puzzle::validate`] refused the start.
+    #[error("invalid start: {reason}")]
     #[non_exhaustive]
     InvalidStart {
         /// What the puzzle said.
         reason: String,
     },
 }
-
-impl<M: fmt::Debug> fmt::Display for ReplayError<M> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::IllegalMove { index, mv } => {
-                write!(f, "move {} ({mv:?}) is not legal", index + 1)
-            }
-            Self::CostOverflow { index } => write!(f, "the cost overflows at move {}", index + 1),
-            Self::InvalidStart { reason } => write!(f, "invalid start: {reason}"),
-        }
-    }
-}
-
-impl<M: fmt::Debug> Error for ReplayError<M> {}
 
 /// Plays `moves` from `start`, checking that each is legal.
 ///
@@ -77,9 +64,13 @@ pub fn replay<P: Puzzle>(
     puzzle
         .validate(start)
         .map_err(|reason| ReplayError::InvalidStart { reason })?;
-    let (mut end, mut cost) = (start.clone(), 0);
-    for (index, &mv) in moves.iter().enumerate() {
-        let (next, step) = play(puzzle, &end, mv).ok_or(ReplayError::IllegalMove { index, mv })?;
+    let mut end = start.clone();
+    let mut cost = 0;
+    for (index, mv) in moves.iter().enumerate() {
+        let Some((next, step)) = play(puzzle, &end, mv) else {
+            let mv = mv.clone();
+            return Err(ReplayError::IllegalMove { index, mv });
+        };
         cost = Cost::checked_add(cost, step).ok_or(ReplayError::CostOverflow { index })?;
         end = next;
     }

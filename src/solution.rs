@@ -2,9 +2,9 @@
 
 use std::{fmt, iter};
 
-use crate::collections::fingerprint;
-use crate::engine::edges::recognise;
-use crate::{Cost, Puzzle, Stats, Weight};
+use crate::puzzle::{Cost, Puzzle};
+use crate::stats::Stats;
+use crate::weight::Weight;
 
 /// The moves from a start to a goal, and what is known about them.
 ///
@@ -21,25 +21,13 @@ use crate::{Cost, Puzzle, Stats, Weight};
 /// assert_eq!(solution.states(&puzzle, &start).count(), 5);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Solution<M> {
     moves: Vec<M>,
     cost: Cost,
     guarantee: Guarantee,
     pub(crate) stats: Stats,
-    #[cfg_attr(feature = "serde", serde(skip))]
-    trail: Trail,
-}
-
-/// The fingerprint of each state of a solution, if they are known. It is no part of its value.
-#[derive(Clone, Default, Eq)]
-struct Trail(Vec<u64>);
-
-impl PartialEq for Trail {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
 }
 
 /// In what sense a [`Solution`] is the best.
@@ -49,8 +37,7 @@ impl PartialEq for Trail {
 pub enum Guarantee {
     /// No solution has fewer moves. If moves differ in cost, a longer one may be cheaper.
     FewestMoves,
-    /// No solution costs less, provided that the heuristic never overestimates. From
-    /// [bidirectional A\*](crate::Search::bidirectional_astar), both heuristics must be consistent.
+    /// No solution costs less, provided that the heuristic never overestimates.
     LeastCost,
     /// The cost is at most this factor times the least, provided that the heuristic never
     /// overestimates.
@@ -58,7 +45,8 @@ pub enum Guarantee {
     /// No solution costs less than this, provided that the heuristic never overestimates. The
     /// solution itself costs more, and may or may not be optimal.
     LowerBound(Cost),
-    /// Nothing is known but that the moves solve the puzzle.
+    /// Nothing is known but that the moves solve the puzzle. Any solver says this if it has seen its
+    /// heuristic overestimate.
     Unproved,
 }
 
@@ -69,14 +57,7 @@ impl<M> Solution<M> {
             cost,
             guarantee,
             stats,
-            trail: Trail::default(),
         }
-    }
-
-    /// The same, with the fingerprints of its states.
-    pub(crate) fn along(self, trail: Vec<u64>) -> Self {
-        let trail = Trail(trail);
-        Self { trail, ..self }
     }
 
     /// The moves in the order of play; none if the start is a goal.
@@ -124,11 +105,7 @@ impl<M> Solution<M> {
     /// The states along the way, from `start` to the goal, both included. Pass the puzzle and the
     /// start that were solved; [`replay`](crate::replay) is for moves that may not fit.
     ///
-    /// With [closures](crate::from_fn), a move is only a place among the successors, so each state is
-    /// recognised by its hash. The path is thus the one that was found even if the successors now come
-    /// in another order, or others have come or gone. If a step of the path itself has gone, the states
-    /// end before it. This takes a `Hash` that tells a state's successors apart, as a derived one
-    /// does. A solution that has been through `serde` has only the places.
+    /// If [closures](crate::from_fn) no longer list a step of the path, the states end before it.
     pub fn states<'a, P>(
         &'a self,
         puzzle: &'a P,
@@ -136,47 +113,18 @@ impl<M> Solution<M> {
     ) -> impl Iterator<Item = P::State> + use<'a, P, M>
     where
         P: Puzzle<Move = M>,
-        M: Copy,
+        M: Clone,
     {
-        let trail = self.trail.0.split_first();
-        let trail = trail.filter(|&(&first, _)| first == fingerprint(start));
-        let mut trail = trail.map_or(&[][..], |(_, rest)| rest).iter();
-        let mut moves = self.moves.iter();
+        let mut moves = self.moves.iter().cloned();
         iter::successors(Some(start.clone()), move |state| {
-            let mv = *moves.next()?;
-            match trail.next() {
-                Some(&next) => recognise_state(puzzle, state, mv, next),
-                None => Some(puzzle.apply(state, mv)),
+            let mv = moves.next()?;
+            if let Some((next, _)) = P::as_successor(&mv) {
+                let leads_there =
+                    |listed: &M| P::as_successor(listed).is_some_and(|to| to.0 == next);
+                puzzle.moves(state).into_iter().find(leads_there)?;
             }
+            Some(puzzle.apply(state, mv))
         })
-    }
-}
-
-/// The state that `mv` led to, which had this `print`.
-fn recognise_state<P: Puzzle>(
-    puzzle: &P,
-    state: &P::State,
-    mv: P::Move,
-    print: u64,
-) -> Option<P::State> {
-    match puzzle.list_children(state) {
-        Some(children) => Some(recognise(children, &mv, |child, _| fingerprint(child) == print)?.1),
-        None => Some(puzzle.apply(state, mv)),
-    }
-}
-
-#[expect(
-    clippy::missing_fields_in_debug,
-    reason = "the trail is no part of its value"
-)]
-impl<M: fmt::Debug> fmt::Debug for Solution<M> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solution")
-            .field("moves", &self.moves)
-            .field("cost", &self.cost)
-            .field("guarantee", &self.guarantee)
-            .field("stats", &self.stats)
-            .finish()
     }
 }
 

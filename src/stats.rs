@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::Cost;
+use crate::puzzle::Cost;
 
 /// The work that a search did. On one thread, the same search gives the same figures every time,
 /// unless a timeout or a progress callback makes it look at the clock.
@@ -25,7 +25,7 @@ impl Stats {
     }
 
     /// How many states those expansions produced, duplicates included. The start does not count,
-    /// nor does a move that was skipped as an undo or by move pruning.
+    /// nor does a move that a depth-first search or a beam skipped as an undo or by move pruning.
     #[must_use]
     pub fn generated(&self) -> u64 {
         self.generated

@@ -1,8 +1,8 @@
 //! The factor by which weighted A* may miss the optimum.
 
-use std::{error::Error, fmt, str::FromStr};
+use std::{fmt, str::FromStr};
 
-use crate::Cost;
+use crate::puzzle::Cost;
 
 /// The factor of [weighted A\*](crate::Search::weighted_astar): from 1 to 1,000,000, held exactly
 /// in thousandths.
@@ -25,17 +25,10 @@ pub struct Weight {
 }
 
 /// A [`Weight`] was not a number from 1 to 1,000,000.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a weight is a number from 1 to 1000000")]
 #[non_exhaustive]
 pub struct WeightError;
-
-impl fmt::Display for WeightError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a weight is a number from 1 to 1000000")
-    }
-}
-
-impl Error for WeightError {}
 
 impl Weight {
     pub(crate) const ONE: Self = Self { thousandths: 1000 };

@@ -28,7 +28,7 @@ fn scrambles<P: Puzzle>(puzzle: &P, start: &P::State, count: usize) -> Vec<P::St
     let mut random = Random(7);
     let mut step = |state, _| {
         let moves: Vec<_> = puzzle.moves(&state).into_iter().collect();
-        puzzle.apply(&state, moves[random.below(moves.len())])
+        puzzle.apply(&state, moves[random.below(moves.len())].clone())
     };
     let walk = |index| (0..200 + index % 2).fold(start.clone(), &mut step);
     (0..count).map(walk).collect()

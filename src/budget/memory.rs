@@ -1,8 +1,11 @@
 //! The count of the bytes held. Whatever grows with a search is allocated through it, so that both
 //! the memory limit and a refusal by the system come back as errors.
 
+use super::limits::DEFAULT_MEMORY;
+use super::owned::owned_bytes;
 use super::pages::{self, Block};
-use crate::Limit;
+use crate::error::Limit;
+use crate::puzzle::Puzzle;
 
 /// A vector's first block, which spares a tiny search the steps up to it.
 const FIRST_BYTES: usize = 1 << 10;
@@ -21,6 +24,7 @@ impl Memory {
         Self::within(Some(limit))
     }
 
+    #[inline]
     pub(super) fn within(limit: Option<usize>) -> Self {
         Self {
             limit: limit.unwrap_or(usize::MAX),
@@ -35,12 +39,16 @@ impl Memory {
         self.limit
     }
 
+    pub(crate) fn is_limited(&self) -> bool {
+        self.is_limited
+    }
+
     /// The limit that was set, or else the one for those who cannot do without.
     pub(crate) fn limit_or_default(&self) -> usize {
         if self.is_limited {
             self.limit
         } else {
-            super::DEFAULT_MEMORY
+            DEFAULT_MEMORY
         }
     }
 
@@ -67,9 +75,46 @@ impl Memory {
         self.was_refused
     }
 
-    /// Notes that other threads held so many `bytes` beside these.
-    pub(crate) fn note_beside(&mut self, bytes: usize) {
-        self.peak = self.peak.max(self.held.saturating_add(bytes));
+    /// One of so many equal `parts` of what is left, for a thread.
+    pub(super) fn part(&self, parts: usize) -> Self {
+        Self::within(self.is_limited.then(|| self.left() / parts))
+    }
+
+    /// Notes that these `parts` were held at once, beside what is held here.
+    pub(super) fn note_parts<'p>(&mut self, parts: impl Iterator<Item = &'p Self>) {
+        let mut held = self.held;
+        for part in parts {
+            held = held.saturating_add(part.peak);
+            self.was_refused |= part.was_refused;
+        }
+        self.peak = self.peak.max(held);
+    }
+
+    /// What a state owns that is held only for a while. That is not worth measuring without a limit.
+    #[inline]
+    pub(crate) fn passing_bytes<P: Puzzle>(&self, puzzle: &P, state: &P::State) -> usize {
+        if self.is_limited {
+            owned_bytes(puzzle, state)
+        } else {
+            0
+        }
+    }
+
+    /// Counts what a state owns that is to be kept. Its hash shows no spare capacity, so under a limit a
+    /// copy is kept, which has none.
+    #[inline]
+    pub(crate) fn keep<P: Puzzle>(
+        &mut self,
+        puzzle: &P,
+        state: P::State,
+    ) -> Result<P::State, Limit> {
+        self.charge(owned_bytes(puzzle, &state))?;
+        let is_unmeasured = std::mem::needs_drop::<P::State>() && puzzle.heap_bytes(&state) == 0;
+        Ok(if is_unmeasured && self.is_limited {
+            state.clone()
+        } else {
+            state
+        })
     }
 
     /// Counts `bytes` more.

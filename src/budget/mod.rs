@@ -1,23 +1,28 @@
 //! What a search may spend, and what it has spent: nodes, cost, memory and time.
+//!
+//! An algorithm only calls [`Budget::expand`] before each expansion, and [`Budget::pause`] where it could
+//! go on later. Every limit but those on cost and memory is tested in [`Budget::renew`].
 
-mod ceiling;
 mod limits;
 mod memory;
+mod owned;
 mod pages;
+mod shared;
 mod watch;
 
-use std::{sync::Arc, task::Poll};
+use std::sync::{Arc, Mutex};
 
-pub(crate) use ceiling::Ceiling;
-pub(crate) use limits::{Callback, Limits};
+pub(crate) use limits::{Callback, Ceiling, DEFAULT_MEMORY, Limits, Stop};
 pub(crate) use memory::Memory;
+pub(crate) use owned::owned_bytes;
 pub(crate) use pages::Block;
+use shared::{Share, Shared};
 pub(crate) use watch::Watch;
 
-use crate::{Cost, Limit, SearchError, Stats};
-
-/// The memory limit of those that have one unless they are given another.
-pub(crate) const DEFAULT_MEMORY: usize = 2 << 30;
+use crate::error::{Limit, SearchError};
+use crate::puzzle::Cost;
+use crate::stats::Stats;
+use crate::threads::{Threads, lock};
 
 /// The units of upkeep before its first look at the clock. They set up a search from one start, so a
 /// start that is a goal is answered under any timeout.
@@ -28,10 +33,15 @@ pub(crate) struct Budget<'a> {
     pub memory: Memory,
     pub ceiling: Ceiling,
     pub watch: Watch<'a>,
+    pub threads: Threads,
     /// The counts. [`stats`](Self::stats) adds the peak of the memory.
     pub counts: Stats,
     /// How far the search has got, for the progress callback.
     pub bound: Cost,
+    /// Whether the caller may ask for the most promising state between steps. Keeping it takes time.
+    pub wants_nearest: bool,
+    /// Whether the search has filled its memory, and gone on depth-first.
+    pub has_filled_memory: bool,
     max_expanded: u64,
     /// The counts of expansions at which the step ends, and at which the watch is due.
     pause_at: u64,
@@ -40,49 +50,51 @@ pub(crate) struct Budget<'a> {
     free_until: u64,
     /// The units of upkeep until the watch is due.
     upkeep_left: u64,
+    /// Where a thread's own budget draws its expansions.
+    share: Option<Share<'a>>,
 }
 
 impl<'a> Budget<'a> {
     /// Starts the clock, if the limits need one.
+    #[inline]
     pub(crate) fn new(limits: &Limits<'a>) -> Self {
         Self {
             memory: Memory::within(limits.memory),
             ceiling: Ceiling::new(limits.cost),
             watch: Watch::new(limits),
+            threads: limits.threads,
             counts: Stats::default(),
             bound: 0,
+            wants_nearest: false,
+            has_filled_memory: false,
             max_expanded: limits.expanded,
             pause_at: u64::MAX,
             watch_at: 0,
             free_until: 0,
             upkeep_left: FIRST_UPKEEP,
+            share: None,
         }
     }
 
     /// Begins a step of so many expansions.
+    #[inline]
     pub(crate) fn pause_after(&mut self, expansions: u64) {
         self.pause_at = self.counts.expanded.saturating_add(expansions);
         self.free_until = self.max_expanded.min(self.pause_at).min(self.watch_at);
     }
 
-    /// Pending once the step is over. Algorithms ask where they can pause, before they expand.
-    #[inline(always)]
-    pub(crate) fn pause(&self) -> Poll<()> {
+    /// Stops once the step is over. Algorithms ask before they take the next state.
+    #[inline]
+    pub(crate) fn pause(&self) -> Result<(), Stop> {
         if self.counts.expanded < self.pause_at {
-            Poll::Ready(())
+            Ok(())
         } else {
-            Poll::Pending
+            Err(Stop::Paused)
         }
     }
 
-    /// Whether another expansion can follow with no pause and no look at the limits.
-    #[inline]
-    pub(crate) fn has_more(&self) -> bool {
-        self.counts.expanded < self.free_until
-    }
-
     /// Counts an expansion that is about to happen, unless a limit forbids it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn expand(&mut self) -> Result<(), Limit> {
         if self.counts.expanded >= self.free_until {
             self.renew()?;
@@ -104,6 +116,13 @@ impl<'a> Budget<'a> {
         Ok(granted)
     }
 
+    /// The depth after this one in a breadth-first search, unless that is past the cost limit.
+    #[inline]
+    pub(crate) fn deepen(&mut self, depth: Cost) -> Result<Cost, Stop> {
+        self.bound = self.ceiling.add(depth, 1).ok_or(Stop::Exhausted)?;
+        Ok(self.bound)
+    }
+
     /// Looks at the limits, and frees some more expansions.
     #[cold]
     fn renew(&mut self) -> Result<(), Limit> {
@@ -112,7 +131,14 @@ impl<'a> Budget<'a> {
             return Err(Limit::Expanded);
         }
         if expanded >= self.watch_at {
-            self.watch_at = expanded.saturating_add(self.look()?);
+            let mut stride = self.look()?;
+            if let Some(share) = &mut self.share {
+                stride = share.draw(self.counts, stride);
+            }
+            if stride == 0 {
+                return Err(Limit::Expanded);
+            }
+            self.watch_at = expanded.saturating_add(stride);
         }
         self.pause_after(self.pause_at.saturating_sub(expanded));
         Ok(())
@@ -134,7 +160,9 @@ impl<'a> Budget<'a> {
     /// Looks at the clock, and says how many units of work may pass before the next look.
     #[cold]
     fn look(&mut self) -> Result<u64, Limit> {
-        if self.watch.is_needed() {
+        if let Some(share) = &self.share {
+            share.pace(&mut self.watch)
+        } else if self.watch.is_needed() {
             self.watch.pace(self.stats(), self.bound)
         } else {
             Ok(u64::MAX)
@@ -147,14 +175,66 @@ impl<'a> Budget<'a> {
             memory: self.memory.clone(),
             ceiling: self.ceiling.clone(),
             watch: self.watch.telling(callback),
+            threads: self.threads,
             counts: self.counts,
             bound: self.bound,
+            wants_nearest: self.wants_nearest,
+            has_filled_memory: self.has_filled_memory,
             max_expanded: self.max_expanded,
             pause_at: self.pause_at,
             watch_at: self.watch_at,
             free_until: self.free_until,
             upkeep_left: self.upkeep_left,
+            share: None,
         }
+    }
+
+    /// Calls `work` on each of the [`threads`](Self::threads), with a budget of its own. Those keep this
+    /// one's limits together, and each has an equal part of the memory that is left, until it returns.
+    ///
+    /// The first thread that stops or panics stops the others, within about a millisecond.
+    pub(crate) fn on_threads(
+        &mut self,
+        work: &(dyn Fn(&mut Budget) -> Result<(), Stop> + Sync),
+    ) -> Result<(), Stop> {
+        let shared = Shared::new(
+            self.watch.clone(),
+            self.stats(),
+            self.bound,
+            self.max_expanded,
+        );
+        let left = Mutex::new(Vec::new());
+        self.threads.run(|_| {
+            let mut own = Budget {
+                memory: self.memory.part(self.threads.count()),
+                ceiling: self.ceiling.clone(),
+                watch: self.watch.without_callback(),
+                share: Some(shared.join()),
+                ..Budget::new(&Limits::NONE)
+            };
+            let outcome = work(&mut own);
+            if let Some(share) = &mut own.share {
+                share.draw(own.counts, 0);
+                outcome.unwrap_or_else(|stop| share.stop_all(stop));
+            }
+            lock(&left).push((own.memory, own.ceiling, own.counts.peak_stored));
+        });
+
+        let left = lock(&left);
+        let (counts, stop) = shared.outcome();
+        self.counts = counts;
+        self.counts.peak_stored = counts.peak_stored.max(left.iter().map(|own| own.2).sum());
+        self.memory.note_parts(left.iter().map(|own| &own.0));
+        if left.iter().any(|own| own.1.has_dropped()) {
+            self.ceiling.drop_path();
+        }
+        stop.map_or(Ok(()), Err)
+    }
+
+    /// The expansions of the whole search so far, as far as its threads have handed them in.
+    pub(crate) fn expanded_by_all(&self) -> u64 {
+        let share = self.share.as_ref();
+        share.map_or(self.counts.expanded, Share::expanded_by_all)
     }
 
     /// The expansions that the node limit still allows.
@@ -168,6 +248,7 @@ impl<'a> Budget<'a> {
         self.counts.peak_stored = self.counts.peak_stored.max(states as u64);
     }
 
+    #[inline]
     pub(crate) fn stats(&self) -> Stats {
         Stats {
             peak_bytes: self.memory.peak() as u64,
@@ -175,21 +256,25 @@ impl<'a> Budget<'a> {
         }
     }
 
-    pub(crate) fn stopped(&self, limit: Limit) -> SearchError {
-        SearchError::Stopped {
-            limit,
-            stats: self.stats(),
-            system_refused: limit == Limit::Memory && self.memory.was_refused(),
-        }
-    }
-
-    /// What it means that no path is left to try.
-    pub(crate) fn exhausted(&self) -> SearchError {
+    /// What a `stop` means to the user.
+    #[cold]
+    pub(crate) fn error(&self, stop: impl Into<Stop>) -> SearchError {
         let stats = self.stats();
-        match (self.ceiling.has_dropped(), self.ceiling.limit()) {
-            (false, _) => SearchError::Unsolvable { stats },
-            (true, Some(_)) => self.stopped(Limit::Cost),
-            (true, None) => SearchError::CostOverflow { stats },
+        match stop.into() {
+            Stop::Limit(limit) => SearchError::Stopped {
+                limit,
+                stats,
+                system_refused: limit == Limit::Memory && self.memory.was_refused(),
+                memory_filled: self.has_filled_memory,
+                lower_bound: 0,
+            },
+            Stop::Paused => unreachable!("only a step pauses, and that is no error"),
+            Stop::Exhausted if !self.ceiling.has_dropped() => SearchError::Unsolvable { stats },
+            Stop::Exhausted if self.ceiling.limit().is_some() => self.error(Limit::Cost),
+            Stop::Exhausted | Stop::Overflow => SearchError::CostOverflow { stats },
+            Stop::LostMove => SearchError::lost_move(),
+            Stop::NoGoal => SearchError::no_goal(),
+            Stop::OneWayMove => SearchError::one_way_move(),
         }
     }
 }

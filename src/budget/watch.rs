@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::limits::{Callback, Limits};
-use crate::{Cost, Limit, Progress, Stats};
+use crate::error::Limit;
+use crate::puzzle::Cost;
+use crate::stats::{Progress, Stats};
 
 /// Whether `Instant::now` works. Where it does not, it panics.
 const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
@@ -37,6 +39,7 @@ pub(crate) struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
+    #[inline]
     pub(crate) fn new(limits: &Limits<'a>) -> Self {
         let slow_expansions = |time: Duration| time.as_millis() / SLOW_EXPANSION.as_millis();
         let safe = limits.time.map(slow_expansions);

@@ -7,16 +7,35 @@ use crate::{Cost, Heuristic, Puzzle};
 
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     /// Checks what optimal answers depend on: that `heuristic` never overestimates, and that its
-    /// incremental values equal those from scratch.
+    /// incremental values equal those from scratch. If it [says that it is
+    /// consistent](Heuristic::is_consistent), that is checked too.
     ///
     /// # Errors
-    /// The first counterexample found.
+    /// The first counterexample found. If no state was seen to reach a goal, no estimate could be judged,
+    /// and that is the error [`NothingTested`](Mistake::NothingTested).
     pub fn admissible<H: Heuristic<P> + ?Sized>(
         &self,
         heuristic: &H,
     ) -> Result<Coverage, Counterexample> {
+        if heuristic.is_consistent() {
+            return self.consistent(heuristic);
+        }
         self.admissible_estimates(heuristic)?;
-        Ok(self.coverage())
+        self.coverage_of_estimates()
+    }
+
+    fn coverage_of_estimates(&self) -> Result<Coverage, Counterexample> {
+        let coverage = self.coverage();
+        if coverage.solvable > 0 {
+            return Ok(coverage);
+        }
+        let story = format!(
+            "None of the {} states that were seen reaches a goal among them, so no estimate could be \
+             tested. Start nearer a goal.",
+            coverage.states
+        );
+        let mistake = Mistake::NothingTested;
+        Err(Counterexample { mistake, story })
     }
 
     /// Checks that `heuristic` is [`admissible`](Self::admissible), and that no move lowers its
@@ -24,7 +43,7 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     /// expand a state many times.
     ///
     /// # Errors
-    /// The first counterexample found.
+    /// As [`admissible`](Self::admissible).
     pub fn consistent<H: Heuristic<P> + ?Sized>(
         &self,
         heuristic: &H,
@@ -47,7 +66,7 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
                 }
             }
         }
-        Ok(self.coverage())
+        self.coverage_of_estimates()
     }
 
     /// The [`estimates`](Self::estimates), once none is known to be too high.
@@ -107,7 +126,7 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
                     continue;
                 };
                 let mut memo = memos[id as usize];
-                heuristic.update(puzzle, &mut memo, state, mv, &child);
+                heuristic.update(puzzle, &mut memo, state, mv.clone(), &child);
                 let (updated, fresh) =
                     (heuristic.estimate(puzzle, &child, &memo), estimates[target]);
                 if updated != fresh {

@@ -12,18 +12,17 @@ mod ways;
 
 use std::convert::Infallible;
 use std::fmt::{self, Debug};
-use std::sync::Arc;
 
 use repeat::Answers;
 pub use report::{Counterexample, Coverage, Mistake};
 use ways::Ways;
 
-use crate::budget::{Budget, Limits};
+use crate::budget::{Budget, Limits, Stop};
 use crate::collections::{Arena, Id, NO_ID, Store};
-use crate::engine::Learned;
-use crate::engine::edges::each_child;
+use crate::engine::moves::each_child;
+use crate::engine::pruning::Pruning;
 use crate::tables::distance::Graph;
-use crate::{Cost, Limit, Metric, Puzzle, Search, SearchError};
+use crate::{Cost, Metric, Puzzle, Search, SearchError};
 
 /// A counterexample lists the moves that lead to it, if they are no more than this.
 const MAX_MOVES_SHOWN: usize = 50;
@@ -91,7 +90,7 @@ impl<'a, P: Puzzle<State: Debug, Move: Debug>> Search<'a, P> {
         });
         let mut check = Check {
             puzzle: self.puzzle,
-            learned: self.learned.clone(),
+            pruning: self.pruning.clone(),
             max_states: max_states.clamp(1, NO_ID as usize),
             seen: Store::hashed(),
             answers: Arena::new(),
@@ -99,7 +98,7 @@ impl<'a, P: Puzzle<State: Debug, Move: Debug>> Search<'a, P> {
             to_edge: Ways::default(),
             is_complete: true,
         };
-        (check.explore(start, budget)).map_err(|limit| budget.stopped(limit))?;
+        (check.explore(start, budget)).map_err(|stop| budget.error(stop))?;
         Ok(check)
     }
 }
@@ -108,7 +107,7 @@ impl<'a, P: Puzzle<State: Debug, Move: Debug>> Search<'a, P> {
 #[must_use = "nothing is checked until one of its methods is called"]
 pub struct Check<'a, P: Puzzle> {
     puzzle: &'a P,
-    learned: Option<Arc<Learned>>,
+    pruning: Pruning,
     max_states: usize,
     /// The states in breadth-first order, each with the one that first led to it. Their moves would
     /// take far more memory, so each check lists them again.
@@ -133,7 +132,7 @@ fn children<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<(P::Move, P::State, 
 }
 
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
-    fn explore(&mut self, start: &P::State, budget: &mut Budget) -> Result<(), Limit> {
+    fn explore(&mut self, start: &P::State, budget: &mut Budget) -> Result<(), Stop> {
         let puzzle = self.puzzle;
         let mut graph = Graph::default();
         let mut goals = Arena::new();
@@ -147,8 +146,8 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
             let (memory, mut is_on_edge) = (&mut budget.memory, false);
             let is_goal = puzzle.is_goal(&state);
             let mut answers = Answers::new(is_goal);
-            each_child(puzzle, &state, Metric::Cost, |_, child, cost| {
-                answers.add(&child, cost);
+            each_child(puzzle, &state, Metric::Cost, |mv, child, cost| {
+                answers.add::<P>(&mv, &child, cost);
                 budget.counts.generated += 1;
                 let target = if (self.seen.len() as usize) < self.max_states {
                     let seen = self.seen.add(puzzle, child, id, memory)?;

@@ -6,7 +6,7 @@ use std::fmt::Debug;
 
 use super::{Check, Counterexample, Mistake, children};
 use crate::collections::Id;
-use crate::engine::Learned;
+use crate::engine::pruning::Learned;
 use crate::tables::distance::Routes;
 use crate::{Metric, Puzzle};
 
@@ -37,19 +37,19 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
                 self.first_solutions_survive(Pruning::Own(work))?;
             }
         }
-        let learned = self.learned.as_deref().map(Pruning::Learned);
+        let learned = self.pruning.learned().map(Pruning::Learned);
         learned.map_or(Ok(()), |learned| self.first_solutions_survive(learned))
     }
 
     /// The moves that IDA* tries, with their histories, once they are known to be legal.
     fn kept_moves(&self, (id, history): Visit) -> Result<Vec<(P::Move, u32)>, Counterexample> {
         let (puzzle, state) = (self.puzzle, self.seen.state(id));
-        if let Some(children) = puzzle.list_children(state) {
-            return Ok(children.into_iter().map(|(mv, ..)| (mv, 0)).collect());
-        }
         let kept = Vec::from_iter(puzzle.pruned_moves(state, history));
         let mut legal = puzzle.moves(state).into_iter();
-        if let Some((mv, _)) = kept.iter().find(|kept| !legal.any(|mv| mv == kept.0)) {
+        // Closures prune nothing, and may list their successors in any order.
+        let mut is_legal =
+            |kept: &P::Move| P::as_successor(kept).is_some() || legal.any(|mv| mv == *kept);
+        if let Some(mv) = kept.iter().map(|kept| &kept.0).find(|mv| !is_legal(mv)) {
             let what = format_args!(
                 "`pruned_moves` has {mv:?} with the history {history}, illegal or out of order"
             );
@@ -128,12 +128,12 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
         {
             let steps = routes.first(self.seen.state(visit.0), distance);
             for step in steps.into_iter().flatten() {
-                moves.push(step.mv);
+                moves.push(step.mv.clone());
                 let (name, kept) = match pruning {
                     Pruning::Own(_) => ("`pruned_moves`", self.kept_moves(visit)?),
                     Pruning::Learned(learned) => {
                         let all = children(self.puzzle, self.seen.state(visit.0));
-                        let kept = learned.keep(visit.1, all.iter().map(|child| child.0));
+                        let kept = learned.keep(visit.1, all.iter().map(|child| child.0.clone()));
                         ("the learned pruning", kept.collect())
                     }
                 };

@@ -1,6 +1,6 @@
 //! What a check comes to.
 
-use std::{error::Error, fmt};
+use std::fmt;
 
 /// How much of a puzzle a passed check has seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,8 +57,7 @@ pub enum Mistake {
     Inconsistent,
     /// An updated memo gives another estimate than one from scratch.
     Drift,
-    /// [`predecessors`](crate::Reversible::predecessors) or
-    /// [`list_parents`](crate::Reversible::list_parents) disagrees with the forward rules.
+    /// [`predecessors`](crate::Reversible::predecessors) disagrees with the forward rules.
     Predecessors,
     /// [`goals`](crate::Reversible::goals) disagrees with [`is_goal`](crate::Puzzle::is_goal).
     Goals,
@@ -82,26 +81,18 @@ pub enum Mistake {
     /// A [canonical form](crate::Puzzle::canonical) is not its own form, or differs from its state in
     /// goal status or in where moves lead, so that it may change distances.
     Symmetry,
-    /// The successors of a puzzle from closures come in a changing order, so that its moves cannot be
-    /// replayed. Or `list_children` disagrees with `moves`, `apply` or `cost`.
-    Children,
+    /// No state was seen to reach a goal, so no estimate could be judged. Start nearer to one.
+    NothingTested,
 }
 
 /// Proof of a mistake in a puzzle or a heuristic. It prints as a sentence or two, with `{:?}` as
 /// well, so `unwrap` in a test is readable.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{story}")]
 pub struct Counterexample {
     pub(super) mistake: Mistake,
     pub(super) story: String,
 }
-
-impl fmt::Display for Counterexample {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.story)
-    }
-}
-
-impl Error for Counterexample {}
 
 impl Counterexample {
     /// What kind of mistake it shows.

@@ -4,12 +4,12 @@ use std::collections::{HashSet, VecDeque};
 use std::fmt::Debug;
 
 use super::{Check, Counterexample, Coverage, Mistake, children};
-use crate::engine::edges::play;
+use crate::engine::moves::play;
 use crate::{Cost, Reversible};
 
 impl<P: Reversible<State: Debug, Move: Debug>> Check<'_, P> {
-    /// Checks that [`goals`](Reversible::goals), [`predecessors`](Reversible::predecessors) and
-    /// [`list_parents`](Reversible::list_parents) list all that the forward rules imply and nothing
+    /// Checks that [`goals`](Reversible::goals) and [`predecessors`](Reversible::predecessors)
+    /// list all that the forward rules imply and nothing
     /// else, and that a [canonical form](crate::Puzzle::canonical) holds backwards too.
     ///
     /// # Errors
@@ -71,19 +71,18 @@ impl<P: Reversible<State: Debug, Move: Debug>> Check<'_, P> {
     /// The predecessors of `state` with the costs of their moves, or what is wrong with them.
     fn true_predecessors(&self, state: &P::State) -> Result<Vec<(P::State, Cost)>, String> {
         let puzzle = self.puzzle;
-        let parents = puzzle.list_parents(state).map(Vec::from_iter);
-        for (previous, cost) in parents.iter().flatten() {
-            let mut ways = children(puzzle, previous).into_iter();
-            if !ways.any(|way| way.1 == *state && way.2 == *cost) {
+        let mut parents = Vec::new();
+        for (previous, _, cost) in puzzle.list_parents(state, true) {
+            let Some(cost) = cost else {
                 return Err(format!(
-                    "{previous:?} is listed as a predecessor of {state:?} at the cost {cost}, but has \
-                     no move there at that cost."
+                    "{state:?} has a move to {previous:?} with no way back, so the puzzle is not `undirected`."
                 ));
-            }
+            };
+            parents.push((previous, cost));
         }
         let mut ways = Vec::new();
         for (previous, mv) in puzzle.predecessors(state) {
-            let fault = match play(puzzle, &previous, mv) {
+            let fault = match play(puzzle, &previous, &mv) {
                 None => "is not legal there".to_owned(),
                 Some((end, _)) if end != *state => format!("leads to {end:?}"),
                 Some((_, cost)) => {
@@ -95,13 +94,19 @@ impl<P: Reversible<State: Debug, Move: Debug>> Check<'_, P> {
                 "The `predecessors` of {state:?} list {previous:?} with {mv:?}, but that move {fault}."
             ));
         }
+        if let Some((previous, cost)) = parents.iter().find(|parent| !ways.contains(parent)) {
+            return Err(format!(
+                "{previous:?} is listed as a predecessor of {state:?} at the cost {cost}, but has no move \
+                 there at that cost."
+            ));
+        }
         // Of several moves between two states, a search needs only the cheapest.
-        let is_listed = |parents: &[(P::State, Cost)], (state, cost): &(P::State, Cost)| {
+        let is_listed = |(state, cost): &(P::State, Cost)| {
             parents
                 .iter()
                 .any(|parent| parent.0 == *state && parent.1 <= *cost)
         };
-        match parents.and_then(|parents| ways.iter().find(|way| !is_listed(&parents, way))) {
+        match ways.iter().find(|way| !is_listed(way)) {
             Some((previous, cost)) => Err(format!(
                 "{previous:?} has a move to {state:?} at the cost {cost}, but is not listed as its \
                  predecessor at that cost."

@@ -2,9 +2,10 @@
 
 use std::fmt::Debug;
 
+use super::repeat::are_alike;
 use super::{Check, Counterexample, Coverage, Mistake, children};
 use crate::collections::hash;
-use crate::engine::edges::stored_form;
+use crate::engine::moves::stored_form;
 use crate::{Cost, Puzzle};
 
 /// Equal states with different hashes are found by comparing all pairs among this many.
@@ -12,8 +13,7 @@ const PAIRWISE: usize = 2000;
 
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     /// Checks that the puzzle answers the same each time, that equal states behave alike, and the
-    /// claims of
-    /// [`list_children`](Puzzle::list_children), [`canonical`](Puzzle::canonical),
+    /// claims of [`canonical`](Puzzle::canonical),
     /// [`validate`](Puzzle::validate), [`is_unsolvable`](Puzzle::is_unsolvable),
     /// [`undo`](Puzzle::undo), [`index`](Puzzle::index),
     /// [`needs_cycle_check`](Puzzle::needs_cycle_check) and
@@ -23,7 +23,6 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     /// The first counterexample found.
     pub fn rules(&self) -> Result<Coverage, Counterexample> {
         self.repeatable()?;
-        self.listed_children()?;
         self.equal_states()?;
         self.symmetry()?;
         self.verdicts()?;
@@ -32,26 +31,6 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
         self.pruning()?;
         self.cycles()?;
         Ok(self.coverage())
-    }
-
-    fn listed_children(&self) -> Result<(), Counterexample> {
-        let puzzle = self.puzzle;
-        for (id, state) in self.states() {
-            let Some(listed) = puzzle.list_children(state) else {
-                continue;
-            };
-            let way = |mv| (mv, puzzle.apply(state, mv), puzzle.cost(state, mv));
-            let plain: Vec<_> = puzzle.moves(state).into_iter().map(way).collect();
-            let listed = Vec::from_iter(listed);
-            if listed != plain {
-                let what = format_args!(
-                    "`list_children` gives {listed:?}, but `moves`, `apply` and `cost` give \
-                     {plain:?}"
-                );
-                return self.fail(Mistake::Children, id, what);
-            }
-        }
-        Ok(())
     }
 
     fn equal_states(&self) -> Result<(), Counterexample> {
@@ -83,12 +62,14 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
             "the hash differs"
         } else if puzzle.is_goal(a) != puzzle.is_goal(b) {
             "`is_goal` differs"
-        } else if ours.len() != theirs.len() || pairs().any(|(a, b)| a.0 != b.0) {
-            "the moves differ"
-        } else if pairs().any(|(a, b)| a.2 != b.2) {
-            "the costs differ"
-        } else if pairs().any(|(a, b)| a.1 != b.1) {
-            "the successors differ"
+        } else if !are_alike::<P>(&ours, &theirs) {
+            if ours.len() != theirs.len() || pairs().any(|(a, b)| a.0 != b.0) {
+                "the moves differ"
+            } else if pairs().any(|(a, b)| a.2 != b.2) {
+                "the costs differ"
+            } else {
+                "the successors differ"
+            }
         } else if puzzle.index_count().is_some() && self.index(a) != self.index(b) {
             return Some((Mistake::Index, "the index differs"));
         } else {
@@ -122,12 +103,12 @@ impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
         let puzzle = self.puzzle;
         for (id, state) in self.states() {
             for (mv, child, _) in children(puzzle, state) {
-                let Some(undo) = puzzle.undo(state, mv) else {
+                let Some(undo) = puzzle.undo(state, mv.clone()) else {
                     continue;
                 };
                 // Skipping a move that is not legal anyway does no harm.
                 if puzzle.moves(&child).into_iter().any(|legal| legal == undo) {
-                    let back = puzzle.apply(&child, undo);
+                    let back = puzzle.apply(&child, undo.clone());
                     if back != *state {
                         let what =
                             format_args!("{undo:?} is said to undo {mv:?}, but leads to {back:?}");

@@ -7,8 +7,8 @@
 use std::fmt::Debug;
 
 use super::{Check, Counterexample, Mistake, children};
-use crate::engine::edges::{Backward, Edges, stored_form};
-use crate::{Cost, Metric, Puzzle, Reversible};
+use crate::engine::moves::stored_form;
+use crate::{Cost, Puzzle, Reversible};
 
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     pub(super) fn symmetry(&self) -> Result<(), Counterexample> {
@@ -57,11 +57,10 @@ impl<P: Reversible<State: Debug, Move: Debug>> Check<'_, P> {
                 let Some(form) = puzzle.canonical(&child).filter(|form| *form != child) else {
                     continue;
                 };
-                let find = |previous, _, price| {
-                    let is_match = price == cost && stored_form(puzzle, &previous) == before;
-                    if is_match { Err(()) } else { Ok(()) }
-                };
-                if Backward(Metric::Cost).each(puzzle, &form, find).is_ok() {
+                let mut parents = puzzle.list_parents(&form, true).into_iter();
+                if !parents.any(|(previous, _, price)| {
+                    price == Some(cost) && stored_form(puzzle, &previous) == before
+                }) {
                     let what = format_args!(
                         "{mv:?} leads to {child:?}, but no symmetric state has a move of the same \
                          cost to its canonical form, {form:?}"

@@ -1,7 +1,6 @@
 //! The ways from the states seen to some of them.
 
-use crate::Limit;
-use crate::budget::Budget;
+use crate::budget::{Budget, Stop};
 use crate::collections::{Arena, Id};
 use crate::tables::distance::{GoalDistances, Graph};
 
@@ -19,7 +18,7 @@ impl Ways {
         states: Id,
         ends: &Arena<Id>,
         budget: &mut Budget,
-    ) -> Result<Self, Limit> {
+    ) -> Result<Self, Stop> {
         let (distances, has_overflowed) = graph.distances_to(ends.iter().copied(), budget)?;
         let mut has_way = Vec::new();
         if has_overflowed {

@@ -1,7 +1,7 @@
 //! The forms that the parts of a [`FromFn`](super::FromFn) take. They are types, so that a part which
 //! is absent costs nothing.
 
-use crate::Cost;
+use crate::puzzle::Cost;
 
 /// A part that was not given.
 #[derive(Clone, Copy, Debug)]
@@ -67,32 +67,36 @@ impl<S, F: Fn(&S) -> I, I: IntoIterator<Item = S>> Neighbours<S> for Unit<F> {
     note = "to keep it in a struct for forward searches only, call `into_shared_forwards`"
 )]
 pub trait Backwards<S, F> {
-    /// The predecessors of `state`, with their costs.
-    fn before(&self, successors: &F, state: &S) -> impl Iterator<Item = (S, Cost)>;
+    /// Whether the predecessors are only taken to be the successors.
+    const IS_ASSUMED: bool = false;
 
-    /// The predecessors alone.
-    #[inline]
-    fn unpriced(&self, successors: &F, state: &S) -> impl Iterator<Item = S> {
-        self.before(successors, state).map(|(previous, _)| previous)
-    }
+    /// The predecessors of `state`, as [`list_parents`](crate::Reversible::list_parents) gives them.
+    fn before(
+        &self,
+        successors: &F,
+        state: &S,
+        is_priced: bool,
+    ) -> impl Iterator<Item = (S, Option<Cost>)>;
 }
 
 impl<S: Eq, F: Neighbours<S>> Backwards<S, F> for Undirected {
-    #[inline]
-    fn before(&self, successors: &F, state: &S) -> impl Iterator<Item = (S, Cost)> {
-        successors.of(state).filter_map(move |(previous, cost)| {
-            if !F::IS_PRICED {
-                return Some((previous, cost));
-            }
-            let moves_back = successors.of(&previous).filter(|(next, _)| next == state);
-            let cost = moves_back.map(|(_, cost)| cost).min()?;
-            Some((previous, cost))
-        })
-    }
+    const IS_ASSUMED: bool = true;
 
     #[inline]
-    fn unpriced(&self, successors: &F, state: &S) -> impl Iterator<Item = S> {
-        successors.of(state).map(|(previous, _)| previous)
+    fn before(
+        &self,
+        successors: &F,
+        state: &S,
+        is_priced: bool,
+    ) -> impl Iterator<Item = (S, Option<Cost>)> {
+        successors.of(state).map(move |(previous, _)| {
+            if !(F::IS_PRICED && is_priced) {
+                return (previous, Some(1));
+            }
+            let moves_back = successors.of(&previous).filter(|(next, _)| next == state);
+            let cost = moves_back.map(|(_, cost)| cost).min();
+            (previous, cost)
+        })
     }
 }
 
@@ -100,8 +104,9 @@ impl<S: Eq, F: Neighbours<S>> Backwards<S, F> for Undirected {
 #[diagnostic::do_not_recommend]
 impl<S, F: Neighbours<S>, R: Fn(&S) -> I, I: IntoIterator<Item = F::Item>> Backwards<S, F> for R {
     #[inline]
-    fn before(&self, _: &F, state: &S) -> impl Iterator<Item = (S, Cost)> {
-        self(state).into_iter().map(F::priced)
+    fn before(&self, _: &F, state: &S, is_priced: bool) -> impl Iterator<Item = (S, Option<Cost>)> {
+        let parents = self(state).into_iter().map(F::priced);
+        parents.map(move |(previous, cost)| (previous, Some(if is_priced { cost } else { 1 })))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::{fmt, hash::Hash, sync::Arc};
 
-use super::FromFn;
-use crate::{Cost, Puzzle, Reversible};
+use super::from_fn::{FromFn, Successor};
+use crate::puzzle::{Cost, Puzzle, Reversible};
 
 /// A puzzle from closures in an `Arc`. Its type names only the state, and it is `Clone`, `Send` and
 /// `Sync`, so it or a table of it can be kept in a struct. [`FromFn::into_shared`] makes one.
@@ -39,7 +39,7 @@ impl<S: 'static, F, G, B, C, X> FromFn<S, F, G, B, C, X> {
     /// allocates a vector.
     pub fn into_shared(self) -> SharedFn<S>
     where
-        Self: Reversible<State = S, Move = usize> + Send + Sync + 'static,
+        Self: Reversible<State = S, Move = Successor<S>> + Send + Sync + 'static,
     {
         let puzzle = Arc::new(self);
         SharedFn {
@@ -51,7 +51,7 @@ impl<S: 'static, F, G, B, C, X> FromFn<S, F, G, B, C, X> {
     /// [`into_shared`](Self::into_shared) for a puzzle that is played only forwards.
     pub fn into_shared_forwards(self) -> SharedFn<S, false>
     where
-        Self: Puzzle<State = S, Move = usize> + Send + Sync + 'static,
+        Self: Puzzle<State = S, Move = Successor<S>> + Send + Sync + 'static,
     {
         SharedFn {
             forwards: Arc::new(self),
@@ -62,7 +62,7 @@ impl<S: 'static, F, G, B, C, X> FromFn<S, F, G, B, C, X> {
 
 /// The methods of [`Puzzle`] that closures can set, for a trait object.
 trait DynPuzzle<S>: Send + Sync {
-    fn children(&self, state: &S) -> Vec<(usize, S, Cost)>;
+    fn successors(&self, state: &S) -> Vec<Successor<S>>;
     fn solves(&self, state: &S) -> bool;
     fn indices(&self) -> Option<usize>;
     fn index_of(&self, state: &S) -> usize;
@@ -73,16 +73,17 @@ trait DynPuzzle<S>: Send + Sync {
 /// The same for [`Reversible`].
 trait DynReversible<S>: Send + Sync {
     fn all_goals(&self) -> Vec<S>;
-    fn moves_into(&self, state: &S) -> Vec<(S, usize)>;
-    fn parents(&self, state: &S) -> Vec<(S, Cost)>;
+    fn moves_into(&self, state: &S) -> Vec<(S, Successor<S>)>;
+    fn parents(&self, state: &S, is_priced: bool) -> Vec<(S, Option<Cost>)>;
+    fn is_undirected(&self) -> bool;
 }
 
-impl<P: Puzzle<Move = usize> + Send + Sync> DynPuzzle<P::State> for P {
-    fn children(&self, state: &P::State) -> Vec<(usize, P::State, Cost)> {
-        self.list_children(state).map_or(Vec::new(), Vec::from_iter)
+impl<S, P: Puzzle<State = S, Move = Successor<S>> + Send + Sync> DynPuzzle<S> for P {
+    fn successors(&self, state: &S) -> Vec<Successor<S>> {
+        Vec::from_iter(self.moves(state))
     }
 
-    fn solves(&self, state: &P::State) -> bool {
+    fn solves(&self, state: &S) -> bool {
         self.is_goal(state)
     }
 
@@ -90,51 +91,58 @@ impl<P: Puzzle<Move = usize> + Send + Sync> DynPuzzle<P::State> for P {
         self.index_count()
     }
 
-    fn index_of(&self, state: &P::State) -> usize {
+    fn index_of(&self, state: &S) -> usize {
         self.index(state)
     }
 
-    fn form_of(&self, state: &P::State) -> Option<P::State> {
+    fn form_of(&self, state: &S) -> Option<S> {
         self.canonical(state)
     }
 
-    fn bytes_of(&self, state: &P::State) -> usize {
+    fn bytes_of(&self, state: &S) -> usize {
         self.heap_bytes(state)
     }
 }
 
-impl<P: Reversible<Move = usize> + Send + Sync> DynReversible<P::State> for P {
-    fn all_goals(&self) -> Vec<P::State> {
+impl<S, P: Reversible<State = S, Move = Successor<S>> + Send + Sync> DynReversible<S> for P {
+    fn all_goals(&self) -> Vec<S> {
         Vec::from_iter(self.goals())
     }
 
-    fn moves_into(&self, state: &P::State) -> Vec<(P::State, usize)> {
+    fn moves_into(&self, state: &S) -> Vec<(S, Successor<S>)> {
         Vec::from_iter(self.predecessors(state))
     }
 
-    fn parents(&self, state: &P::State) -> Vec<(P::State, Cost)> {
-        self.list_parents(state).map_or(Vec::new(), Vec::from_iter)
+    fn parents(&self, state: &S, is_priced: bool) -> Vec<(S, Option<Cost>)> {
+        let parents = self.list_parents(state, is_priced).into_iter();
+        parents
+            .map(|(previous, _, cost)| (previous, cost))
+            .collect()
+    }
+
+    fn is_undirected(&self) -> bool {
+        self.assumes_ways_back()
     }
 }
 
 impl<S: Clone + Eq + Hash, const REVERSIBLE: bool> Puzzle for SharedFn<S, REVERSIBLE> {
     type State = S;
-    type Move = usize;
+    type Move = Successor<S>;
 
-    fn moves(&self, state: &S) -> impl IntoIterator<Item = usize> {
-        0..self.forwards.children(state).len()
+    fn moves(&self, state: &S) -> impl IntoIterator<Item = Successor<S>> {
+        self.forwards.successors(state)
     }
 
-    fn apply(&self, state: &S, place: usize) -> S {
-        self.forwards.children(state).swap_remove(place).1
+    fn apply(&self, _: &S, mv: Successor<S>) -> S {
+        mv.into_state()
     }
 
     fn is_goal(&self, state: &S) -> bool {
         self.forwards.solves(state)
     }
 
-    fn cost(&self, state: &S, place: usize) -> Cost {
-        self.forwards.children(state)[place].2
+    fn cost(&self, _: &S, mv: Successor<S>) -> Cost {
+        mv.cost()
     }
 
     fn index_count(&self) -> Option<usize> {
@@ -149,8 +157,8 @@ impl<S: Clone + Eq + Hash, const REVERSIBLE: bool> Puzzle for SharedFn<S, REVERS
         self.forwards.form_of(state)
     }
 
-    fn list_children(&self, state: &S) -> Option<impl IntoIterator<Item = (usize, S, Cost)>> {
-        Some(self.forwards.children(state))
+    fn as_successor(mv: &Successor<S>) -> Option<(&S, Cost)> {
+        Some((mv.state(), mv.cost()))
     }
 
     fn heap_bytes(&self, state: &S) -> usize {
@@ -163,14 +171,27 @@ impl<S: Clone + Eq + Hash> Reversible for SharedFn<S> {
         self.backwards.iter().flat_map(|puzzle| puzzle.all_goals())
     }
 
-    fn predecessors(&self, state: &S) -> impl IntoIterator<Item = (S, usize)> {
+    fn predecessors(&self, state: &S) -> impl IntoIterator<Item = (S, Successor<S>)> {
         self.backwards
             .iter()
             .flat_map(|puzzle| puzzle.moves_into(state))
     }
 
-    fn list_parents(&self, state: &S) -> Option<impl IntoIterator<Item = (S, Cost)>> {
-        self.backwards.as_ref().map(|puzzle| puzzle.parents(state))
+    fn list_parents(
+        &self,
+        state: &S,
+        is_priced: bool,
+    ) -> impl IntoIterator<Item = (S, Option<Successor<S>>, Option<Cost>)> {
+        let parents = self
+            .backwards
+            .as_ref()
+            .map(|puzzle| puzzle.parents(state, is_priced));
+        let parents = parents.unwrap_or_default().into_iter();
+        parents.map(|(previous, cost)| (previous, None, cost))
+    }
+
+    fn assumes_ways_back(&self) -> bool {
+        self.backwards.iter().any(|puzzle| puzzle.is_undirected())
     }
 }
 

@@ -5,9 +5,11 @@
 
 use std::mem;
 
-use super::{Id, NO_ID, hash, home};
+use super::hash::hash;
+use super::table::{Id, NO_ID};
 use crate::budget::Memory;
-use crate::{Limit, Puzzle};
+use crate::error::Limit;
+use crate::puzzle::Puzzle;
 
 /// Enough for a path of 32 states, at four chains a state.
 const FIRST_CHAINS: usize = 128;
@@ -46,7 +48,7 @@ impl<P: Puzzle> Ancestors<P> {
             let chain = home(entry.hash, self.heads.len());
             debug_assert!(self.heads[chain] as usize >= depth, "it heads its chain");
             self.heads[chain] = entry.next;
-            memory.refund(puzzle.heap_bytes(&entry.state));
+            memory.refund(memory.passing_bytes(puzzle, &entry.state));
         }
         if self.path.len() >= self.heads.len() / 4 {
             self.grow(memory)?;
@@ -62,8 +64,9 @@ impl<P: Puzzle> Ancestors<P> {
             at = entry.next;
         }
 
-        let (state, next) = (state.clone(), self.heads[chain]);
-        memory.charge(puzzle.heap_bytes(&state))?;
+        let state = state.clone();
+        let next = self.heads[chain];
+        memory.charge(memory.passing_bytes(puzzle, &state))?;
         memory.push(&mut self.path, Entry { state, hash, next })?;
         self.heads[chain] = Id::try_from(depth).map_err(|_| Limit::Memory)?;
         Ok(true)
@@ -79,4 +82,10 @@ impl<P: Puzzle> Ancestors<P> {
         }
         Ok(())
     }
+}
+
+/// Which of `len` chains a state is in, by the high bits of its hash.
+#[inline]
+fn home(hash: u32, len: usize) -> usize {
+    ((u64::from(hash) * len as u64) >> 32) as usize
 }

@@ -5,9 +5,9 @@
 
 use std::{mem, ops};
 
-use super::prefetch;
-use crate::Limit;
+use super::prefetch::prefetch;
 use crate::budget::{Block, Memory};
+use crate::error::Limit;
 
 /// The first block, which spares a tiny search the steps up to it.
 const FIRST_BYTES: usize = 1 << 11;
@@ -43,7 +43,7 @@ impl<T> Arena<T> {
     }
 
     #[inline]
-    pub(crate) fn is_one_chunk(&self) -> bool {
+    fn is_one_chunk(&self) -> bool {
         self.earlier == 0
     }
 
@@ -147,6 +147,13 @@ impl<T> Arena<T> {
         self.shift = len.ilog2();
         self.earlier += len;
         Ok(())
+    }
+
+    /// Drops the items, and keeps one chunk for the next ones. For a search without a memory limit.
+    pub(crate) fn reuse(&mut self) {
+        self.full.clear();
+        self.last.truncate(0);
+        self.earlier = 0;
     }
 
     /// Drops the items and gives their memory back.

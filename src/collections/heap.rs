@@ -1,13 +1,14 @@
 //! A binary heap in an [`Arena`], so that no push copies it whole.
 
-use super::Arena;
-use crate::Limit;
+use super::arena::Arena;
 use crate::budget::Memory;
+use crate::error::Limit;
 
 /// The least item comes first.
+#[derive(Clone)]
 pub(super) struct Heap<T> {
     /// The first `len` are the heap. The others are spare.
-    pub items: Arena<T>,
+    items: Arena<T>,
     len: usize,
 }
 
@@ -20,6 +21,12 @@ impl<T: Copy + Ord> Heap<T> {
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
         self.len == 0
+    }
+
+    /// Drops the items and gives their memory back.
+    pub(super) fn clear(&mut self, memory: &mut Memory) {
+        self.items.clear(memory);
+        self.len = 0;
     }
 
     pub(super) fn peek(&self) -> Option<T> {

@@ -2,16 +2,17 @@
 
 use std::mem;
 
-use super::{Arena, Id};
-use crate::Limit;
+use super::arena::Arena;
+use super::table::Id;
 use crate::budget::Memory;
+use crate::error::Limit;
 
 /// The item after the last of a list.
 pub(super) const END: u32 = u32::MAX;
-/// Free items are added so many at a time.
-const FRESH_ITEMS: usize = 16;
+/// Free items are added so many at a time, so that the branch to there is rare enough to be predicted.
+const FRESH_ITEMS: u32 = 16;
 
-/// An item in a list. Above the queue's window it has a `rank`: its priority, then the digit of its estimate.
+/// An item in a list. Above the queue's window it has a `rank`: its priority, then its tie.
 #[derive(Clone, Copy)]
 pub(super) struct Item<Rank> {
     pub id: Id,
@@ -20,6 +21,7 @@ pub(super) struct Item<Rank> {
 }
 
 /// Items, with a list of those that are free.
+#[derive(Clone)]
 pub(super) struct Pool<Rank> {
     pub items: Arena<Item<Rank>>,
     free: u32,
@@ -31,36 +33,30 @@ impl<Rank: Copy + Default> Pool<Rank> {
         free: END,
     };
 
-    /// Whether no item is free.
-    #[inline(always)]
-    pub(super) fn is_full(&self) -> bool {
-        self.free == END
-    }
-
     /// Puts an item in a free place, and gives that.
-    #[inline(always)]
-    pub(super) fn put(&mut self, item: Item<Rank>) -> u32 {
+    #[inline]
+    pub(super) fn put(&mut self, item: Item<Rank>, memory: &mut Memory) -> Result<u32, Limit> {
+        if self.free == END {
+            self.add_free(memory)?;
+        }
         let place = self.free;
         self.free = mem::replace(&mut self.items[place as usize], item).next;
-        place
+        Ok(place)
     }
 
-    /// Adds many free items at once, so that the branch to here is rare enough to be predicted.
     #[cold]
-    pub(super) fn add_free(&mut self, memory: &mut Memory) -> Result<(), Limit> {
-        for _ in 0..FRESH_ITEMS {
-            let place = u32::try_from(self.items.len())
-                .ok()
-                .filter(|&place| place < END);
-            let place = place.ok_or(Limit::Memory)?;
-            self.items.push(
-                Item {
-                    id: 0,
-                    next: self.free,
-                    rank: Rank::default(),
-                },
-                memory,
-            )?;
+    #[inline(never)]
+    fn add_free(&mut self, memory: &mut Memory) -> Result<(), Limit> {
+        let first = u32::try_from(self.items.len()).ok();
+        let first = first.filter(|&first| first < END - FRESH_ITEMS);
+        let first = first.ok_or(Limit::Memory)?;
+        for place in first..first + FRESH_ITEMS {
+            let item = Item {
+                id: 0,
+                next: self.free,
+                rank: Rank::default(),
+            };
+            self.items.push(item, memory)?;
             self.free = place;
         }
         Ok(())
@@ -72,5 +68,17 @@ impl<Rank: Copy + Default> Pool<Rank> {
         let item = *stored;
         stored.next = mem::replace(&mut self.free, place);
         item
+    }
+
+    /// Drops the items, and keeps memory for the next ones.
+    pub(super) fn reuse(&mut self) {
+        self.items.reuse();
+        self.free = END;
+    }
+
+    /// Drops the items and gives their memory back.
+    pub(super) fn clear(&mut self, memory: &mut Memory) {
+        self.items.clear(memory);
+        self.free = END;
     }
 }

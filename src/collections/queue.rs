@@ -1,29 +1,31 @@
 //! The priority queue: lowest priority first; among equals, about the lowest estimate, which is
 //! nearest to a goal; and among those, the newest.
 //!
-//! It is a radix queue, so a push or a pop takes about constant time for priorities of any size.
-//! Each of a *window* of 32 priorities has a list for each 32nd of its range of estimates. A higher
-//! priority waits in a list chosen by its highest digit that differs from the window's, and moves
-//! down when the window gets there. The rare rest go to a binary heap: priorities below the window,
-//! which need a weight or an inconsistent heuristic, and those over 2⁵⁹ from it.
+//! It is a radix queue, so a push or a pop takes about constant time for priorities of any size. A
+//! *window* of 1,024 lists holds the lowest priorities: 32 of them, each with a list for each 32nd of its
+//! range of estimates, or 1,024 if there are no estimates. A higher priority waits in a list chosen by
+//! its highest digit that differs from the window's, and moves down when the window gets there. The rare
+//! rest go to a binary heap: priorities below the window, which need a weight or an inconsistent
+//! heuristic, and those over 2⁵⁹ from it.
 
 use std::hint::select_unpredictable;
 use std::mem;
-use std::task::{Poll, ready};
 
-use super::Id;
 use super::heap::Heap;
 use super::pool::{END, Item, Pool};
-use crate::budget::{Budget, Memory};
-use crate::{Cost, Limit};
+use super::table::Id;
+use crate::budget::{Budget, Memory, Stop};
+use crate::error::Limit;
+use crate::puzzle::Cost;
 
 /// The bits of a digit. A `u32` has a bit for each of its values.
 const DIGIT: u32 = 5;
+/// The lists come in rows of so many.
 const WIDTH: usize = 1 << DIGIT;
 const LOW: Cost = WIDTH as Cost - 1;
-/// The low bits of a priority that an item above the window holds, beside the digit of its estimate.
+/// The low bits of a priority that an item above the window holds, beside its tie.
 const REACH: u32 = Cost::BITS - DIGIT;
-/// The window has a row of lists for each priority, and each higher digit has one row.
+/// The window has `WIDTH` rows, and each higher digit has one.
 const ROWS: usize = WIDTH + (REACH.div_ceil(DIGIT) - 1) as usize;
 /// One unit of upkeep moves so many items down.
 const ITEMS_PER_UNIT: usize = 8;
@@ -33,25 +35,27 @@ type Heads = [u32; WIDTH * ROWS];
 
 static NO_HEADS: Heads = [END; WIDTH * ROWS];
 
+#[derive(Clone)]
 pub(crate) struct Queue {
-    /// The lowest priority of the window.
+    /// The lowest priority of the window, and the bits in which its others may differ from that.
     base: Cost,
-    /// What makes one digit of an estimate that is at most a priority of the window.
+    span: Cost,
+    /// An item's *tie* is its estimate shifted right by `tie_shift`, and has `tie_bits`: a digit, or none.
     tie_shift: u32,
+    tie_bits: u32,
     heads: Box<Heads>,
     /// A bit for each row that has items, and in each row for each list that has.
     rows: u64,
     in_row: [u32; ROWS],
     window: Pool<()>,
     above: Pool<Cost>,
-    /// An item is a priority, then the digit of its estimate, then its number with all bits flipped.
+    /// An item is a priority, then its tie, then its number with all bits flipped.
     heap: Heap<u128>,
     /// The items that have yet to move down.
     moving: u32,
     /// The item after the last one popped, in the same list.
     tied: u32,
     len: usize,
-    is_for_table: bool,
 }
 
 #[expect(
@@ -59,11 +63,14 @@ pub(crate) struct Queue {
     reason = "each cast is of one digit or one field"
 )]
 impl Queue {
+    #[inline]
     pub(crate) fn new(memory: &mut Memory) -> Result<Self, Limit> {
         memory.charge(size_of::<Heads>())?;
         Ok(Self {
             base: 0,
+            span: LOW,
             tie_shift: 0,
+            tie_bits: DIGIT,
             heads: NO_HEADS.to_vec().try_into().map_err(|_| Limit::Memory)?,
             rows: 0,
             in_row: [0; ROWS],
@@ -73,21 +80,26 @@ impl Queue {
             moving: END,
             tied: END,
             len: 0,
-            is_for_table: false,
-        })
-    }
-
-    /// A queue whose order of ties is that of a `DistanceTable`'s states, which must never change: its
-    /// window moves one digit at a time, and its lists reach 2²⁷.
-    pub(crate) fn for_table(memory: &mut Memory) -> Result<Self, Limit> {
-        Ok(Self {
-            is_for_table: true,
-            ..Self::new(memory)?
         })
     }
 
     pub(crate) fn len(&self) -> usize {
         self.len
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Fits an empty queue to the item that is to come first: the window goes to its `priority`, and if it has
+    /// no `estimate`, no list is spent on ties.
+    #[inline]
+    pub(crate) fn fit_to(&mut self, priority: Cost, estimate: Cost) {
+        if self.is_empty() {
+            self.tie_bits = if estimate > 0 { DIGIT } else { 0 };
+            self.span = (WIDTH * WIDTH - 1) as Cost >> self.tie_bits;
+            self.set_base(priority);
+        }
     }
 
     /// The estimate breaks ties, by its share of the priority.
@@ -100,9 +112,8 @@ impl Queue {
         memory: &mut Memory,
     ) -> Result<(), Limit> {
         self.len += 1;
-        let tie = estimate >> self.tie_shift;
-        let tie = if tie < LOW { tie } else { LOW };
-        if priority ^ self.base <= LOW {
+        let tie = (estimate >> self.tie_shift).min(LOW);
+        if priority ^ self.base <= self.span {
             self.push_to_window(priority, tie, id, memory)
         } else {
             self.push_elsewhere(priority, tie, id, memory)
@@ -117,21 +128,12 @@ impl Queue {
         id: Id,
         memory: &mut Memory,
     ) -> Result<(), Limit> {
-        if self.window.is_full() {
-            self.enlarge_window(memory)?;
-        }
-        let row = (priority & LOW) as usize;
-        let list = (tie & LOW) as usize;
-        let next = self.heads[row * WIDTH + list];
-        let item = self.window.put(Item { id, next, rank: () });
-        self.set_head(row, list, item);
+        let rank = priority << DIGIT | tie;
+        let list = (rank >> (DIGIT - self.tie_bits)) as usize % (WIDTH * WIDTH);
+        let next = self.heads[list];
+        let item = self.window.put(Item { id, next, rank: () }, memory)?;
+        self.set_head(list, item);
         Ok(())
-    }
-
-    /// A function of its own, so that it is compiled here and not in each user's crate.
-    #[cold]
-    fn enlarge_window(&mut self, memory: &mut Memory) -> Result<(), Limit> {
-        self.window.add_free(memory)
     }
 
     fn push_elsewhere(
@@ -141,31 +143,25 @@ impl Queue {
         id: Id,
         memory: &mut Memory,
     ) -> Result<(), Limit> {
-        let reach = if self.is_for_table { 27 } else { REACH };
-        if priority < self.base || (priority ^ self.base) >> reach != 0 {
+        if priority < self.base || (priority ^ self.base) >> REACH != 0 {
             let rest = tie << Id::BITS | Cost::from(!id);
-            return self.heap.push(
-                u128::from(priority) << Cost::BITS | u128::from(rest),
-                memory,
-            );
+            let item = u128::from(priority) << Cost::BITS | u128::from(rest);
+            return self.heap.push(item, memory);
         }
-        if self.above.is_full() {
-            self.above.add_free(memory)?;
-        }
-        let (row, list) = self.list_above(priority);
-        let next = self.heads[row * WIDTH + list];
+        let list = self.list_above(priority);
+        let next = self.heads[list];
         let rank = priority << DIGIT | tie;
-        let item = self.above.put(Item { id, next, rank });
-        self.set_head(row, list, item);
+        let item = self.above.put(Item { id, next, rank }, memory)?;
+        self.set_head(list, item);
         Ok(())
     }
 
-    /// The row and the list for a priority above the window.
+    /// The list for a priority above the window.
     #[inline]
-    fn list_above(&self, priority: Cost) -> (usize, usize) {
+    fn list_above(&self, priority: Cost) -> usize {
         let digit = (priority ^ self.base | 1).ilog2() / DIGIT;
         let value = priority >> (digit * DIGIT) & LOW;
-        (WIDTH + digit as usize - 1, value as usize)
+        (WIDTH + digit as usize - 1) * WIDTH + value as usize
     }
 
     /// The priority of an item above the window.
@@ -175,67 +171,85 @@ impl Queue {
     }
 
     #[inline]
-    fn set_head(&mut self, row: usize, list: usize, item: u32) {
-        self.heads[row * WIDTH + list] = item;
-        self.in_row[row] |= 1 << list;
-        self.rows |= 1 << row;
+    fn set_head(&mut self, list: usize, item: u32) {
+        self.heads[list] = item;
+        self.in_row[list / WIDTH] |= 1 << (list % WIDTH);
+        self.rows |= 1 << (list / WIDTH);
+    }
+
+    #[inline]
+    fn window_has_items(&self) -> bool {
+        self.rows as u32 != 0
+    }
+
+    /// The first list of the window that has items.
+    #[inline]
+    fn first_in_window(&self) -> usize {
+        self.first_in_row((self.rows as u32).trailing_zeros() as usize % WIDTH)
+    }
+
+    #[inline]
+    fn first_in_row(&self, row: usize) -> usize {
+        row * WIDTH + self.in_row[row].trailing_zeros() as usize % WIDTH
+    }
+
+    /// The priority of a list in the window.
+    #[inline]
+    fn priority_at(&self, list: usize) -> Cost {
+        self.base + (list as Cost >> self.tie_bits)
     }
 
     /// Cuts the items before `next` from the first list that has any, whose bits are the lowest.
     #[inline]
-    fn cut_first(&mut self, row: usize, list: usize, next: u32) {
-        self.heads[row * WIDTH + list] = next;
-        self.in_row[row] &= self.in_row[row] - u32::from(next == END);
-        self.rows &= self.rows - u64::from(self.in_row[row] == 0);
+    fn cut_first(&mut self, list: usize, next: u32) {
+        let row = &mut self.in_row[list / WIDTH];
+        self.heads[list] = next;
+        *row &= *row - u32::from(next == END);
+        self.rows &= self.rows - u64::from(*row == 0);
     }
 
-    /// The first row of the window that has items, or else `WIDTH`.
-    #[inline]
-    fn first_row(&self) -> usize {
-        (self.rows as u32).trailing_zeros() as usize
-    }
-
-    /// Removes the first state, and gives it with its priority.
+    /// Removes the first state, and gives it with its priority. It is [exhausted](Stop::Exhausted) if there
+    /// is none, and may pause while items move down.
     #[inline(always)]
-    pub(crate) fn pop(&mut self, budget: &mut Budget) -> Poll<Result<Option<(Cost, Id)>, Limit>> {
-        if self.first_row() == WIDTH || self.moving != END || !self.heap.is_empty() {
+    pub(crate) fn pop(&mut self, budget: &mut Budget) -> Result<(Cost, Id), Stop> {
+        if !self.window_has_items() || self.moving != END || !self.heap.is_empty() {
             let mut first = None;
-            ready!(self.advance(&mut first, budget))?;
-            if first.is_some() || self.rows == 0 {
-                return Poll::Ready(Ok(first));
+            self.advance(&mut first, budget)?;
+            if let Some(first) = first {
+                self.tied = END;
+                self.len -= 1;
+                return Ok(first);
             }
         }
-        let row = self.first_row() % WIDTH;
-        let list = self.in_row[row].trailing_zeros() as usize % WIDTH;
-        let Item { id, next, .. } = self.window.take(self.heads[row * WIDTH + list]);
-        self.cut_first(row, list, next);
+        let list = self.first_in_window();
+        let Item { id, next, .. } = self.window.take(self.heads[list]);
+        self.cut_first(list, next);
         self.tied = next;
         self.len -= 1;
-        Poll::Ready(Ok(Some((self.base + row as Cost, id))))
+        Ok((self.priority_at(list), id))
     }
 
-    /// Moves the window up to the lowest priority in the lists, and pops the heap if that has a lower. What
-    /// it pops is put in `first`: inside a `Result`, its priority would be copied in pieces.
-    fn advance(
-        &mut self,
-        first: &mut Option<(Cost, Id)>,
-        budget: &mut Budget,
-    ) -> Poll<Result<(), Limit>> {
-        while self.moving != END || self.first_row() == WIDTH && self.rows != 0 {
+    /// Moves the window up to the lowest priority in the lists. If the first state is not in the window, this
+    /// takes it, and puts it in `first`: inside a `Result`, its priority would be copied in pieces.
+    fn advance(&mut self, first: &mut Option<(Cost, Id)>, budget: &mut Budget) -> Result<(), Stop> {
+        if self.is_empty() {
+            return Err(Stop::Exhausted);
+        }
+        while self.moving != END || !self.window_has_items() && self.rows != 0 {
             if self.moving == END {
                 *first = self.move_window();
             }
             self.move_some_down(&mut budget.memory)?;
             if first.is_some() {
-                return Poll::Ready(Ok(()));
+                return Ok(());
             }
             if self.moving != END {
                 budget.upkeep()?;
-                ready!(budget.pause());
+                budget.pause()?;
             }
         }
         *first = self.pop_heap_if_first();
-        Poll::Ready(Ok(()))
+        Ok(())
     }
 
     fn pop_heap_if_first(&mut self) -> Option<(Cost, Id)> {
@@ -243,26 +257,24 @@ impl Queue {
         let priority = (first >> Cost::BITS) as Cost;
         if self.rows == 0 {
             self.set_base(priority);
-        } else if priority >= self.base + self.first_row() as Cost {
+        } else if priority >= self.priority_at(self.first_in_window()) {
             return None;
         }
         self.heap.pop();
-        self.tied = END;
-        self.len -= 1;
         Some((priority, !first as Id))
     }
 
     /// Moves the window to the first list above it, whose items then have to move down.
     ///
     /// Where priorities lie far apart, lists are short. The window then goes straight to the lowest, and
-    /// that item is popped, unless the heap may have a lower.
+    /// that item is taken, unless the heap may have a lower.
     #[inline]
     fn move_window(&mut self) -> Option<(Cost, Id)> {
         let row = self.rows.trailing_zeros() as usize;
-        let list = self.in_row[row].trailing_zeros() as usize % WIDTH;
-        let mut place = self.heads[row * WIDTH + list];
+        let list = self.first_in_row(row);
+        let mut place = self.heads[list];
         self.moving = place;
-        self.cut_first(row, list, END);
+        self.cut_first(list, END);
 
         // The first item with the lowest rank, and the one before it.
         let mut lowest = (Cost::MAX, place, END);
@@ -277,7 +289,7 @@ impl Queue {
         }
         let (rank, first, before) = lowest;
         let priority = self.priority_of(rank);
-        if place != END || self.is_for_table || !self.heap.is_empty() {
+        if place != END || !self.heap.is_empty() {
             let shift = DIGIT as usize * (row + 1 - WIDTH);
             self.set_base(priority >> shift << shift);
             return None;
@@ -288,8 +300,6 @@ impl Queue {
             _ => self.above.items[before as usize].next = next,
         }
         self.set_base(priority);
-        self.tied = END;
-        self.len -= 1;
         Some((priority, id))
     }
 
@@ -302,13 +312,13 @@ impl Queue {
             }
             let item = self.above.items[place as usize];
             let priority = self.priority_of(item.rank);
-            if priority ^ self.base <= LOW {
-                self.push_to_window(priority, item.rank, item.id, memory)?;
+            if priority ^ self.base <= self.span {
+                self.push_to_window(priority, item.rank & LOW, item.id, memory)?;
                 self.above.take(place);
             } else {
-                let (row, list) = self.list_above(priority);
-                self.above.items[place as usize].next = self.heads[row * WIDTH + list];
-                self.set_head(row, list, place);
+                let list = self.list_above(priority);
+                self.above.items[place as usize].next = self.heads[list];
+                self.set_head(list, place);
             }
             self.moving = item.next;
         }
@@ -317,7 +327,7 @@ impl Queue {
 
     /// Moves the window to where it holds `priority`.
     fn set_base(&mut self, priority: Cost) {
-        self.base = priority & !LOW;
+        self.base = priority & !self.span;
         self.tie_shift = (priority | LOW).ilog2() + 1 - DIGIT;
     }
 
@@ -330,23 +340,25 @@ impl Queue {
         Some(item.id)
     }
 
-    /// Drops the items and gives their memory back. The window stays where it is.
-    pub(crate) fn clear(&mut self, memory: &mut Memory) {
-        mem::replace(&mut self.window, Pool::EMPTY)
-            .items
-            .clear(memory);
-        mem::replace(&mut self.above, Pool::EMPTY)
-            .items
-            .clear(memory);
-        mem::replace(&mut self.heap, Heap::EMPTY)
-            .items
-            .clear(memory);
-        self.heads.fill(END);
-        self.in_row.fill(0);
-        self.rows = 0;
+    /// Drops the items, and keeps memory for the next ones.
+    pub(crate) fn reuse(&mut self) {
+        while self.rows != 0 {
+            self.cut_first(self.first_in_row(self.rows.trailing_zeros() as usize), END);
+        }
+        self.window.reuse();
+        self.above.reuse();
+        self.heap = Heap::EMPTY;
         self.moving = END;
         self.tied = END;
         self.len = 0;
+    }
+
+    /// Drops the items and gives their memory back. The window stays where it is.
+    pub(crate) fn clear(&mut self, memory: &mut Memory) {
+        self.window.clear(memory);
+        self.above.clear(memory);
+        self.heap.clear(memory);
+        self.reuse();
     }
 }
 
@@ -360,17 +372,33 @@ mod tests {
     use super::*;
     use crate::budget::Limits;
 
+    /// Pops in steps of one unit, and counts them.
+    fn pop_slowly(queue: &mut Queue, budget: &mut Budget) -> (Option<(Cost, Id)>, usize) {
+        let mut steps = 1;
+        loop {
+            budget.pause_after(1);
+            match queue.pop(budget) {
+                Err(Stop::Paused) => steps += 1,
+                popped => return (popped.ok(), steps),
+            }
+        }
+    }
+
     #[test]
     fn it_pops_as_a_binary_heap_does_at_every_scale_and_step_size() {
         let mut random = Pcg64::seed_from_u64(8);
-        for (bits, new) in
-            (1..=64).flat_map(|bits| [Queue::new, Queue::for_table].map(|new| (bits, new)))
-        {
-            let mut budget = Budget::new(&Limits::NONE);
-            let mut queue = new(&mut budget.memory).unwrap();
-            let mut plain = BinaryHeap::new();
+        let mut budget = Budget::new(&Limits::NONE);
+        let mut queue = Queue::new(&mut budget.memory).unwrap();
+        for (bits, estimate) in (1..=64).flat_map(|bits| [(bits, 0), (bits, 1)]) {
+            queue
+                .push(1 << (bits - 1), 0, 0, &mut budget.memory)
+                .unwrap();
+            queue.reuse();
+            queue.fit_to(1, estimate);
+            queue.push(1, estimate, 0, &mut budget.memory).unwrap();
+            let mut plain = BinaryHeap::from([Reverse(1)]);
             let mut last = 0;
-            let mut priorities = vec![];
+            let mut priorities = vec![Some(1)];
             for round in 0..6000 {
                 if round < 3000 && random.next_u32() % 3 > 0 {
                     let change = random.next_u64() >> (64 - bits);
@@ -386,12 +414,7 @@ mod tests {
                     plain.push(Reverse(priority));
                     continue;
                 }
-                let popped = loop {
-                    budget.pause_after(1);
-                    if let Poll::Ready(popped) = queue.pop(&mut budget) {
-                        break popped.unwrap();
-                    }
-                };
+                let (popped, _) = pop_slowly(&mut queue, &mut budget);
                 assert_eq!(popped.map(|p| Reverse(p.0)), plain.pop(), "{bits} bits");
                 if let Some((priority, id)) = popped {
                     assert_eq!(priorities[id as usize].take(), Some(priority));
@@ -413,12 +436,7 @@ mod tests {
             let priority = 1 << 40 | Cost::from(random.next_u32());
             queue.push(priority, 0, id, &mut budget.memory).unwrap();
         }
-        let mut steps = 1;
-        budget.pause_after(1);
-        while queue.pop(&mut budget).is_pending() {
-            budget.pause_after(1);
-            steps += 1;
-        }
+        let (_, steps) = pop_slowly(&mut queue, &mut budget);
         assert!(steps * ITEMS_PER_UNIT >= ITEMS as usize, "{steps} steps");
         assert_eq!(queue.len(), ITEMS as usize - 1);
     }

@@ -1,17 +1,17 @@
 //! The states that a search has seen, numbered in the order of arrival, each with a label.
 
-use std::{hash::Hash, task::Poll};
+use std::hash::Hash;
 
-use super::finder::{Key, Probe, Recall};
-use super::growth::{Keys, Table};
+use super::arena::Arena;
 use super::hash::local_hash;
-use super::{Arena, Id, NO_ID};
-use crate::budget::{Budget, Memory};
-use crate::{Limit, Puzzle};
+use super::table::{Id, Key, Keys, Kind, NO_ID, Probe, Table};
+use crate::budget::{Budget, Memory, Stop, owned_bytes};
+use crate::error::Limit;
+use crate::puzzle::Puzzle;
 
-/// A state that has been looked up.
+/// A state that has been added, or was there already.
 #[derive(Clone, Copy)]
-pub(crate) struct Seen {
+pub(crate) struct Added {
     pub id: Id,
     pub is_new: bool,
 }
@@ -36,19 +36,30 @@ pub(crate) struct Store<S, L> {
 }
 
 impl<S: Eq + Hash, L> Store<S, L> {
-    pub(crate) fn new(puzzle: &impl Puzzle<State = S>, recall: Recall) -> Self {
-        Self {
-            nodes: Arena::new(),
-            table: Table::new(puzzle.index_count(), recall),
-        }
+    /// A store that goes by the puzzle's dense index once that pays, if there is one.
+    pub(crate) fn new(puzzle: &impl Puzzle<State = S>) -> Self {
+        Self::with(Table::new(puzzle.index_count(), Kind::Numbers))
     }
 
-    /// A store that recalls numbers, and never uses a dense index.
+    /// The same with one bit for each index. It tells that a state has been seen, but not its number.
+    pub(crate) fn marking(puzzle: &impl Puzzle<State = S>) -> Self {
+        Self::with(Table::new(puzzle.index_count(), Kind::Marks))
+    }
+
+    /// A store that never uses a dense index.
     pub(crate) fn hashed() -> Self {
-        Self {
-            nodes: Arena::new(),
-            table: Table::new(None, Recall::Number),
-        }
+        Self::with(Table::new(None, Kind::Hashed))
+    }
+
+    fn with(table: Table) -> Self {
+        let nodes = Arena::new();
+        Self { nodes, table }
+    }
+
+    /// Forgets all states, and keeps memory for the next ones.
+    pub(crate) fn reuse(&mut self) {
+        self.nodes.reuse();
+        self.table.reuse();
     }
 
     /// The number of states, which is also the number that the next one gets.
@@ -87,15 +98,17 @@ impl<S: Eq + Hash, L> Store<S, L> {
         &mut self.nodes[id as usize].1
     }
 
-    #[inline]
-    pub(crate) fn is_one_chunk(&self) -> bool {
-        self.nodes.is_one_chunk()
-    }
-
-    /// How many states it holds before it should [make room](Self::make_room).
-    #[inline]
-    pub(crate) fn room(&self) -> Id {
-        self.table.room
+    /// The states from its root to this one, by the `parent` in each label.
+    pub(crate) fn path_to(&self, mut id: Id, parent: impl Fn(&L) -> Id) -> Vec<&S> {
+        /// Most paths have no more states, and so take one allocation.
+        const USUAL_PATH: usize = 64;
+        let mut path = Vec::with_capacity(USUAL_PATH);
+        while let Some((state, label)) = self.nodes.get(id as usize) {
+            path.push(state);
+            id = parent(label);
+        }
+        path.reverse();
+        path
     }
 
     /// Whether it has no table to go by. After a limit or a refusal it may stay so.
@@ -108,30 +121,24 @@ impl<S: Eq + Hash, L> Store<S, L> {
     /// drops the code for one.
     #[inline]
     pub(crate) fn is_dense(&self, puzzle: &impl Puzzle<State = S>) -> bool {
-        self.table.finder.dense.is_some() && puzzle.index_count().is_some()
-    }
-
-    #[inline]
-    pub(crate) fn is_hashed(&self) -> bool {
-        self.table.finder.dense.is_none()
+        self.table.kind != Kind::Hashed && puzzle.index_count().is_some()
     }
 
     /// Whether it goes by a bit for each dense index, which is fastest for many states at once.
     #[inline]
     pub(crate) fn has_marks(&self, puzzle: &impl Puzzle<State = S>) -> bool {
-        matches!(self.table.finder.dense, Some(Recall::Presence)) && puzzle.index_count().is_some()
+        self.table.kind == Kind::Marks && puzzle.index_count().is_some()
     }
 
     /// What `state` is looked up by. This starts to fetch its slot.
     #[inline(always)]
     pub(crate) fn key(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Key {
-        let is_dense = self.is_dense(puzzle);
-        let key = if is_dense {
+        let key = if self.is_dense(puzzle) {
             index(puzzle, state)
         } else {
             local_hash(state)
         };
-        self.table.finder.prefetch(key, is_dense);
+        self.table.prefetch(key, self.has_marks(puzzle));
         key
     }
 
@@ -146,7 +153,7 @@ impl<S: Eq + Hash, L> Store<S, L> {
     /// Once a key's slot has come, this starts to fetch the state to compare with.
     #[inline]
     pub(crate) fn prefetch_match(&self, key: Key) {
-        self.prefetch(self.table.finder.guess(key));
+        self.prefetch(self.table.guess(key));
     }
 
     #[inline]
@@ -154,7 +161,7 @@ impl<S: Eq + Hash, L> Store<S, L> {
         self.nodes.prefetch(id.min(self.len()) as usize);
     }
 
-    /// For a store that recalls numbers.
+    /// The number of a state. The store must not be [marking](Self::marking).
     #[inline]
     pub(crate) fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Option<Id> {
         if self.is_growing() {
@@ -168,7 +175,7 @@ impl<S: Eq + Hash, L> Store<S, L> {
 
     #[inline(always)]
     fn probe(&self, key: Key, state: &S) -> Probe<&L> {
-        self.table.finder.probe(
+        self.table.probe(
             key,
             #[inline(always)]
             |id| match self.nodes.get(id as usize) {
@@ -220,11 +227,11 @@ impl<S: Eq + Hash, L> Store<S, L> {
     ) -> Result<Id, Limit> {
         let id = self.len();
         self.append(puzzle, state, label, memory)?;
-        self.table.finder.enter(place, key, id);
+        self.table.enter(place, key, id);
         Ok(id)
     }
 
-    /// Adds a state with its label, unless it has been seen. The store may recall only presence. `None`
+    /// Adds a state with its label, unless it has been seen. `None`
     /// if memory is full, since a `Result` of this size costs 15 instructions to pack and unpack.
     #[inline(always)]
     pub(crate) fn see(
@@ -233,24 +240,24 @@ impl<S: Eq + Hash, L> Store<S, L> {
         key: Key,
         (state, label): (S, L),
         memory: &mut Memory,
-    ) -> Option<Seen>
+    ) -> Option<Added>
     where
         L: Copy,
     {
-        if self.is_dense(puzzle)
-            && let Some(is_new) = self.table.finder.mark(key)
+        if self.has_marks(puzzle)
+            && let Some(is_new) = self.table.mark(key)
         {
             // No processor predicts whether a state is new, so this takes no branch on that.
             let id = self.len();
             memory
-                .charge(puzzle.heap_bytes(&state) * usize::from(is_new))
+                .charge(owned_bytes(puzzle, &state) * usize::from(is_new))
                 .ok()?;
             self.nodes.push_if(is_new, (state, label), memory).ok()?;
-            return (id < NO_ID).then_some(Seen { id, is_new });
+            return (id < NO_ID).then_some(Added { id, is_new });
         }
         Some(match self.entry(puzzle, key, &state, memory).ok()? {
-            Entry::Known(id, _) => Seen { id, is_new: false },
-            Entry::New(vacancy) => Seen {
+            Entry::Known(id, _) => Added { id, is_new: false },
+            Entry::New(vacancy) => Added {
                 id: self.insert(puzzle, vacancy, (state, label), memory).ok()?,
                 is_new: true,
             },
@@ -264,7 +271,7 @@ impl<S: Eq + Hash, L> Store<S, L> {
         state: S,
         label: L,
         memory: &mut Memory,
-    ) -> Result<Seen, Limit>
+    ) -> Result<Added, Limit>
     where
         L: Copy,
     {
@@ -285,19 +292,19 @@ impl<S: Eq + Hash, L> Store<S, L> {
         label: L,
         memory: &mut Memory,
     ) -> Result<(), Limit> {
-        memory.charge(puzzle.heap_bytes(&state))?;
+        let state = memory.keep(puzzle, state)?;
         self.nodes.push((state, label), memory)
     }
 
-    /// Grows the table if that is due. Nothing may be inserted until this is ready.
+    /// Grows the table if that is due. After a pause, nothing may be inserted until this has succeeded.
     #[inline]
     pub(crate) fn make_room(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
         budget: &mut Budget,
-    ) -> Poll<Result<(), Limit>> {
+    ) -> Result<(), Stop> {
         if self.len() < self.table.room {
-            return Poll::Ready(Ok(()));
+            return Ok(());
         }
         self.table.grow(&(puzzle, &self.nodes), budget)
     }

@@ -1,17 +1,20 @@
-//! What the algorithms share: the driver that runs each of them, expansion, relaxation and routes.
+//! What the algorithms share: the driver that runs each of them, the states that they keep, and routes.
+//!
+//! Breadth-first searches keep their states in a [`seen::Seen`], best-first ones in a [`tree::Tree`], and
+//! depth-first ones on a [`stack::Stack`].
+//!
+//! What runs for each child, here and in the store and the queue, is `inline(always)`. Left to itself, the
+//! compiler takes those loops for cold and calls out of them, which is measurably slower.
 
-mod driver;
-pub(crate) mod edges;
-pub(crate) mod explorer;
+pub(crate) mod batch;
+pub(crate) mod bounds;
+pub(crate) mod driver;
 pub(crate) mod guide;
-mod learned;
-pub(crate) mod measure;
+pub(crate) mod moves;
+pub(crate) mod node;
 pub(crate) mod paths;
+pub(crate) mod pruning;
 pub(crate) mod route;
-mod task;
+pub(crate) mod seen;
+pub(crate) mod stack;
 pub(crate) mod tree;
-
-pub use driver::Algorithm;
-pub(crate) use driver::{Driver, Engine, Run};
-pub(crate) use learned::{Learned, REDUNDANT};
-pub(crate) use task::{Step, Stop, Task, finish, validate_heuristic, validate_start};

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, hash_map::Entry};
 use std::ops::Range;
 
-use crate::Limit;
 use crate::budget::Memory;
 use crate::collections::{Arena, FastHash, Id};
+use crate::error::Limit;
 
 /// The number of paths from the `starts` to states with no `successors`, which that closure appends.
 /// `None` if there is a cycle, or on overflow.
@@ -130,6 +130,11 @@ impl PathCursor {
                 self.path.push((next, untried));
             }
         }
+    }
+
+    /// The first state of the path.
+    pub(crate) fn start(&self) -> Id {
+        self.path.first().map_or(self.last, |&(id, _)| id)
     }
 
     /// The states of the path.

@@ -2,24 +2,26 @@
 //!
 //! As in the textbook, `g` is the cost of the way from a root, and `h` the estimate of the rest.
 
-use std::{hash::Hash, iter, task::Poll};
+use std::{hash::Hash, iter};
 
-use super::edges::{Edges, stored_form};
-use super::explorer::{Child, Explorer};
-use super::guide::Guide;
-use super::measure::Measure;
-use crate::budget::{Budget, Memory};
-use crate::collections::{Arena, Entry, Id, NO_ID, Queue, Recall, Store};
-use crate::{Cost, Heuristic, Limit, Puzzle};
+use super::batch::{Batch, Child, MAX_PARENTS, batch_size};
+use super::guide::{CostModel, Guide};
+use super::moves::{Direction, stored_form};
+use crate::budget::{Budget, Memory, Stop};
+use crate::collections::{Arena, Entry, Id, NO_ID, Queue, Store};
+use crate::error::Limit;
+use crate::heuristic::Heuristic;
+use crate::puzzle::{Cost, Puzzle};
 
 /// The bit of a link that marks a state as closed.
 const CLOSED: u32 = !NO_ID;
+/// Duplicates lie near the open states, so with up to so many of those the look-ups stay in the cache.
+const CACHED_OPEN: usize = 1 << 12;
+/// A new state's slot is anywhere, so with more states than this even a narrow search misses the cache.
+const CACHED_STATES: Id = 1 << 19;
 /// A search that expands fewer states than this for each unit of cost heads straight for the goal, and
 /// would waste most of a batch.
 const WIDE: u64 = 4;
-
-/// Most paths have no more states, and so take one allocation.
-const USUAL_PATH: usize = 32;
 
 /// Packed, so that no padding comes between the state and the cost.
 #[derive(Clone, Copy)]
@@ -44,95 +46,114 @@ impl<Memo> Label<Memo> {
     }
 }
 
-/// The way to a child.
-pub(crate) struct Edge<Mv, Memo> {
-    parent: Id,
-    g: Cost,
-    /// The parent's.
-    memo: Memo,
-    /// The move, if a memo needs it.
-    mv: Option<Mv>,
-}
-
-type ChildOf<P, Memo> = Child<<P as Puzzle>::State, Edge<<P as Puzzle>::Move, Memo>>;
-
-/// A root, or a child that has been looked up.
+/// A state that is new, or has been reached more cheaply, and so is to be queued.
 #[derive(Clone, Copy)]
-pub(crate) struct Relaxed {
+pub(crate) struct Opened {
     pub id: Id,
-    pub parent: Id,
     pub g: Cost,
-    /// The estimate, if this way is the cheapest so far. The state is then open.
-    pub h: Option<Cost>,
+    pub h: Cost,
     pub was_closed: bool,
-    is_tie: bool,
 }
-
-impl Relaxed {
-    /// A state that is open at these costs.
-    pub(crate) fn open(id: Id, g: Cost, h: Cost) -> Self {
-        Self {
-            id,
-            parent: NO_ID,
-            g,
-            h: Some(h),
-            was_closed: false,
-            is_tie: false,
-        }
-    }
-}
-
-pub(crate) struct Tree<S, Mv, Memo> {
-    pub seen: Explorer<S, Label<Memo>, Edge<Mv, Memo>>,
-    /// `None` unless all the cheapest ways are wanted.
-    pub ties: Option<Ties>,
-}
-
-/// Each is a state, a further parent, and `g` by that parent.
-type Ties = Arena<(Id, Id, Cost)>;
 
 /// The states of a [`Tree`].
 pub(crate) type Labelled<S, Memo> = Store<S, Label<Memo>>;
 
-impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> Tree<S, Mv, Memo> {
-    pub(crate) fn new(puzzle: &impl Puzzle<State = S>) -> Self {
+#[derive(Clone)]
+pub(crate) struct Tree<S, Memo: Copy> {
+    pub store: Labelled<S, Memo>,
+    batch: Batch<S, Label<Memo>>,
+    /// The states whose children are in the batch.
+    parents: [Id; MAX_PARENTS],
+    /// The lowest estimate so far, the least `g` with that, and its state. It starts at 0 if nobody will ask.
+    nearest: (Cost, Cost, Id),
+    /// `None` unless all the cheapest ways are wanted. Each is a state, a further parent, and `g` by that parent.
+    pub ties: Option<Arena<(Id, Id, Cost)>>,
+}
+
+impl<S: Clone + Eq + Hash, Memo: Copy> Tree<S, Memo> {
+    pub(crate) fn new(puzzle: &impl Puzzle<State = S>, budget: &Budget) -> Self {
         Self {
-            seen: Explorer::new(puzzle, Recall::Number),
+            store: Store::new(puzzle),
+            batch: Batch::new(),
+            parents: [0; MAX_PARENTS],
+            nearest: no_nearest(budget),
             ties: None,
         }
     }
 
+    /// Forgets all states, and keeps memory for the next ones.
+    pub(crate) fn reuse(&mut self, budget: &mut Budget) {
+        self.store.reuse();
+        if self.is_waiting() {
+            self.batch.clear(&mut budget.memory);
+        }
+        self.nearest = no_nearest(budget);
+    }
+
     #[inline]
-    pub(crate) fn store(&self) -> &Labelled<S, Memo> {
-        &self.seen.store
+    pub(crate) fn state(&self, id: Id) -> &S {
+        self.store.state(id)
+    }
+
+    /// The states from its root to this one.
+    pub(crate) fn path_to(&self, id: Id) -> Vec<&S> {
+        self.store.path_to(id, Label::parent)
+    }
+
+    /// The path to the state with the lowest estimate, and among those the cheapest. Only a search that
+    /// [wants it](Budget::wants_nearest) has one.
+    pub(crate) fn path_to_nearest(&self) -> Option<Vec<&S>> {
+        let (.., id) = self.nearest;
+        (id != NO_ID).then(|| self.path_to(id))
     }
 
     /// Adds an open root, unless it has been seen.
-    pub(crate) fn plant<P: Puzzle<State = S>>(
+    pub(crate) fn add_root<P: Puzzle<State = S>>(
         &mut self,
-        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
+        Guide {
+            puzzle, heuristic, ..
+        }: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
         root: &S,
         budget: &mut Budget,
-    ) -> Result<Relaxed, Limit> {
-        let state = stored_form(guide.puzzle, root).into_owned();
-        let memo = guide.heuristic.memo(guide.puzzle, &state);
-        let h = guide.heuristic.estimate(guide.puzzle, &state, &memo);
+    ) -> Result<Option<Opened>, Limit> {
+        budget.upkeep()?;
+        let state = stored_form(puzzle, root).into_owned();
+        let memo = heuristic.memo(puzzle, &state);
+        let h = heuristic.estimate(puzzle, &state, &memo);
         let label = Label {
             g: 0,
             link: NO_ID,
             memo,
         };
-        let seen = self.seen.add_root(guide.puzzle, state, label, budget)?;
-        Ok(Relaxed {
-            h: seen.is_new.then_some(h),
-            ..Relaxed::open(seen.id, 0, h)
-        })
+        let added = self.store.add(puzzle, state, label, &mut budget.memory)?;
+        budget.hold(self.store.len() as usize);
+        if h < self.nearest.0 {
+            self.nearest = (h, 0, added.id);
+        }
+        Ok(added.is_new.then_some(Opened {
+            id: added.id,
+            g: 0,
+            h,
+            was_closed: false,
+        }))
     }
 
-    /// Closes a state that a queue gave, and gives its `g`. `None` if the entry was outdated.
+    /// Pauses if the step is over, and else makes room for the children of another state.
+    #[inline]
+    pub(crate) fn get_ready(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        self.store.make_room(puzzle, budget)?;
+        budget.pause()
+    }
+
+    /// Closes a state that a queue gave, and gives its `g`. `None` if it is closed already: a state that is
+    /// reached more cheaply is queued again, and its first entry stays behind.
     #[inline]
     pub(crate) fn close(&mut self, id: Id) -> Option<Cost> {
-        let label = self.seen.store.label_mut(id);
+        let label = self.store.label_mut(id);
         if !label.is_open() {
             return None;
         }
@@ -140,227 +161,166 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> Tree<S, Mv, Memo> {
         Some(label.g)
     }
 
-    /// Relaxes the way to each neighbour of a state, and shows that to `visit`: now, or else at the next
-    /// [`flush`](Self::flush).
+    /// Marks a state as open. It is not queued.
+    pub(crate) fn reopen(&mut self, id: Id) {
+        self.store.label_mut(id).link &= !CLOSED;
+    }
+
+    /// Counts an expansion of a state, and lists its neighbours for [`relax`](Self::relax).
     #[inline(always)]
-    pub(crate) fn expand<P: Puzzle<State = S, Move = Mv>>(
+    pub(crate) fn list_children<P: Puzzle<State = S>>(
         &mut self,
-        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
-        edges: impl Edges<P>,
-        parent: Id,
+        Guide {
+            puzzle,
+            heuristic,
+            costs,
+        }: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
+        direction: impl Direction<P>,
+        id: Id,
         budget: &mut Budget,
-        visit: impl FnMut(&Labelled<S, Memo>, Relaxed, &mut Budget) -> Result<(), Limit>,
-    ) -> Result<(), Limit> {
-        let label = *self.seen.store.label(parent);
+    ) -> Result<(), Stop> {
+        budget.expand()?;
+        self.parents[self.batch.parents % MAX_PARENTS] = id;
+        let parent = *self.store.label(id);
         // A free move back may be a tie.
         let back = if self.ties.is_some() {
             NO_ID
         } else {
-            label.parent()
+            parent.parent()
         };
-        let way = move |mv, length, budget: &mut Budget| {
-            let g = guide.measure.join(label.g, length, &mut budget.ceiling)?;
-            let mv = if size_of::<Memo>() > 0 { mv } else { None };
-            Some(Edge {
-                parent,
-                g,
-                memo: label.memo,
-                mv,
-            })
-        };
-        let insert = relaxing(guide, edges, &mut self.ties, visit);
-        self.seen
-            .expand(guide.puzzle, edges, [parent, back], budget, way, insert)
-    }
-
-    /// Whether the neighbours that wait should wait for those of the next state in `open` too. Only
-    /// equally good states share a batch.
-    #[inline]
-    pub(crate) fn can_wait(&self, open: &Queue, budget: &Budget) -> bool {
-        let is_wide = self.seen.is_large()
-            && self.seen.has_room_in_batch()
-            && budget.counts.expanded / WIDE > budget.bound;
-        is_wide
-            && open
-                .tied()
-                .inspect(|&next| self.seen.store.prefetch(next))
-                .is_some()
-    }
-
-    /// Relaxes the ways to the neighbours that wait, and shows each to `visit`.
-    #[inline(always)]
-    pub(crate) fn flush<P: Puzzle<State = S, Move = Mv>>(
-        &mut self,
-        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
-        edges: impl Edges<P>,
-        budget: &mut Budget,
-        visit: impl FnMut(&Labelled<S, Memo>, Relaxed, &mut Budget) -> Result<(), Limit>,
-    ) -> Result<(), Limit> {
-        self.seen.flush(
-            guide.puzzle,
+        let has_memo = size_of::<Memo>() > 0;
+        self.batch.list(
+            (puzzle, direction, costs.metric(), has_memo),
+            &self.store,
+            [id, back],
             budget,
-            relaxing(guide, edges, &mut self.ties, visit),
+            #[inline(always)]
+            move |from, mv, child, length| {
+                let g = costs.add(parent.g, length)?;
+                let mut memo = parent.memo;
+                match mv {
+                    Some(mv) => heuristic.update(puzzle, &mut memo, from, mv, child),
+                    None if has_memo => memo = heuristic.memo(puzzle, child),
+                    None => {}
+                }
+                Some(Label { g, link: id, memo })
+            },
         )
     }
 
-    /// Ready when the step allows another expansion, and the store has room for it.
+    /// Whether some children have been listed and not yet relaxed.
     #[inline]
-    pub(crate) fn ready(
-        &mut self,
-        puzzle: &impl Puzzle<State = S>,
-        budget: &mut Budget,
-    ) -> Poll<Result<(), Limit>> {
-        self.seen.ready(puzzle, budget)
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.batch.parents > 0
     }
 
-    /// Opens the states again whose neighbours a limit kept from being relaxed.
-    pub(crate) fn abandon_batch(&mut self, memory: &mut Memory) {
-        for id in self.seen.abandon_batch(memory) {
-            self.reopen(id);
-        }
+    /// Whether the children that have been listed should wait for those of the next state in `open`. In a
+    /// search too large for the cache, equally good states do that, so that their cache misses overlap.
+    #[inline]
+    pub(crate) fn can_wait(&self, open: &Queue, budget: &Budget) -> bool {
+        (open.len() >= CACHED_OPEN || self.store.len() >= CACHED_STATES)
+            && self.batch.parents < batch_size(&self.store)
+            && budget.counts.expanded / WIDE > budget.bound
+            && open
+                .tied()
+                .is_some_and(|next| self.store.label(next).is_open())
     }
 
-    /// Marks a state as open. It is not queued.
-    pub(crate) fn reopen(&mut self, id: Id) {
-        self.seen.store.label_mut(id).link &= !CLOSED;
-    }
-
-    /// The numbers of the states from its root to this one.
-    pub(crate) fn ids_to(&self, mut id: Id) -> Vec<Id> {
-        let mut path = Vec::with_capacity(USUAL_PATH);
-        while id != NO_ID {
-            path.push(id);
-            id = self.store().label(id).parent();
-        }
-        path.reverse();
-        path
-    }
-
-    /// The states from its root to this one.
-    pub(crate) fn path_to(&self, id: Id) -> Vec<&S> {
-        path_to(self.store(), id, Label::parent)
-    }
-}
-
-/// What a tree does with each child: it is relaxed, noted if it ties, and shown to `visit`.
-#[expect(
-    clippy::type_complexity,
-    reason = "a closure's signature can have no alias"
-)]
-#[inline(always)]
-fn relaxing<P: Puzzle, H: Heuristic<P> + ?Sized>(
-    guide: Guide<P, H, impl Measure>,
-    edges: impl Edges<P>,
-    ties: &mut Option<Ties>,
-    mut visit: impl FnMut(&Labelled<P::State, H::Memo>, Relaxed, &mut Budget) -> Result<(), Limit>,
-) -> impl FnMut(
-    &mut Labelled<P::State, H::Memo>,
-    ChildOf<P, H::Memo>,
-    Option<&P::State>,
-    &mut Budget,
-) -> Result<(), Limit> {
+    /// Stores each listed child that is new, and gives a known one this way if it is cheaper. Both are
+    /// handed to `open`. The first child comes last, so that a queue gives it first among equals.
     #[inline(always)]
-    move |store, child, from, budget| {
-        let child = relax(guide, edges, store, child, from, &mut budget.memory)?;
-        if child.h.is_none()
-            && let Some(ties) = ties
-        {
-            rarely();
-            if child.is_tie {
-                note_tie(ties, (child.id, child.parent, child.g), &mut budget.memory)?;
-            }
-        }
-        visit(store, child, budget)
-    }
-}
-
-/// Not generic, so that it is compiled once.
-fn note_tie(ties: &mut Ties, tie: (Id, Id, Cost), memory: &mut Memory) -> Result<(), Limit> {
-    ties.push(tie, memory)
-}
-
-/// Marks a branch that most searches never take, so that they do not work out what it needs.
-#[cold]
-#[inline]
-fn rarely() {}
-
-/// Stores a child that is new, or gives a known one this way if it is cheaper.
-#[inline(always)]
-fn relax<P: Puzzle, H: Heuristic<P> + ?Sized>(
-    Guide {
-        puzzle,
-        heuristic,
-        measure,
-    }: Guide<P, H, impl Measure>,
-    edges: impl Edges<P>,
-    store: &mut Labelled<P::State, H::Memo>,
-    Child { state, key, way }: ChildOf<P, H::Memo>,
-    from: Option<&P::State>,
-    memory: &mut Memory,
-) -> Result<Relaxed, Limit> {
-    let Edge {
-        parent,
-        g,
-        mut memo,
-        mv,
-    } = way;
-    let (id, known) = match store.entry(puzzle, key, &state, memory)? {
-        Entry::Known(id, known) => (id, known),
-        Entry::New(vacancy) => {
-            if size_of::<H::Memo>() > 0 {
-                let from = from.unwrap_or_else(|| store.state(parent));
-                match mv.and_then(|mv| edges.move_to(puzzle, from, &state, mv)) {
-                    Some(mv) => heuristic.update(puzzle, &mut memo, from, mv, &state),
-                    None => memo = heuristic.memo(puzzle, &state),
+    pub(crate) fn relax<P: Puzzle<State = S>>(
+        &mut self,
+        Guide {
+            puzzle,
+            heuristic,
+            costs,
+        }: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
+        budget: &mut Budget,
+        mut open: impl FnMut(&Labelled<S, Memo>, Opened, &mut Budget) -> Result<(), Limit>,
+    ) -> Result<(), Stop> {
+        let Self {
+            store,
+            batch,
+            nearest,
+            ties,
+            ..
+        } = self;
+        batch.drain::<true, _>(
+            puzzle,
+            store,
+            budget,
+            #[inline(always)]
+            |store, Child { state, key, way }, budget| {
+                let Label { g, link, mut memo } = way;
+                let (id, h, was_closed) =
+                    match store.entry(puzzle, key, &state, &mut budget.memory)? {
+                        Entry::New(vacancy) => {
+                            if size_of::<Memo>() > 0 {
+                                heuristic.prepare(puzzle, &mut iter::once((&mut memo, Cost::MAX)));
+                            }
+                            let h = heuristic.estimate(puzzle, &state, &memo);
+                            let node = (state, Label { g, link, memo });
+                            (
+                                store.insert(puzzle, vacancy, node, &mut budget.memory)?,
+                                h,
+                                false,
+                            )
+                        }
+                        Entry::Known(id, known) if costs.is_shorter(g, known.g) => {
+                            let memo = known.memo;
+                            *store.label_mut(id) = Label { g, link, memo };
+                            (
+                                id,
+                                heuristic.estimate(puzzle, &state, &memo),
+                                !known.is_open(),
+                            )
+                        }
+                        Entry::Known(id, known) => {
+                            if let Some(ties) = ties
+                                && !costs.is_shorter(known.g, g)
+                            {
+                                note_tie(ties, (id, link, g), &mut budget.memory)?;
+                            }
+                            return Ok(());
+                        }
+                    };
+                if (h, g) < (nearest.0, nearest.1) {
+                    *nearest = (h, g, id);
                 }
-                heuristic.prepare(puzzle, &mut iter::once((&mut memo, Cost::MAX)));
-            }
-            let h = heuristic.estimate(puzzle, &state, &memo);
-            let label = Label {
-                g,
-                link: parent,
-                memo,
-            };
-            let id = store.insert(puzzle, vacancy, (state, label), memory)?;
-            return Ok(Relaxed {
-                parent,
-                ..Relaxed::open(id, g, h)
-            });
-        }
-    };
-    let mut child = Relaxed {
-        id,
-        parent,
-        g,
-        h: None,
-        was_closed: false,
-        is_tie: g == known.g,
-    };
-    if measure.is_shorter(g, known.g) {
-        let memo = known.memo;
-        *store.label_mut(id) = Label {
-            g,
-            link: parent,
-            memo,
-        };
-        child.was_closed = !known.is_open();
-        child.h = Some(heuristic.estimate(puzzle, &state, &memo));
+                Ok(open(
+                    store,
+                    Opened {
+                        id,
+                        g,
+                        h,
+                        was_closed,
+                    },
+                    budget,
+                )?)
+            },
+        )
     }
-    Ok(child)
+
+    /// Opens the states again whose children a limit kept from being relaxed.
+    pub(crate) fn abandon_batch(&mut self, memory: &mut Memory) {
+        for place in 0..self.batch.parents {
+            self.reopen(self.parents[place]);
+        }
+        self.batch.clear(memory);
+    }
 }
 
-/// The states from its root to this one, by the `parent` in each label.
-pub(crate) fn path_to<S: Eq + Hash, L>(
-    store: &Store<S, L>,
-    mut id: Id,
-    parent: impl Fn(&L) -> Id,
-) -> Vec<&S> {
-    let mut path = Vec::with_capacity(USUAL_PATH);
-    while id != NO_ID {
-        let (state, label) = store.node(id);
-        path.push(state);
-        id = parent(label);
-    }
-    path.reverse();
-    path
+/// What no state is nearer than if nobody will ask, so that the test for one is always false and predicted.
+fn no_nearest(budget: &Budget) -> (Cost, Cost, Id) {
+    (if budget.wants_nearest { Cost::MAX } else { 0 }, 0, NO_ID)
+}
+
+#[cold]
+fn note_tie(
+    ties: &mut Arena<(Id, Id, Cost)>,
+    tie: (Id, Id, Cost),
+    memory: &mut Memory,
+) -> Result<(), Limit> {
+    ties.push(tie, memory)
 }

@@ -3,10 +3,12 @@
 use std::cell::RefCell;
 use std::hash::Hash;
 
-use super::cost::{EdgeCost, estimate_key, move_key};
-use crate::budget::{Budget, Limits};
-use crate::engine::{Step, Stop, finish};
-use crate::{Cost, Puzzle, from_fn, from_unit_fn};
+use super::cost::{EdgeCost, estimate_key, move_key, overflow};
+use crate::budget::{Budget, Limits, Stop};
+use crate::closures::{from_fn, from_unit_fn};
+use crate::engine::moves::Forward;
+use crate::puzzle::{Cost, Puzzle};
+use crate::search::bfs::BreadthFirst;
 
 /// A closure that the engine can call through a shared reference. It never calls one from inside another.
 #[inline]
@@ -51,7 +53,7 @@ impl<N, C: EdgeCost, I: Iterator<Item = (N, C)>> Iterator for WithKeys<I> {
 pub(super) fn unpriced<N: Clone + Eq + Hash, I: IntoIterator<Item = N>>(
     successors: impl FnMut(&N) -> I,
     is_goal: impl FnMut(&N) -> bool,
-) -> impl Puzzle<State = N, Move = usize> {
+) -> impl Puzzle<State = N> {
     from_unit_fn(shared(successors), shared(is_goal))
 }
 
@@ -59,7 +61,7 @@ pub(super) fn unpriced<N: Clone + Eq + Hash, I: IntoIterator<Item = N>>(
 pub(super) fn priced<N: Clone + Eq + Hash, C: EdgeCost, I: IntoIterator<Item = (N, C)>>(
     successors: impl FnMut(&N) -> I,
     is_goal: impl FnMut(&N) -> bool,
-) -> impl Puzzle<State = N, Move = usize> {
+) -> impl Puzzle<State = N> {
     from_fn(keyed(successors), shared(is_goal))
 }
 
@@ -69,6 +71,7 @@ pub(super) fn heuristic<N, C: EdgeCost>(estimate: impl FnMut(&N) -> C) -> impl F
     move |state| estimate_key(estimate.borrow_mut()(state))
 }
 
+#[inline]
 pub(super) fn unlimited() -> Budget<'static> {
     Budget::new(&Limits::NONE)
 }
@@ -79,20 +82,37 @@ pub(super) fn found<T>(outcome: Result<T, impl Into<Stop>>) -> Option<T> {
     match outcome {
         Ok(value) => Some(value),
         Err(stop) => {
-            expect_exhausted(&stop.into());
+            expect_exhausted(stop.into());
             None
         }
     }
 }
 
-/// [`found`] for a step that no pause cuts short.
+/// [`found`] for a search by cost, which drops the paths whose cost overflows. So if it has found nothing, a goal
+/// may yet lie beyond one of those.
 #[inline]
-pub(super) fn finished<T>(step: impl FnMut() -> Step<T>) -> Option<T> {
-    found(finish(step))
+pub(super) fn found_by_cost<C, T, P: Puzzle>(
+    outcome: Result<T, Stop>,
+    puzzle: &P,
+    starts: &[P::State],
+    budget: &Budget,
+) -> Option<T> {
+    let value = found(outcome);
+    if value.is_none() && budget.ceiling.has_dropped() && reaches_goal(puzzle, starts) {
+        overflow::<C>();
+    }
+    value
+}
+
+#[cold]
+fn reaches_goal<P: Puzzle>(puzzle: &P, starts: &[P::State]) -> bool {
+    let budget = &mut unlimited();
+    let search = BreadthFirst::new(puzzle, starts, budget);
+    found(search.and_then(|mut search| search.find_goal(puzzle, Forward, budget))).is_some()
 }
 
 /// With no limits and no heuristic to refuse, only memory can stop a search.
-fn expect_exhausted(stop: &Stop) {
+fn expect_exhausted(stop: Stop) {
     assert!(
         matches!(stop, Stop::Exhausted),
         "the search ran out of memory"

@@ -2,11 +2,12 @@
 
 use std::{fmt, hash::Hash, iter::FusedIterator, slice};
 
-use super::adapter::{found, heuristic, priced, unlimited};
+use super::adapter::{found, found_by_cost, heuristic, priced, unlimited};
 use super::cost::{EdgeCost, Exact, answer};
 use crate::engine::guide::Guide;
 use crate::engine::paths::{Links, PathCursor};
-use crate::search::{AtGoal, BestFirst};
+use crate::search::astar::BestFirst;
+use crate::search::best_paths::AtGoal;
 
 /// Every cheapest path from `start` to a state that `is_goal`, lazily, and their cost. The arguments
 /// are those of [`astar`](super::astar). No path repeats a state, and none comes twice.
@@ -35,11 +36,13 @@ where
 {
     let puzzle = &priced(successors, is_goal);
     let estimate = &heuristic(estimate);
-    let guide = Guide::new(puzzle, estimate, Exact::<C>::MEASURE);
+    let guide = Guide::new(puzzle, estimate).with(Exact::<C>::MODEL);
     let budget = &mut unlimited();
-    let mut search = found(BestFirst::new(guide, slice::from_ref(start), budget))?;
-    let ancestry = found(search.find_all(guide, AtGoal::GoOn, budget))?;
-    let store = search.tree.store();
+    let starts = slice::from_ref(start);
+    let mut search = found(BestFirst::new(guide, starts, budget))?;
+    let ancestry = search.find_all(guide, AtGoal::GoOn, budget);
+    let ancestry = found_by_cost::<C, _, _>(ancestry, puzzle, starts, budget)?;
+    let store = &search.tree.store;
     let paths = AstarSolution {
         states: ancestry
             .states
@@ -49,7 +52,7 @@ where
         cursor: PathCursor::new(&ancestry.links),
         links: ancestry.links,
     };
-    Some((paths, answer(ancestry.cost, budget)))
+    Some((paths, answer(ancestry.cost)))
 }
 
 /// [`astar_bag`], with the paths in a vector. There may be very many.

@@ -3,9 +3,9 @@
 
 use std::{any::type_name, fmt::Debug, marker::PhantomData};
 
-use crate::Cost;
-use crate::budget::{Budget, Ceiling};
-use crate::engine::measure::{ByCost, Measure};
+use crate::budget::Ceiling;
+use crate::engine::guide::{CostModel, WholeCosts};
+use crate::puzzle::Cost;
 
 /// A type for costs: any primitive integer of up to 64 bits, `f32` or `f64`. It cannot be implemented
 /// outside this crate.
@@ -140,21 +140,10 @@ fn refuse_unless_wall<C: EdgeCost>(what: &str, cost: C) -> Option<Cost> {
     None
 }
 
-/// The cost for a key that a search under this `budget` has found, if it fits.
+/// The cost for a key that must fit.
 #[inline]
-pub(super) fn fitting<C: EdgeCost>(key: Cost, budget: &Budget) -> Option<C> {
-    let has_overflowed = key == Cost::MAX && budget.ceiling.has_dropped();
-    if has_overflowed {
-        None
-    } else {
-        C::from_key(key)
-    }
-}
-
-/// The same for a cost that must fit.
-#[inline]
-pub(super) fn answer<C: EdgeCost>(key: Cost, budget: &Budget) -> C {
-    fitting(key, budget).unwrap_or_else(|| overflow::<C>())
+pub(super) fn answer<C: EdgeCost>(key: Cost) -> C {
+    C::from_key(key).unwrap_or_else(|| overflow::<C>())
 }
 
 #[cold]
@@ -163,8 +152,7 @@ pub(super) fn overflow<C>() -> ! {
     panic!("the cost of the path overflows: it does not fit the cost type `{name}`")
 }
 
-/// Adds keys exactly as `C` would add their costs, except that an integer stops at the highest key. So
-/// a path that is too dear is found all the same, and then refused.
+/// Adds keys exactly as `C` would add their costs, except that an integer may grow up to the highest key.
 pub(super) struct Exact<C>(PhantomData<C>);
 
 /// The same, but floats are added as `f64`s, and are equal if they differ by a rounding error.
@@ -173,7 +161,7 @@ pub(super) struct Tolerant<C>(PhantomData<C>);
 macro_rules! markers {
     ($($marker:ident),*) => {$(
         impl<C> $marker<C> {
-            pub(super) const MEASURE: Self = Self(PhantomData);
+            pub(super) const MODEL: Self = Self(PhantomData);
         }
 
         impl<C> Clone for $marker<C> {
@@ -188,9 +176,7 @@ macro_rules! markers {
 
 markers!(Exact, Tolerant);
 
-impl<C: EdgeCost> Measure for Exact<C> {
-    const OVERFLOW: Option<Cost> = Some(Cost::MAX);
-
+impl<C: EdgeCost> CostModel for Exact<C> {
     #[inline]
     fn add(self, a: Cost, b: Cost) -> Option<Cost> {
         C::add_keys(a, b)
@@ -198,7 +184,7 @@ impl<C: EdgeCost> Measure for Exact<C> {
 
     #[inline]
     fn f(self, g: Cost, h: Cost, _: &mut Ceiling) -> Option<Cost> {
-        self.add(g, h).or(Self::OVERFLOW)
+        Some(self.add(g, h).unwrap_or(Cost::MAX))
     }
 
     #[inline]
@@ -209,14 +195,12 @@ impl<C: EdgeCost> Measure for Exact<C> {
                 let [a, b] = [a, b].map(|key| f64::from_bits(key.min(C::HIGHEST)));
                 a.midpoint(b).to_bits()
             }
-            None => ByCost.mean(a, b),
+            None => WholeCosts.mean(a, b),
         }
     }
 }
 
-impl<C: EdgeCost> Measure for Tolerant<C> {
-    const OVERFLOW: Option<Cost> = Some(Cost::MAX);
-
+impl<C: EdgeCost> CostModel for Tolerant<C> {
     #[inline]
     fn add(self, a: Cost, b: Cost) -> Option<Cost> {
         match C::ROUNDING {
@@ -227,7 +211,7 @@ impl<C: EdgeCost> Measure for Tolerant<C> {
 
     #[inline]
     fn f(self, g: Cost, h: Cost, _: &mut Ceiling) -> Option<Cost> {
-        self.add(g, h).or(Self::OVERFLOW)
+        Some(self.add(g, h).unwrap_or(Cost::MAX))
     }
 
     #[inline]

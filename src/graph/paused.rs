@@ -1,16 +1,15 @@
 //! [`PausedAstar`]: A* that is lent its closures a step at a time.
 
-use std::task::{Poll, ready};
-use std::{fmt, hash::Hash, marker::PhantomData, mem, slice};
+use std::{fmt, hash::Hash, iter, marker::PhantomData, mem, slice, task::Poll};
 
-use super::adapter::{found, heuristic, owned, priced, unlimited};
+use super::adapter::{found_by_cost, heuristic, owned, priced, unlimited};
 use super::cost::{EdgeCost, Tolerant, answer};
-use crate::budget::Budget;
-use crate::collections::Id;
-use crate::engine::Step;
+use crate::budget::{Budget, Stop};
+use crate::collections::{Id, NO_ID};
 use crate::engine::guide::Guide;
-use crate::search::BestFirst;
-use crate::{Cost, Puzzle};
+use crate::engine::moves::Forward;
+use crate::puzzle::{Cost, Puzzle};
+use crate::search::astar::BestFirst;
 
 /// [`astar`](super::astar) a little at a time, such as between the frames of a game. It holds no
 /// closure and borrows nothing, so it can be kept beside the map that it searches.
@@ -45,7 +44,9 @@ use crate::{Cost, Puzzle};
 pub struct PausedAstar<N, C> {
     start: N,
     /// `None` before the first step.
-    search: Option<BestFirst<N, usize, ()>>,
+    search: Option<BestFirst<N, ()>>,
+    /// Whether the start is in that search.
+    has_begun: bool,
     budget: Budget<'static>,
     goal: Option<Id>,
     has_no_path: bool,
@@ -60,7 +61,8 @@ impl<N: Clone + Eq + Hash, C: EdgeCost> PausedAstar<N, C> {
         Self {
             start,
             search: None,
-            budget: unlimited(),
+            has_begun: false,
+            budget: watched(),
             goal: None,
             has_no_path: false,
             is_busy: false,
@@ -68,12 +70,40 @@ impl<N: Clone + Eq + Hash, C: EdgeCost> PausedAstar<N, C> {
         }
     }
 
+    /// Begins again from `start`, and keeps its memory. For many short trips that is faster than a new
+    /// search. The map and the goal may have changed.
+    ///
+    /// ```
+    /// use std::task::Poll;
+    ///
+    /// let mut search = fewest::graph::PausedAstar::new(0);
+    /// for (from, to) in [(0, 5), (7, 3)] {
+    ///     search.restart(from);
+    ///     let steps = |&n: &i32| [(n - 1, 1), (n + 1, 1)];
+    ///     let found = search.step(u64::MAX, steps, |n| n.abs_diff(to), |&n| n == to);
+    ///     assert!(matches!(found, Poll::Ready(Some((_, cost))) if cost == from.abs_diff(to)));
+    /// }
+    /// ```
+    pub fn restart(&mut self, start: N) {
+        self.start = start;
+        self.budget = watched();
+        if let Some(search) = &mut self.search {
+            search.tree.reuse(&mut self.budget);
+            search.open.reuse();
+            search.lower_bound = 0;
+        }
+        self.has_begun = false;
+        self.goal = None;
+        self.has_no_path = false;
+        self.is_busy = false;
+    }
+
     /// Searches on for at most so many `expansions`, with the closures of [`astar`](super::astar). Work
     /// that grows a table takes the place of expansions, so that steps take about equally long. Once it
     /// is ready, it gives the same result at every call: `None` if no goal can be reached.
     ///
     /// The closures should describe the same graph each time. The search does not look again at the
-    /// moves that it has listed, so after the map or the goal has changed, begin a new one.
+    /// moves that it has listed, so after the map or the goal has changed, [`restart`](Self::restart) it.
     ///
     /// # Panics
     /// On a [bad cost or estimate](super#panics), and after a step that panicked.
@@ -91,12 +121,16 @@ impl<N: Clone + Eq + Hash, C: EdgeCost> PausedAstar<N, C> {
             !mem::replace(&mut self.is_busy, true),
             "an earlier step of this search panicked"
         );
-        let step = self.find_path(
-            expansions,
-            &priced(successors, is_goal),
-            &heuristic(estimate),
-        );
-        let step = step.map(found);
+        let puzzle = &priced(successors, is_goal);
+        let step = match self.find_path(expansions, puzzle, &heuristic(estimate)) {
+            Err(Stop::Paused) => Poll::Pending,
+            outcome => Poll::Ready(found_by_cost::<C, _, _>(
+                outcome,
+                puzzle,
+                slice::from_ref(&self.start),
+                &self.budget,
+            )),
+        };
         self.is_busy = false;
         self.has_no_path = matches!(step, Poll::Ready(None));
         step
@@ -108,40 +142,94 @@ impl<N: Clone + Eq + Hash, C: EdgeCost> PausedAstar<N, C> {
     #[must_use]
     pub fn nearest(&self) -> Vec<N> {
         let path = self.search.as_ref().and_then(|search| {
-            let nearest = self.goal.or(search.open.nearest.get())?;
-            Some(owned(search.tree.path_to(nearest)))
+            let to_goal = self.goal.map(|goal| search.tree.path_to(goal));
+            to_goal.or_else(|| search.tree.path_to_nearest()).map(owned)
         });
         path.unwrap_or_else(|| vec![self.start.clone()])
+    }
+
+    /// A search that is run to its end, so that nobody asks for its [`nearest`](Self::nearest) state.
+    pub(super) fn unwatched(start: N) -> Self {
+        Self {
+            budget: unlimited(),
+            ..Self::new(start)
+        }
     }
 
     fn find_path(
         &mut self,
         expansions: u64,
-        puzzle: &impl Puzzle<State = N, Move = usize>,
+        puzzle: &impl Puzzle<State = N>,
         estimate: &impl Fn(&N) -> Cost,
-    ) -> Step<(Vec<N>, C)> {
-        let guide = Guide::new(puzzle, estimate, Tolerant::<C>::MEASURE);
+    ) -> Result<(Vec<N>, C), Stop> {
+        let guide = Guide::new(puzzle, estimate).with(Tolerant::<C>::MODEL);
         let budget = &mut self.budget;
         let search = match &mut self.search {
             Some(search) => search,
-            none => none.insert(BestFirst::new(guide, slice::from_ref(&self.start), budget)?),
+            none => none.insert(BestFirst::new(guide, &[], budget)?),
         };
+        if !mem::replace(&mut self.has_begun, true) {
+            search.open_starts(guide, slice::from_ref(&self.start), budget)?;
+        }
         budget.pause_after(expansions);
         let goal = match self.goal {
             Some(goal) => goal,
-            None => *self.goal.insert(ready!(search.find_goal(guide, budget))?),
+            None => *self.goal.insert(search.find_goal(guide, budget)?),
         };
-        let path = ready!(search.settle(goal, guide, budget))?;
-        let store = search.tree.store();
-        let cost = answer(
-            Tolerant::<C>::total(path.iter().map(|&id| store.label(id).g)),
-            budget,
-        );
-        Poll::Ready(Ok((
-            path.iter().map(|&id| store.state(id).clone()).collect(),
-            cost,
-        )))
+        // A heuristic that overestimates can leave a state of the path open, with a cheaper way that those after
+        // it have yet to hear of. Until they have, the goal's `g` is not the cost of the path.
+        loop {
+            if search.tree.is_waiting() {
+                pass_on(search, guide, None, budget)?;
+            }
+            let store = &search.tree.store;
+            let parent =
+                |&id: &Id| Some(store.label(id).parent()).filter(|&parent| parent != NO_ID);
+            let mut path = Vec::with_capacity(USUAL_PATH);
+            path.extend(iter::successors(Some(goal), parent));
+            path.reverse();
+            let Some(open) = path[..path.len() - 1]
+                .iter()
+                .position(|&id| store.label(id).is_open())
+            else {
+                let cost = Tolerant::<C>::total(path.iter().map(|&id| store.label(id).g));
+                return Ok((
+                    path.iter().map(|&id| store.state(id).clone()).collect(),
+                    answer(cost),
+                ));
+            };
+            for &id in &path[open..path.len() - 1] {
+                pass_on(search, guide, Some(id), budget)?;
+            }
+        }
     }
+}
+
+/// Most paths have no more states, and so take one allocation.
+const USUAL_PATH: usize = 64;
+
+/// A budget for a search whose nearest state may be asked for.
+fn watched() -> Budget<'static> {
+    let mut budget = unlimited();
+    budget.wants_nearest = true;
+    budget
+}
+
+/// Opens the children that wait, after those of the state `id` if that is open.
+#[cold]
+fn pass_on<N: Clone + Eq + Hash, C: EdgeCost>(
+    search: &mut BestFirst<N, ()>,
+    guide: Guide<impl Puzzle<State = N>, impl Fn(&N) -> Cost, Tolerant<C>>,
+    id: Option<Id>,
+    budget: &mut Budget,
+) -> Result<(), Stop> {
+    if let Some(id) = id {
+        search.tree.get_ready(guide.puzzle, budget)?;
+        if search.tree.close(id).is_some() {
+            search.tree.list_children(guide, Forward, id, budget)?;
+        }
+    }
+    search.open_children(guide, budget)
 }
 
 impl<N, C> fmt::Debug for PausedAstar<N, C> {

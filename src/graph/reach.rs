@@ -5,13 +5,14 @@ use std::hash::{BuildHasher, Hash};
 use std::iter::{self, FusedIterator};
 use std::{fmt, marker::PhantomData, slice};
 
-use super::adapter::{finished, found, priced, unlimited, unpriced};
-use super::cost::{EdgeCost, Exact, answer, fitting};
+use super::adapter::{found, priced, unlimited, unpriced};
+use super::cost::{EdgeCost, Exact, answer, overflow};
 use crate::budget::Budget;
 use crate::collections::Id;
-use crate::engine::Task;
 use crate::engine::guide::{Guide, Zero};
-use crate::search::{BestFirst, BreadthFirst, Wave};
+use crate::engine::moves::Forward;
+use crate::search::astar::BestFirst;
+use crate::search::bfs::BreadthFirst;
 
 /// The states that `start` reaches, in the order of a breadth-first search, from `start` itself on.
 /// States are expanded only as more are asked for, so the graph may be endless.
@@ -28,7 +29,8 @@ where
 {
     let mut budget = unlimited();
     let search = found(BreadthFirst::new(
-        Task::new(&unpriced(&mut successors, |_| false), &[start]),
+        &unpriced(&mut successors, |_| false),
+        [&start],
         &mut budget,
     ));
     BfsReachable {
@@ -59,12 +61,12 @@ where
     #[inline]
     fn next(&mut self) -> Option<N> {
         let search = self.search.as_mut()?;
-        while self.given == search.seen.store().len() {
+        while self.given == search.seen.len() {
             let puzzle = &unpriced(&mut self.successors, |_| false);
-            finished(|| search.advance(puzzle, &mut self.budget))?;
+            found(search.expand(puzzle, Forward, &mut self.budget))?;
         }
         self.given += 1;
-        Some(search.seen.store().state(self.given - 1).clone())
+        Some(search.seen.state(self.given - 1).clone())
     }
 }
 
@@ -97,14 +99,15 @@ where
 {
     let mut budget = unlimited();
     let starts = slice::from_ref(start);
-    let wave = found(Wave::new(
-        Task::new(&priced(&mut successors, |_| false), starts),
-        Exact::<C>::MEASURE,
+    let search = found(BestFirst::new(
+        Guide::new(&priced(&mut successors, |_| false), &Zero).with(Exact::<C>::MODEL),
+        starts,
         &mut budget,
     ));
     DijkstraReachable {
         successors,
-        wave,
+        search,
+        last: None,
         budget,
         cost: PhantomData,
     }
@@ -114,7 +117,9 @@ where
 #[must_use = "the search goes on only as states are taken"]
 pub struct DijkstraReachable<N, C, F> {
     successors: F,
-    wave: Option<Wave<N, usize>>,
+    search: Option<BestFirst<N, ()>>,
+    /// The state that was given last, which has yet to be expanded.
+    last: Option<Id>,
     budget: Budget<'static>,
     cost: PhantomData<C>,
 }
@@ -141,15 +146,22 @@ where
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let wave = self.wave.as_mut()?;
+        let search = self.search.as_mut()?;
         let puzzle = &priced(&mut self.successors, |_| false);
-        let id = finished(|| wave.next(puzzle, Exact::<C>::MEASURE, &mut self.budget))??;
-        let store = wave.search.tree.store();
-        let (state, label) = store.node(id);
+        let next = search.next_nearest(
+            puzzle,
+            Exact::<C>::MODEL,
+            self.last.take(),
+            &mut self.budget,
+        );
+        // Only a cost that overflows leaves states out.
+        self.last = found(next).unwrap_or_else(|| overflow::<C>());
+        let store = &search.tree.store;
+        let (state, label) = store.node(self.last?);
         Some(DijkstraReachableItem {
             node: state.clone(),
             parent: store.get(label.parent()).cloned(),
-            total_cost: answer(label.g, &self.budget),
+            total_cost: answer(label.g),
         })
     }
 }
@@ -202,22 +214,25 @@ where
     I: IntoIterator<Item = (N, C)>,
 {
     let puzzle = &priced(successors, stop);
-    let guide = Guide::new(puzzle, &Zero, Exact::<C>::MEASURE);
+    let guide = Guide::new(puzzle, &Zero).with(Exact::<C>::MODEL);
     let budget = &mut unlimited();
     let Some(mut search) = found(BestFirst::new(guide, slice::from_ref(start), budget)) else {
         return (HashMap::new(), None);
     };
-    let last = finished(|| search.find_goal(guide, budget));
-    found(search.flush(guide, budget));
+    let last = found(search.find_goal(guide, budget));
+    found(search.open_children(guide, budget));
+    if last.is_none() && found(search.has_closed_all(puzzle, budget)) == Some(false) {
+        overflow::<C>();
+    }
 
-    let store = search.tree.store();
+    let store = &search.tree.store;
     let mut parents = HashMap::with_capacity(store.len() as usize);
     for (state, label) in (1..store.len()).map(|id| store.node(id)) {
         // A way that is only the best so far may be too dear for the cost type, and is no answer.
-        if !label.is_open() || fitting::<C>(label.g, budget).is_some() {
+        if !label.is_open() || C::from_key(label.g).is_some() {
             parents.insert(
                 state.clone(),
-                (store.state(label.parent()).clone(), answer(label.g, budget)),
+                (store.state(label.parent()).clone(), answer(label.g)),
             );
         }
     }

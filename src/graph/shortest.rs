@@ -1,19 +1,25 @@
 //! One shortest path.
 
 use std::hash::{Hash, Hasher};
-use std::slice;
+use std::{slice, task::Poll};
 
-use super::PausedAstar;
 use super::adapter::{
-    finished, found, heuristic, keyed, owned, priced, shared, unlimited, unpriced,
+    found, found_by_cost, heuristic, keyed, owned, priced, shared, unlimited, unpriced,
 };
 use super::cost::{EdgeCost, Exact, answer, overflow};
-use crate::algorithms::{BidirectionalAStar, BidirectionalBfs};
-use crate::engine::guide::{Guide, Zero};
-use crate::engine::measure::Measure;
-use crate::engine::{Engine, Task, finish};
-use crate::search::{BestFirst, BidirectionalRun, BreadthFirst, IdaStarRun};
-use crate::{Cost, from_fn, from_unit_fn};
+use super::paused::PausedAstar;
+use crate::budget::Stop;
+use crate::closures::{from_fn, from_unit_fn};
+use crate::engine::bounds::Bounds;
+use crate::engine::guide::{CostModel, Guide, Zero};
+use crate::engine::moves::Forward;
+use crate::engine::pruning::Pruning;
+use crate::puzzle::Cost;
+use crate::search::astar::BestFirst;
+use crate::search::bfs::BreadthFirst;
+use crate::search::bidirectional_astar::{BidirectionalAStar, BidirectionalRun};
+use crate::search::bidirectional_bfs::BothEnds;
+use crate::search::idastar::IdaStarRun;
 
 /// Breadth-first search: a path of the fewest moves from `start` to a state that `is_goal`.
 ///
@@ -32,11 +38,8 @@ where
 {
     let puzzle = &unpriced(successors, is_goal);
     let budget = &mut unlimited();
-    let mut search = found(BreadthFirst::new(
-        Task::new(puzzle, slice::from_ref(start)),
-        budget,
-    ))?;
-    let goal = finished(|| search.find_goal(puzzle, budget))?;
+    let mut search = found(BreadthFirst::new(puzzle, [start], budget))?;
+    let goal = found(search.find_goal(puzzle, Forward, budget))?;
     Some(owned(search.seen.path_to(goal)))
 }
 
@@ -61,9 +64,8 @@ where
     let puzzle = from_unit_fn(shared(successors), |state| state == end);
     let puzzle = &puzzle.with_predecessors([end.clone()], shared(predecessors));
     let budget = &mut unlimited();
-    let mut search =
-        found(BidirectionalBfs.begin(Task::new(puzzle, slice::from_ref(start)), budget))?;
-    finished(|| search.find_path(puzzle, budget).map_ok(owned))
+    let mut search = found(BothEnds::new(puzzle, [start], budget))?;
+    found(search.find_path(puzzle, budget)).map(owned)
 }
 
 /// Dijkstra's algorithm: a cheapest path from `start` to a state that `is_goal`, and its cost.
@@ -87,11 +89,12 @@ where
     I: IntoIterator<Item = (N, C)>,
 {
     let puzzle = &priced(successors, is_goal);
-    let guide = Guide::new(puzzle, &Zero, Exact::<C>::MEASURE);
+    let guide = Guide::new(puzzle, &Zero).with(Exact::<C>::MODEL);
     let budget = &mut unlimited();
-    let mut search = found(BestFirst::new(guide, slice::from_ref(start), budget))?;
-    let goal = finished(|| search.find_goal(guide, budget))?;
-    let cost = answer(search.tree.store().label(goal).g, budget);
+    let starts = slice::from_ref(start);
+    let mut search = found(BestFirst::new(guide, starts, budget))?;
+    let goal = found_by_cost::<C, _, _>(search.find_goal(guide, budget), puzzle, starts, budget)?;
+    let cost = answer(search.tree.store.label(goal).g);
     Some((owned(search.tree.path_to(goal)), cost))
 }
 
@@ -119,18 +122,20 @@ where
 {
     let puzzle = from_fn(keyed(successors), |state| state == end);
     let puzzle = &puzzle.with_predecessors([end.clone()], keyed(predecessors));
-    let task = Task::new(puzzle, slice::from_ref(start));
+    let starts = slice::from_ref(start);
     let budget = &mut unlimited();
     let algorithm = BidirectionalAStar::new(&Zero, &Zero);
     let mut search = found(BidirectionalRun::new(
         algorithm,
-        Exact::<C>::MEASURE,
-        task,
+        Exact::<C>::MODEL,
+        puzzle,
+        starts,
         budget,
     ))?;
-    finished(|| search.search(puzzle, budget))?;
-    let (path, cost) = search.best_path()?;
-    Some((owned(path), answer(cost, budget)))
+    found(search.search(puzzle, budget))?;
+    let best = search.best_path().ok_or(Stop::Exhausted);
+    let (path, cost) = found_by_cost::<C, _, _>(best, puzzle, starts, budget)?;
+    Some((owned(path), answer(cost)))
 }
 
 /// A\*: a cheapest path from `start` to a state that `is_goal`, and its cost. `estimate` guesses the
@@ -146,17 +151,19 @@ where
 /// On a [bad cost or estimate](super#panics).
 pub fn astar<N, C, I>(
     start: &N,
-    mut successors: impl FnMut(&N) -> I,
-    mut estimate: impl FnMut(&N) -> C,
-    mut is_goal: impl FnMut(&N) -> bool,
+    successors: impl FnMut(&N) -> I,
+    estimate: impl FnMut(&N) -> C,
+    is_goal: impl FnMut(&N) -> bool,
 ) -> Option<(Vec<N>, C)>
 where
     N: Clone + Eq + Hash,
     C: EdgeCost,
     I: IntoIterator<Item = (N, C)>,
 {
-    let mut search = PausedAstar::new(start.clone());
-    finish(|| search.step(u64::MAX, &mut successors, &mut estimate, &mut is_goal))
+    match PausedAstar::unwatched(start.clone()).step(u64::MAX, successors, estimate, is_goal) {
+        Poll::Ready(found) => found,
+        Poll::Pending => unreachable!("no search takes 2⁶⁴ expansions"),
+    }
 }
 
 /// IDA\*: as [`astar`], but it remembers only its path. So it takes next to no memory, and is slow
@@ -185,7 +192,7 @@ where
     let successors = keyed(successors);
     let estimate = heuristic(estimate);
     let is_goal = shared(is_goal);
-    let add = |g: Option<Cost>, length| Exact::<C>::MEASURE.add(g?, length);
+    let add = |g: Option<Cost>, length| Exact::<C>::MODEL.add(g?, length);
     let rise =
         |from: Option<Cost>, to: Option<Cost>| to.unwrap_or(Cost::MAX) - from.unwrap_or(Cost::MAX);
     let steps = |&Costed { ref state, g: from }: &Costed<N>| {
@@ -206,17 +213,13 @@ where
         g: Some(0),
     }];
     let budget = &mut unlimited();
-    let path = found(IdaStarRun::find_path(
-        Task::new(puzzle, starts),
-        &estimate,
-        budget,
-    ))?;
-    let cost = path
-        .last()?
-        .g
-        .and_then(C::from_key)
-        .unwrap_or_else(|| overflow::<C>());
-    Some((path.into_iter().map(|node| node.state).collect(), cost))
+    let mut search = IdaStarRun::new(&estimate, Bounds::default(), Pruning::Off, budget);
+    let path = found(search.find_goal(puzzle, starts, budget))?.stages;
+    let cost = path.last()?.state.g.map_or_else(|| overflow::<C>(), answer);
+    Some((
+        path.into_iter().map(|stage| stage.state.state).collect(),
+        cost,
+    ))
 }
 
 /// A state with the key of the cost of the way to it, unless that overflows. Only the state counts for

@@ -12,7 +12,8 @@ use super::vector::Blocks;
 use crate::budget::{Budget, DEFAULT_MEMORY, Limits};
 use crate::error::{Limit, SearchError};
 use crate::puzzle::{Cost, Puzzle};
-use crate::search::{Search, SharedPerimeter, Shells};
+use crate::search::Search;
+use crate::search::perimeter::{SharedPerimeter, Shells};
 use crate::solution::{Guarantee, Solution};
 use crate::stats::Progress;
 use crate::threads::{Threads, lock};
@@ -52,7 +53,7 @@ impl PermutationSolver {
             puzzle: puzzle.clone(),
             limits: Limits::NONE,
             memory: DEFAULT_MEMORY,
-            threads: Threads::own(0),
+            threads: Threads::new(0),
             menus: OnceLock::new(),
             shells: Mutex::default(),
             group_bytes: OnceLock::new(),
@@ -100,7 +101,7 @@ impl PermutationSolver {
     /// Uses `count` threads; 0, the default, means one for each core. Without the `parallel` feature
     /// there is one.
     pub fn threads(mut self, count: usize) -> Self {
-        self.threads = Threads::own(count);
+        self.threads = Threads::new(count);
         self
     }
 
@@ -129,7 +130,7 @@ impl PermutationSolver {
         let mut call = Call::new(self);
         match call.invariants(u64::MAX) {
             Ok(invariants) => Ok(Some(invariants.count())),
-            Err(limit) => Err(call.budget.stopped(limit)),
+            Err(limit) => Err(call.budget.error(limit)),
         }
     }
 }
@@ -174,7 +175,7 @@ impl<'s> Call<'s> {
     pub(super) fn upkeep(&mut self) -> Result<(), SearchError> {
         self.budget
             .upkeep()
-            .map_err(|limit| self.budget.stopped(limit))
+            .map_err(|limit| self.budget.error(limit))
     }
 
     pub(super) fn solution(&self, moves: Vec<Turn>) -> Solution<Turn> {
@@ -230,7 +231,7 @@ impl<'s> Call<'s> {
         match self.invariants(steps) {
             Ok(_) | Err(Limit::Expanded) => {}
             Err(Limit::Memory) => _ = self.solver.group_bytes.set(0),
-            Err(limit) => return Err(self.budget.stopped(limit)),
+            Err(limit) => return Err(self.budget.error(limit)),
         }
         Ok(())
     }
@@ -251,7 +252,7 @@ impl<'s> Call<'s> {
             Ok(false) => Err(SearchError::Unsolvable {
                 stats: self.budget.stats(),
             }),
-            Err(limit) => Err(self.budget.stopped(limit)),
+            Err(limit) => Err(self.budget.error(limit)),
         }
     }
 

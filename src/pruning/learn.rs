@@ -7,6 +7,7 @@ use rand_pcg::{Pcg32, rand_core::Rng};
 use super::{Automaton, LearnError, REDUNDANT};
 use crate::budget::Budget;
 use crate::collections::{Arena, Id, Store};
+use crate::engine::moves::cost_of;
 use crate::{Cost, Limit, Puzzle};
 
 /// What is learned is tested from states that are so many random moves away.
@@ -129,9 +130,9 @@ impl<'a, P: Puzzle> FixedMoves<'a, P> {
         witnesses: &[P::State],
         budget: &mut Budget,
     ) -> Result<(), LearnError> {
-        let (mv, cost) = self.moves[last];
+        let cost = self.moves[last].1;
         let new = tried.sequences.len();
-        let child = self.puzzle.apply(state, mv);
+        let child = self.child(state, last)?;
         let seen = tried.best.add(self.puzzle, child, new, &mut budget.memory);
         let end = seen.map_err(LearnError::stopped)?.id;
         let sequence = Sequence {
@@ -214,15 +215,40 @@ impl<'a, P: Puzzle> FixedMoves<'a, P> {
 
     /// Whether some move takes each move back.
     pub(super) fn have_inverses(&self, state: &P::State) -> bool {
-        let children = |state| {
-            let moves = self.moves.iter();
-            moves.map(move |&(mv, _)| self.puzzle.apply(&state, mv))
+        let children = |state: &P::State| {
+            let moves = self.puzzle.moves(state).into_iter();
+            Vec::from_iter(moves.map(|mv| self.puzzle.apply(state, mv)))
         };
-        children(state.clone()).all(|child| children(child).any(|next| next == *state))
+        children(state)
+            .iter()
+            .all(|child| children(child).contains(state))
     }
 
+    /// The state after the move in this `position`.
+    fn child(&self, state: &P::State, position: usize) -> Result<P::State, LearnError> {
+        let mv = match &self.moves[position].0 {
+            mv if P::as_successor(mv).is_none() => Some(mv.clone()),
+            _ => self.puzzle.moves(state).into_iter().nth(position),
+        };
+        Ok(self.puzzle.apply(state, mv.ok_or(LearnError::MovesDiffer)?))
+    }
+
+    /// The successors of closures differ from state to state, so those need only keep their order.
     fn test_moves(&self, state: &P::State) -> Result<(), LearnError> {
-        let is_same = priced_moves(self.puzzle, state).eq(self.moves.iter().copied());
+        let listed: Vec<_> = priced_moves(self.puzzle, state).collect();
+        let is_same = if self
+            .moves
+            .iter()
+            .any(|(mv, _)| P::as_successor(mv).is_some())
+        {
+            let has_same_costs = listed
+                .iter()
+                .map(|mv| mv.1)
+                .eq(self.moves.iter().map(|mv| mv.1));
+            has_same_costs && priced_moves(self.puzzle, state).eq(listed)
+        } else {
+            listed == self.moves
+        };
         is_same.then_some(()).ok_or(LearnError::MovesDiffer)
     }
 
@@ -235,12 +261,15 @@ impl<'a, P: Puzzle> FixedMoves<'a, P> {
         positions.try_fold(start.clone(), |state, position| {
             budget.upkeep().map_err(LearnError::stopped)?;
             self.test_moves(&state)?;
-            Ok(self.puzzle.apply(&state, self.moves[position].0))
+            self.child(&state, position)
         })
     }
 }
 
 fn priced_moves<P: Puzzle>(puzzle: &P, state: &P::State) -> impl Iterator<Item = (P::Move, Cost)> {
     let moves = puzzle.moves(state).into_iter();
-    moves.map(|mv| (mv, puzzle.cost(state, mv)))
+    moves.map(|mv| {
+        let cost = cost_of(puzzle, state, &mv);
+        (mv, cost)
+    })
 }

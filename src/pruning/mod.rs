@@ -33,23 +33,30 @@
 mod automaton;
 mod learn;
 
-use std::{error::Error, fmt, sync::Arc};
+use std::sync::Arc;
 
 pub(crate) use automaton::{Automaton, START};
 use learn::FixedMoves;
 
 use crate::budget::Budget;
-use crate::engine::Learned;
-pub(crate) use crate::engine::REDUNDANT;
+pub(crate) use crate::engine::pruning::REDUNDANT;
+use crate::engine::pruning::{Learned, Pruning};
 use crate::{Limit, Puzzle, Search};
 
 /// Why no pruning was learned.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LearnError {
     /// Two states have different moves, or the same ones in another order or at other costs.
+    #[error(
+        "pruning cannot be learned: not every state has the same moves, in one order and at the same costs"
+    )]
     MovesDiffer,
     /// Two sequences lead to one state from the state given, but not from another.
+    #[error(
+        "pruning cannot be learned: the moves numbered {first:?} and {second:?} have the same effect on \
+         the state given, but not on another; give a state whose pieces all differ"
+    )]
     #[non_exhaustive]
     EffectsDiffer {
         /// One sequence, as positions in move order.
@@ -58,37 +65,20 @@ pub enum LearnError {
         second: Vec<usize>,
     },
     /// The puzzle [refuses](Puzzle::validate) the state given.
+    #[error("invalid state: {reason}")]
     #[non_exhaustive]
     InvalidState {
         /// What is wrong with it.
         reason: String,
     },
     /// A limit was reached.
+    #[error("learning the pruning was stopped by {limit}")]
     #[non_exhaustive]
     Stopped {
         /// Which one.
         limit: Limit,
     },
 }
-
-impl fmt::Display for LearnError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::MovesDiffer => f.write_str(
-                "pruning cannot be learned: not every state has the same moves at the same costs",
-            ),
-            Self::EffectsDiffer { first, second } => write!(
-                f,
-                "pruning cannot be learned: the moves numbered {first:?} and {second:?} have the same \
-                 effect on the state given, but not on another; give a state whose pieces all differ"
-            ),
-            Self::InvalidState { reason } => write!(f, "invalid state: {reason}"),
-            Self::Stopped { limit } => write!(f, "learning the pruning was stopped by {limit}"),
-        }
-    }
-}
-
-impl Error for LearnError {}
 
 impl LearnError {
     fn stopped(limit: Limit) -> Self {
@@ -100,7 +90,8 @@ impl<P: Puzzle> Search<'_, P> {
     /// Learns which sequences of up to `length` moves are redundant, so that IDA\* skips them in
     /// every later call, on one thread or several. [The module](crate::pruning) has an example.
     ///
-    /// Every state must have the same moves at the same costs, and sequences that have the same
+    /// Every state must have the same moves at the same costs. Of closures, a move is here a place in the list
+    /// of successors. And sequences that have the same
     /// effect on `state` must have it on any other. So give a state whose pieces all differ. Both
     /// claims are tested on a sample of states, which catches most mistakes but is no proof.
     /// [`check`](Self::check) tests what was learned on all the states that it sees.
@@ -114,7 +105,7 @@ impl<P: Puzzle> Search<'_, P> {
     pub fn learn_pruning(mut self, state: &P::State, length: usize) -> Result<Self, LearnError> {
         (self.puzzle.validate(state)).map_err(|reason| LearnError::InvalidState { reason })?;
         let learned = learn(self.puzzle, state, length, &mut Budget::new(&self.limits))?;
-        self.learned = Some(Arc::new(learned));
+        self.pruning = Pruning::Learned(Arc::new(learned));
         Ok(self)
     }
 }

@@ -20,8 +20,9 @@ pub use super::bidirectional_astar::BidirectionalAStar;
 pub use super::bidirectional_bfs::BidirectionalBfs;
 pub use super::idastar::IdaStar;
 #[cfg(feature = "parallel")]
-pub use super::idastar::ParallelIdaStar;
+pub use super::parallel_idastar::ParallelIdaStar;
 pub use super::perimeter::Perimeter;
 pub use super::solve::Solve;
 pub use super::weighted::WeightedAStar;
-pub use crate::engine::Algorithm;
+pub use crate::engine::driver::Algorithm;
+pub use crate::heuristic::Consistent;

@@ -1,21 +1,27 @@
 //! Anytime search: weighted A* that goes on after its first solution, until the best is proved
 //! optimal (Hansen and Zhou, 2007).
 
-use std::task::{Poll, ready};
 use std::{fmt, iter::FusedIterator, ops::Deref};
 
+use super::Search;
 use super::weighted::{WeightedAStar, WeightedRun};
-use crate::budget::Budget;
+use crate::budget::{Budget, Stop};
+use crate::engine::driver::{Begin, Driver, Found, Run};
+use crate::engine::pruning::Pruning;
 use crate::engine::route::Route;
-use crate::engine::{Driver, Engine, Run, Step, Stop, Task};
-use crate::{Cost, Guarantee, Heuristic, Puzzle, Search, SearchError, Solution, Weight};
+use crate::error::SearchError;
+use crate::heuristic::Heuristic;
+use crate::puzzle::{Cost, Puzzle};
+use crate::solution::Solution;
+use crate::weight::Weight;
 
 impl<'a, P: Puzzle> Search<'a, P> {
     /// Ever better solutions, each with a [lower bound](Solution::lower_bound) that holds if
     /// `heuristic` never overestimates. The higher the `weight`, the sooner the first one comes.
     ///
     /// The list ends with a solution of [`LeastCost`](Guarantee::LeastCost), which may be the last one
-    /// again, or with an error. Before the error of a limit, the best solution comes once more if its
+    /// again, or with an error. If the heuristic is seen to overestimate, the solutions from then on are
+    /// [`Unproved`](Guarantee::Unproved). Before the error of a limit, the best solution comes once more if its
     /// bound has risen. So `flatten().last()` is the best that the limits allow. They cover the whole
     /// list.
     ///
@@ -42,6 +48,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
             driver: Some(Box::new(
                 self.driver(Anytime::new(heuristic, weight), vec![start.clone()]),
             )),
+            budget: self.budget(),
             reported: None,
             error: None,
         }
@@ -65,55 +72,65 @@ impl<H> Anytime<H> {
 pub(crate) struct AnytimeRun<P: Puzzle, H: Deref<Target: Heuristic<P>>>(WeightedRun<P, H>);
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> AnytimeRun<P, H> {
-    /// Searches until there is a solution whose cost `is_enough`, or the best is proved optimal.
+    /// Searches until there is a solution whose cost `is_enough`, or the search is over.
     fn improve(
         &mut self,
-        task: Task<P>,
+        puzzle: &P,
+        starts: &[P::State],
         is_enough: impl Fn(Cost) -> bool,
         budget: &mut Budget,
-    ) -> Step<()> {
-        let run = &mut self.0;
-        while !run
-            .best_cost()
-            .is_some_and(|cost| is_enough(cost) || cost <= run.lower_bound())
-        {
-            ready!(run.take_turn(task, budget))?;
+    ) -> Result<(), Stop> {
+        while !(self.0.is_over() || self.0.best_cost().is_some_and(&is_enough)) {
+            self.0.take_turn(puzzle, starts, budget)?;
         }
-        Poll::Ready(Ok(()))
+        Ok(())
     }
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AnytimeRun<P, H> {
-    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
-        let ending = ready!(self.improve(task, |_| false, budget));
-        Poll::Ready(match ending {
-            Err(Stop::Limit(_)) if self.0.best_cost().is_some() => self.0.best_so_far(),
-            ending => ending.and_then(|()| self.0.best_so_far()),
-        })
+    fn step(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<Found<P::Move>, Stop> {
+        match self.improve(puzzle, starts, |_| false, budget) {
+            Ok(()) => self.best(puzzle, starts).ok_or(Stop::Exhausted),
+            Err(stop @ Stop::Limit(_)) => self.best(puzzle, starts).ok_or(stop),
+            Err(stop) => Err(stop),
+        }
     }
 
     fn lower_bound(&self) -> Cost {
         self.0.lower_bound()
     }
 
-    fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
-        self.0.nearest(task)
+    fn nearest(&self, puzzle: &P, starts: &[P::State]) -> Option<Route<P::Move>> {
+        self.0.nearest(puzzle, starts)
     }
 
-    fn best(&self, task: Task<P>) -> Option<(Route<P>, Guarantee)> {
-        self.0.best(task)
+    fn best(&self, puzzle: &P, starts: &[P::State]) -> Option<Found<P::Move>> {
+        self.0.best(puzzle, starts)
     }
 }
 
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Anytime<H> {
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for Anytime<H> {
     type Run = AnytimeRun<P, H>;
 
     fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
         self.0.validate(puzzle)
     }
 
-    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
-        self.0.begin(task, budget).map(AnytimeRun)
+    fn begin(
+        self,
+        puzzle: &P,
+        starts: &[P::State],
+        pruning: &Pruning,
+        budget: &mut Budget,
+    ) -> Result<Self::Run, Stop> {
+        self.0
+            .begin(puzzle, starts, pruning, budget)
+            .map(AnytimeRun)
     }
 }
 
@@ -122,7 +139,8 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Anytime<H> {
 pub struct Improvements<'a, P: Puzzle, H: Heuristic<P> + ?Sized> {
     puzzle: &'a P,
     /// `None` once the search has ended.
-    driver: Option<Box<Driver<'a, P, Anytime<&'a H>>>>,
+    driver: Option<Box<Driver<P, Anytime<&'a H>>>>,
+    budget: Budget<'a>,
     /// The cost and the lower bound of the last solution.
     reported: Option<(Cost, Cost)>,
     /// The error that is still to come.
@@ -136,28 +154,35 @@ impl<P: Puzzle, H: Heuristic<P> + ?Sized> Iterator for Improvements<'_, P, H> {
         let Some(driver) = &mut self.driver else {
             return self.error.take().map(Err);
         };
+        let puzzle = self.puzzle;
         let is_better = |cost| self.reported.is_none_or(|(last, _)| cost < last);
-        let improved = driver.work(self.puzzle, |run, task, budget| {
-            run.improve(task, is_better, budget)
+        let improved = driver.search(puzzle, &mut self.budget, |run, starts, budget| {
+            run.improve(puzzle, starts, is_better, budget)
         });
-        self.error = improved.err();
-        let best = driver.run().and_then(|run| run.0.best_so_far().ok());
-        let best =
-            best.map(|(route, guarantee)| route.into_solution(guarantee, driver.budget.stats()));
-
-        let found = best.as_ref().and_then(|best| best.as_ref().ok());
-        let news = found.map(|best| (best.cost(), best.lower_bound()));
-        let is_last = news.is_none_or(|(cost, bound)| cost <= bound);
-        if is_last || self.error.is_some() {
+        let run = driver.run.as_ref();
+        let best = run.and_then(|run| run.best(puzzle, &driver.starts));
+        let is_over = run.is_some_and(|run| run.0.is_over());
+        self.error = improved.err().filter(|_| !is_over);
+        if is_over || self.error.is_some() {
             self.driver = None;
         }
-        if self.error.is_some() && (news.is_none() || news == self.reported) {
+
+        let Some((route, guarantee)) = best else {
             return self.error.take().map(Err);
-        } else if is_last {
-            self.error = None;
+        };
+        let best = match route.into_solution(guarantee, self.budget.stats()) {
+            Ok(best) => best,
+            Err(stop) => {
+                self.driver = None;
+                self.error = None;
+                return Some(Err(self.budget.error(stop)));
+            }
+        };
+        let news = Some((best.cost(), best.lower_bound()));
+        if std::mem::replace(&mut self.reported, news) == news {
+            return self.error.take().map(Err);
         }
-        self.reported = news;
-        best
+        Some(Ok(best))
     }
 }
 

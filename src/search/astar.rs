@@ -1,20 +1,24 @@
 //! A*, of which Dijkstra's algorithm is a special case. It expands the open state with the lowest
-//! `f = g + h`, until that is a goal.
+//! `f = g + h`, until that is a goal. `g` is the cost of the way to a state, and `h` the estimate of the rest.
 //!
 //! A state that is reached more cheaply is opened again, so the heuristic need not be consistent.
 
-use std::task::{Poll, ready};
 use std::{hash::Hash, ops::Deref};
 
-use crate::budget::Budget;
+use super::Search;
+use crate::budget::{Budget, Stop};
 use crate::collections::{Id, Queue};
-use crate::engine::edges::Forward;
-use crate::engine::guide::{Guide, Nearest, Zero};
-use crate::engine::measure::{ByCost, Measure};
+use crate::engine::driver::{Begin, Found, Run, least_cost_unless, validate_heuristic};
+use crate::engine::guide::{CostModel, Guide, MemoOf, Zero};
+use crate::engine::moves::Forward;
+use crate::engine::pruning::Pruning;
 use crate::engine::route::Route;
-use crate::engine::tree::{Relaxed, Tree};
-use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
-use crate::{Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution};
+use crate::engine::tree::{Opened, Tree};
+use crate::error::{Limit, SearchError};
+use crate::heuristic::Heuristic;
+use crate::metric::Metric;
+use crate::puzzle::{Cost, Puzzle};
+use crate::solution::Solution;
 
 impl<P: Puzzle> Search<'_, P> {
     /// Dijkstra's algorithm, which is A\* with no heuristic: a solution of least cost.
@@ -66,236 +70,197 @@ impl<H> AStar<H> {
     }
 }
 
-/// A* under way. It is given the puzzle and the heuristic at each call, so its type names neither.
-pub(crate) struct BestFirst<S, Mv, Memo> {
-    pub tree: Tree<S, Mv, Memo>,
-    pub open: OpenList,
-}
-
-/// The open states, by `f`.
-pub(crate) struct OpenList {
-    pub queue: Queue,
+/// The states of an A* under way.
+#[derive(Clone)]
+pub(crate) struct BestFirst<S, Memo: Copy> {
+    pub tree: Tree<S, Memo>,
+    /// The open states, by `f`.
+    pub open: Queue,
     /// The highest `f` that has come first. No solution is below it.
     pub lower_bound: Cost,
-    pub nearest: Nearest,
 }
 
-impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> BestFirst<S, Mv, Memo> {
+impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
     /// A search in which the `starts` are open.
+    #[inline]
     pub(crate) fn new<P: Puzzle<State = S>>(
-        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
         starts: &[S],
         budget: &mut Budget,
     ) -> Result<Self, Limit> {
-        let mut tree = Tree::new(guide.puzzle);
-        let mut open = OpenList {
-            queue: Queue::new(&mut budget.memory)?,
+        let mut search = Self {
+            tree: Tree::new(guide.puzzle, budget),
+            open: Queue::new(&mut budget.memory)?,
             lower_bound: 0,
-            nearest: Nearest::NONE,
         };
-        for start in starts {
-            let root = tree.plant(guide, start, budget)?;
-            open.push(guide.measure, root, budget)?;
-        }
-        Ok(Self { tree, open })
+        search.open_starts(guide, starts, budget)?;
+        Ok(search)
     }
 
-    /// Expands states until a goal comes first.
-    // Inlined, this loop is optimised again in each caller, which slows a rebuild.
-    #[inline(never)]
-    pub(crate) fn find_goal<P: Puzzle<State = S, Move = Mv>>(
+    /// The main loop: expands states until a goal comes first.
+    pub(crate) fn find_goal<P: Puzzle<State = S>>(
         &mut self,
-        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
         budget: &mut Budget,
-    ) -> Step<Id> {
-        while let Some(id) = ready!(self.close_next(guide, budget))? {
-            if guide.puzzle.is_goal(self.tree.store().state(id)) {
-                return Poll::Ready(Ok(id));
-            }
-            self.expand(guide, id, budget)?;
-        }
-        Poll::Ready(Err(Stop::Exhausted))
-    }
-
-    /// Sees to it that the `g` of a `goal` is the cost of the path to it, and gives that path. A heuristic
-    /// that overestimates can leave one of its states open, with a cheaper way that those after it
-    /// have yet to hear of.
-    pub(crate) fn settle<P: Puzzle<State = S, Move = Mv>>(
-        &mut self,
-        goal: Id,
-        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
-        budget: &mut Budget,
-    ) -> Step<Vec<Id>> {
-        let mut path = Vec::new();
-        let mut unchecked = 0..0;
-        let mut is_settled = false;
+    ) -> Result<Id, Stop> {
         loop {
-            self.flush(guide, budget)?;
-            if let Some(step) =
-                unchecked.find(|&step| self.tree.store().label(path[step]).is_open())
-            {
-                ready!(self.tree.ready(guide.puzzle, budget))?;
-                self.tree.close(path[step]);
-                self.expand(guide, path[step], budget)?;
-                is_settled = false;
-            } else if is_settled {
-                return Poll::Ready(Ok(path));
-            } else {
-                path = self.tree.ids_to(goal);
-                unchecked = 0..path.len() - 1;
-                is_settled = true;
+            let best = self.close_best(guide.puzzle, budget)?;
+            if guide.puzzle.is_goal(self.tree.state(best)) {
+                return Ok(best);
             }
+            self.expand(guide, best, budget)?;
         }
     }
 
-    /// Closes the open state with the lowest `f`, if there is one.
-    #[inline]
-    pub(crate) fn close_next<P: Puzzle<State = S, Move = Mv>>(
+    /// Takes the open state with the lowest `f`, and closes it.
+    #[inline(always)]
+    pub(crate) fn close_best(
         &mut self,
-        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
+        puzzle: &impl Puzzle<State = S>,
         budget: &mut Budget,
-    ) -> Poll<Result<Option<Id>, Limit>> {
+    ) -> Result<Id, Stop> {
         loop {
-            if self.tree.seen.batch() > 0 && !self.tree.can_wait(&self.open.queue, budget) {
-                self.flush(guide, budget)?;
-            }
-            ready!(self.tree.ready(guide.puzzle, budget))?;
-            let Some((f, id)) = ready!(self.open.queue.pop(budget))? else {
-                return Poll::Ready(Ok(None));
-            };
+            self.tree.get_ready(puzzle, budget)?;
+            let (f, id) = self.open.pop(budget)?;
             if let Some(g) = self.tree.close(id) {
+                self.lower_bound = self.lower_bound.max(f);
                 budget.bound = budget.bound.max(g);
-                self.open.lower_bound = self.open.lower_bound.max(f);
-                return Poll::Ready(Ok(Some(id)));
+                return Ok(id);
             }
+            // The entry was outdated: its state has been expanded since, by a cheaper way.
             budget.upkeep()?;
         }
     }
 
-    /// Opens the children of a state to which it is the cheapest way so far. Some may wait for that.
+    /// Opens each child of a state that is new, or cheaper by way of this state.
     #[inline(always)]
-    pub(crate) fn expand<P: Puzzle<State = S, Move = Mv>>(
+    pub(crate) fn expand<P: Puzzle<State = S>>(
         &mut self,
-        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
         id: Id,
         budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        let open = &mut self.open;
-        self.tree.expand(
-            guide,
-            Forward(guide.measure),
-            id,
-            budget,
-            #[inline(always)]
-            move |_, child, budget| open.push(guide.measure, child, budget),
-        )
+    ) -> Result<(), Stop> {
+        self.tree.list_children(guide, Forward, id, budget)?;
+        if self.tree.can_wait(&self.open, budget) {
+            // The next state ties with this one, and their children are opened together.
+            return Ok(());
+        }
+        self.open_children(guide, budget)
     }
 
-    /// The same for the children that wait.
-    #[inline(never)]
-    pub(crate) fn flush<P: Puzzle<State = S, Move = Mv>>(
-        &mut self,
-        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
-        budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        let open = &mut self.open;
-        self.tree.flush(
-            guide,
-            Forward(guide.measure),
-            budget,
-            #[inline(always)]
-            move |_, child, budget| open.push(guide.measure, child, budget),
-        )
-    }
-}
-
-impl OpenList {
-    /// Queues a state that has been opened, unless no solution through it is possible or allowed.
+    /// The second half of [`expand`](Self::expand), for all the children that have been listed.
     #[inline(always)]
-    pub(crate) fn push(
+    pub(crate) fn open_children<P: Puzzle<State = S>>(
         &mut self,
-        measure: impl Measure,
-        state: Relaxed,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        let open = &mut self.open;
+        let lower_bound = self.lower_bound;
+        self.tree.relax(
+            guide,
+            budget,
+            #[inline(always)]
+            move |_, Opened { id, g, h, .. }, budget| {
+                let Some(f) = guide.costs.f(g, h, &mut budget.ceiling) else {
+                    // It is a dead end, or past the cost limit.
+                    return Ok(());
+                };
+                let (priority, tie) = guide.costs.rank(f, h, lower_bound);
+                open.push(priority, tie, id, &mut budget.memory)
+            },
+        )
+    }
+
+    /// Opens the `starts`. The queue gives the newest of equals first, so the first start comes last.
+    pub(crate) fn open_starts<P: Puzzle<State = S>>(
+        &mut self,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
+        starts: &[S],
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let Relaxed {
-            id, g, h: Some(h), ..
-        } = state
-        else {
-            return Ok(());
-        };
-        self.nearest.offer(id, g, h);
-        let Some(f) = measure.f(g, h, &mut budget.ceiling) else {
-            return Ok(());
-        };
-        let (priority, tie) = measure.rank(f, h, self.lower_bound);
-        self.queue.push(priority, tie, id, &mut budget.memory)
+        for start in starts.iter().rev() {
+            if let Some(Opened { id, h, .. }) = self.tree.add_root(guide, start, budget)?
+                && let Some(f) = guide.costs.f(0, h, &mut budget.ceiling)
+            {
+                let (priority, tie) = guide.costs.rank(f, h, 0);
+                self.open.fit_to(priority, tie);
+                self.open.push(priority, tie, id, &mut budget.memory)?;
+            }
+        }
+        Ok(())
     }
 }
 
-/// The memo of the heuristic that `H` points to.
-pub(crate) type MemoOf<P, H> = <<H as Deref>::Target as Heuristic<P>>::Memo;
-
+/// A* under way, with its heuristic.
 pub(crate) struct AStarRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
     pub heuristic: H,
-    pub search: BestFirst<P::State, P::Move, MemoOf<P, H>>,
+    pub search: BestFirst<P::State, MemoOf<P, H>>,
 }
 
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AStarRun<P, H> {
-    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
-        let guide = Guide::new(task.puzzle, &*self.heuristic, ByCost);
-        let goal = ready!(self.search.find_goal(guide, budget))?;
-        let route = Route::through(task, &self.search.tree.path_to(goal), Metric::Cost)?;
-        Poll::Ready(Ok((route, Guarantee::LeastCost)))
-    }
-
-    fn lower_bound(&self) -> Cost {
-        self.search.open.lower_bound
-    }
-
-    fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
-        let path = self.search.tree.path_to(self.search.open.nearest.get()?);
-        Route::through(task, &path, Metric::Cost).ok()
-    }
-}
-
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for AStar<H> {
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for AStar<H> {
     type Run = AStarRun<P, H>;
 
     fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
         validate_heuristic(puzzle, &*self.0)
     }
 
-    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
-        let search = BestFirst::new(
-            Guide::new(task.puzzle, &*self.0, ByCost),
-            task.starts,
-            budget,
-        )?;
+    fn begin(
+        self,
+        puzzle: &P,
+        starts: &[P::State],
+        _: &Pruning,
+        budget: &mut Budget,
+    ) -> Result<Self::Run, Stop> {
         Ok(AStarRun {
+            search: BestFirst::new(Guide::new(puzzle, &*self.0), starts, budget)?,
             heuristic: self.0,
-            search,
         })
     }
 }
 
-/// A* without estimates, and so without a nearest state.
-pub(crate) struct DijkstraRun<P: Puzzle>(AStarRun<P, &'static Zero>);
-
-impl<P: Puzzle> Engine<P> for Dijkstra {
-    type Run = DijkstraRun<P>;
-
-    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
-        AStar(&Zero).begin(task, budget).map(DijkstraRun)
-    }
-}
-
-impl<P: Puzzle> Run<P> for DijkstraRun<P> {
-    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
-        self.0.step(task, budget)
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AStarRun<P, H> {
+    fn step(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<Found<P::Move>, Stop> {
+        let search = &mut self.search;
+        let goal = search.find_goal(Guide::new(puzzle, &*self.heuristic), budget)?;
+        let route = Route::through(puzzle, starts, &search.tree.path_to(goal), Metric::Cost)?;
+        // Each state of the route has come first, so an overestimate on it shows in the highest `f`.
+        let guarantee = least_cost_unless(search.lower_bound > route.cost);
+        Ok((route, guarantee))
     }
 
     fn lower_bound(&self) -> Cost {
-        self.0.lower_bound()
+        self.search.lower_bound
+    }
+
+    fn nearest(&self, puzzle: &P, starts: &[P::State]) -> Option<Route<P::Move>> {
+        Route::through(
+            puzzle,
+            starts,
+            &self.search.tree.path_to_nearest()?,
+            Metric::Cost,
+        )
+        .ok()
+    }
+}
+
+impl<P: Puzzle> Begin<P> for Dijkstra {
+    type Run = AStarRun<P, &'static Zero>;
+
+    fn begin(
+        self,
+        puzzle: &P,
+        starts: &[P::State],
+        pruning: &Pruning,
+        budget: &mut Budget,
+    ) -> Result<Self::Run, Stop> {
+        // Without estimates, no state is nearer to a goal than another.
+        budget.wants_nearest = false;
+        AStar(&Zero).begin(puzzle, starts, pruning, budget)
     }
 }

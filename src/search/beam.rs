@@ -2,19 +2,21 @@
 //!
 //! Only the children that are kept are looked up and stored, and only the last layer has memos.
 
-use std::mem;
-use std::ops::Deref;
-use std::task::{Poll, ready};
+use std::{mem, ops::Deref};
 
-use super::astar::MemoOf;
-use crate::budget::Budget;
-use crate::collections::{Id, NO_ID, Recall, Store, prefetch};
-use crate::engine::edges::{each_child, stored_form};
-use crate::engine::guide::Nearest;
+use super::Search;
+use crate::budget::{Budget, Stop, owned_bytes};
+use crate::collections::{Id, NO_ID, Store, prefetch};
+use crate::engine::driver::{Begin, Found, Run, validate_heuristic};
+use crate::engine::guide::MemoOf;
+use crate::engine::moves::{cost_of, stored_form, try_each};
+use crate::engine::pruning::Pruning;
 use crate::engine::route::Route;
-use crate::engine::tree::path_to;
-use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
-use crate::{Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution};
+use crate::error::{Limit, SearchError};
+use crate::heuristic::Heuristic;
+use crate::metric::Metric;
+use crate::puzzle::{Cost, Puzzle};
+use crate::solution::{Guarantee, Solution};
 
 /// How many children are considered while one prefetch arrives.
 const PREFETCH_AHEAD: usize = 6;
@@ -113,7 +115,8 @@ pub(crate) struct BeamRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
     expanded: usize,
     considered: usize,
     depth: usize,
-    nearest: Nearest,
+    /// The lowest score so far, the least cost with that, and its state.
+    nearest: Option<(Cost, Cost, Id)>,
 }
 
 /// The children of a layer.
@@ -127,7 +130,7 @@ struct Candidates<P: Puzzle> {
     has_dropped: bool,
 }
 
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Beam<H> {
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for Beam<H> {
     type Run = BeamRun<P, H>;
 
     fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
@@ -136,7 +139,9 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Beam<H> {
 
     fn begin(
         self,
-        Task { puzzle, starts, .. }: Task<P>,
+        puzzle: &P,
+        starts: &[P::State],
+        _: &Pruning,
         budget: &mut Budget,
     ) -> Result<Self::Run, Stop> {
         let mut children = Candidates {
@@ -163,37 +168,39 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Beam<H> {
         Ok(BeamRun {
             score: self.score,
             width: self.width,
-            kept: Store::new(puzzle, Recall::Number),
+            kept: Store::new(puzzle),
             layer: Vec::new(),
             next_layer: Vec::new(),
             children,
             expanded: 0,
             considered: 0,
             depth: 0,
-            nearest: Nearest::NONE,
+            nearest: None,
         })
     }
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for BeamRun<P, H> {
-    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
+    fn step(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<Found<P::Move>, Stop> {
         loop {
-            ready!(self.expand_layer(task.puzzle, budget))?;
+            self.expand_layer(puzzle, budget)?;
             if let Some((.., goal)) = self.children.goal {
                 let goal = &self.children.list[goal];
-                let route = self.route(task, self.parent_of(goal), Some(&goal.state))?;
-                return Poll::Ready(Ok((route, Guarantee::Unproved)));
+                let route = self.route(puzzle, starts, self.parent_of(goal), Some(&goal.state))?;
+                return Ok((route, Guarantee::Unproved));
             }
-            ready!(self.keep_best(task.puzzle, budget))?;
-            if self.next_layer.is_empty() {
-                let has_dropped = self.children.has_dropped;
-                return Poll::Ready(Err(if has_dropped {
-                    Limit::Width.into()
-                } else {
-                    Stop::Exhausted
-                }));
+            self.keep_best(puzzle, budget)?;
+            if self.next_layer.is_empty() && self.children.has_dropped {
+                return Err(Limit::Width.into());
+            } else if self.next_layer.is_empty() {
+                return Err(Stop::Exhausted);
             }
-            self.descend(task.puzzle, budget);
+            self.descend(puzzle, budget);
         }
     }
 
@@ -201,8 +208,8 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for BeamRun<P, H> {
         0
     }
 
-    fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
-        self.route(task, self.nearest.get()?, None).ok()
+    fn nearest(&self, puzzle: &P, starts: &[P::State]) -> Option<Route<P::Move>> {
+        self.route(puzzle, starts, self.nearest?.2, None).ok()
     }
 }
 
@@ -213,23 +220,27 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
     }
 
     /// Lists and ranks the children of the layer, unless that is done.
-    fn expand_layer(&mut self, puzzle: &P, budget: &mut Budget) -> Poll<Result<(), Limit>> {
+    fn expand_layer(&mut self, puzzle: &P, budget: &mut Budget) -> Result<(), Stop> {
         while let Some(node) = self.layer.get(self.expanded) {
-            ready!(budget.pause());
+            budget.pause()?;
             budget.expand()?;
-            let (state, cost) = (self.kept.state(node.id), self.kept.label(node.id).cost);
+            let &(ref state, Arrival { cost, .. }) = self.kept.node(node.id);
             let parent = u32::try_from(self.expanded).map_err(|_| Limit::Memory)?;
-            each_child(puzzle, state, Metric::Cost, |mv, next, length| {
-                if node.undo == Some(mv) {
+            try_each(puzzle.moves(state), |mv| {
+                if node.undo.as_ref() == Some(&mv) {
                     return Ok(());
                 }
+                let length = cost_of(puzzle, state, &mv);
+                // A closure's move is as large as its child, so that one gets its memo from scratch.
+                let kept = P::as_successor(&mv).is_none().then(|| mv.clone());
+                let next = puzzle.apply(state, mv);
                 budget.counts.generated += 1;
                 let Some(cost) = budget.ceiling.add(cost, length) else {
                     return Ok(());
                 };
                 let form = puzzle.canonical(&next);
-                let (next, mv) = form.map_or((next, Some(mv)), |form| (form, None));
-                let memo = match mv {
+                let (next, mv) = form.map_or((next, kept), |form| (form, None));
+                let memo = match mv.clone() {
                     Some(mv) => {
                         let mut memo = node.memo;
                         self.score.update(puzzle, &mut memo, state, mv, &next);
@@ -252,47 +263,50 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
                 self.children.rank();
             }
         }
-        Poll::Ready(Ok(()))
+        Ok(())
     }
 
     /// Fills the next layer with the best children that are new or cheaper.
-    fn keep_best(&mut self, puzzle: &P, budget: &mut Budget) -> Poll<Result<(), Limit>> {
+    fn keep_best(&mut self, puzzle: &P, budget: &mut Budget) -> Result<(), Stop> {
         while let Some(&(rank, place)) = self.children.ranking.get(self.considered) {
             if self.next_layer.len() >= self.width {
                 self.children.has_dropped = true;
                 break;
             }
-            ready!(self.kept.make_room(puzzle, budget))?;
-            ready!(budget.pause());
+            self.kept.make_room(puzzle, budget)?;
+            budget.pause()?;
             budget.upkeep()?;
             self.prefetch(puzzle);
             self.considered += 1;
 
             let child = &self.children.list[place];
-            let (parent, cost) = (self.parent_of(child), child.cost);
+            let parent = self.parent_of(child);
+            let cost = child.cost;
             let label = Arrival { parent, cost };
             let seen = self
                 .kept
                 .add(puzzle, child.state.clone(), label, &mut budget.memory)?;
             if seen.is_new || cost < self.kept.label(seen.id).cost {
                 *self.kept.label_mut(seen.id) = Arrival { parent, cost };
-                self.nearest.offer(seen.id, cost, rank - cost);
+                let kept = (rank - cost, cost, seen.id);
+                self.nearest = Some(self.nearest.map_or(kept, |nearest| nearest.min(kept)));
                 let node = self.node(puzzle, child, seen.id);
                 budget.memory.push(&mut self.next_layer, node)?;
             }
         }
-        Poll::Ready(Ok(()))
+        Ok(())
     }
 
     /// Makes the next layer the current one.
     fn descend(&mut self, puzzle: &P, budget: &mut Budget) {
         for child in self.children.list.drain(..) {
-            budget.memory.refund(puzzle.heap_bytes(&child.state));
+            budget.memory.refund(owned_bytes(puzzle, &child.state));
         }
         self.children.ranking.clear();
         mem::swap(&mut self.layer, &mut self.next_layer);
         self.next_layer.clear();
-        (self.expanded, self.considered) = (0, 0);
+        self.expanded = 0;
+        self.considered = 0;
         budget.bound = self.depth as Cost;
         self.depth += 1;
     }
@@ -300,7 +314,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
     /// The memo is computed again, since most children are not kept and it may be large.
     #[inline]
     fn node(&self, puzzle: &P, child: &Candidate<P>, id: Id) -> Kept<P::Move, MemoOf<P, H>> {
-        let Some(mv) = child.mv else {
+        let Some(mv) = child.mv.clone() else {
             let memo = self.score.memo(puzzle, &child.state);
             return Kept {
                 id,
@@ -310,8 +324,12 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
         };
         let parent = &self.layer[child.parent as usize];
         let state = self.kept.state(parent.id);
-        let (memo, undo) = (parent.memo, puzzle.undo(state, mv));
-        let mut node = Kept { id, memo, undo };
+        let undo = puzzle.undo(state, mv.clone());
+        let mut node = Kept {
+            id,
+            memo: parent.memo,
+            undo,
+        };
         self.score
             .update(puzzle, &mut node.memo, state, mv, &child.state);
         node
@@ -343,13 +361,14 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
     /// The way to a state that was kept, and on to the `last` state if there is one.
     fn route(
         &self,
-        task: Task<P>,
+        puzzle: &P,
+        starts: &[P::State],
         id: Id,
         last: Option<&P::State>,
-    ) -> Result<Route<P>, SearchError> {
-        let mut path = path_to(&self.kept, id, |label| label.parent);
+    ) -> Result<Route<P::Move>, Stop> {
+        let mut path = self.kept.path_to(id, |label| label.parent);
         path.extend(last);
-        Route::through(task, &path, Metric::Cost)
+        Route::through(puzzle, starts, &path, Metric::Cost)
     }
 }
 
@@ -371,7 +390,7 @@ impl<P: Puzzle> Candidates<P> {
             return Ok(());
         }
         let memory = &mut budget.memory;
-        memory.charge(puzzle.heap_bytes(&child.state))?;
+        memory.charge(owned_bytes(puzzle, &child.state))?;
         memory.push(&mut self.ranking, (child.cost.saturating_add(score), place))?;
         memory.push(&mut self.list, child)
     }

@@ -4,17 +4,21 @@
 //! met, every solution is longer than their depths together, so a meeting in the next layer is a
 //! shortest one. Both sides share a store, so one look-up finds duplicates and meetings alike.
 
-use std::task::{Poll, ready};
-use std::{cell::Cell, ops::Range};
+use std::{hash::Hash, ops::Range};
 
-use super::bfs::{Parents, deepen};
-use crate::budget::Budget;
-use crate::collections::{Id, NO_ID, Recall, Seen};
-use crate::engine::edges::EitherWay;
-use crate::engine::measure::ByMoves;
+use super::Search;
+use super::undirected::Doubting;
+use crate::budget::{Budget, Stop};
+use crate::collections::Id;
+use crate::engine::driver::{Begin, Found, Run};
+use crate::engine::moves::Side;
+use crate::engine::pruning::Pruning;
 use crate::engine::route::Route;
-use crate::engine::{Engine, Run, Step, Stop, Task};
-use crate::{Cost, Guarantee, Metric, Puzzle, Reversible, Search, SearchError, Solution};
+use crate::engine::seen::Seen;
+use crate::error::SearchError;
+use crate::metric::Metric;
+use crate::puzzle::{Cost, Puzzle, Reversible};
+use crate::solution::{Guarantee, Solution};
 
 impl<P: Puzzle> Search<'_, P> {
     /// Breadth-first search from both ends: a solution with the fewest moves.
@@ -40,101 +44,132 @@ impl<P: Puzzle> Search<'_, P> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BidirectionalBfs;
 
-const FORWARD: usize = 0;
-const BACKWARD: usize = 1;
-
-pub(crate) struct BidirectionalBfsRun<P: Puzzle> {
-    seen: Parents<P::State>,
-    /// The last layer of each side.
+/// Bidirectional BFS under way.
+pub(crate) struct BothEnds<S> {
+    seen: Seen<S>,
+    /// The last layer of each side, forward and backward.
     frontiers: [Range<Id>; 2],
-    /// The side that is making a new layer, and the states that it has yet to expand.
-    side: usize,
+    /// The side that is making a new layer, and what is left to expand of the one before.
+    side: Side,
     layer: Range<Id>,
+    /// The depths of both sides together, with the new layer.
     depth: Cost,
-    /// A state of each side, with a move from the one to the other. If a start is a goal, that is
-    /// the first, and there is no second.
-    meeting: Option<[Id; 2]>,
+    /// A start that is a goal.
+    solved: Option<Id>,
 }
 
-impl<P: Reversible> Engine<P> for BidirectionalBfs {
-    type Run = BidirectionalBfsRun<P>;
-
-    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
-        let puzzle = task.puzzle;
-        let mut seen = Parents::new(puzzle, Recall::Number);
-        let solved = seen.add_starts(task, budget)?;
-        let forward = 0..seen.store().len();
-        for goal in puzzle.goals().into_iter().take_while(|_| solved.is_none()) {
-            seen.add_root(puzzle, puzzle.canonical(&goal).unwrap_or(goal), budget)?;
+impl<S: Clone + Eq + Hash> BothEnds<S> {
+    /// A search whose frontiers are the `starts` and the goals.
+    pub(crate) fn new<'s>(
+        puzzle: &impl Reversible<State = S>,
+        starts: impl IntoIterator<Item = &'s S>,
+        budget: &mut Budget,
+    ) -> Result<Self, Stop>
+    where
+        S: 's,
+    {
+        let mut seen = Seen::for_both_ends(puzzle);
+        for start in starts {
+            seen.add_root(puzzle, start, budget)?;
         }
-        Ok(BidirectionalBfsRun {
-            frontiers: [forward.clone(), forward.end..seen.store().len()],
+        let first_goal = seen.len();
+        let solved = (0..first_goal).find(|&id| puzzle.is_goal(seen.state(id)));
+        if solved.is_none() {
+            for goal in puzzle.goals() {
+                seen.add_root(puzzle, &goal, budget)?;
+            }
+        }
+        Ok(Self {
+            frontiers: [0..first_goal, first_goal..seen.len()],
             seen,
-            side: BACKWARD,
+            side: Side::Backward,
             layer: 0..0,
             depth: 0,
-            meeting: solved.map(|id| [id, NO_ID]),
+            solved,
         })
+    }
+
+    /// The main loop: expands layers until the sides meet, and gives the states from a start to a goal.
+    pub(crate) fn find_path(
+        &mut self,
+        puzzle: &impl Reversible<State = S>,
+        budget: &mut Budget,
+    ) -> Result<Vec<&S>, Stop> {
+        if let Some(start) = self.solved {
+            return Ok(self.seen.path_to(start));
+        }
+        loop {
+            if self.layer.is_empty() {
+                self.begin_layer(budget)?;
+            }
+            // Only the other side's frontier can be met: its inner layers have been expanded, and would
+            // have found this side then.
+            let others = self.frontiers[self.side.other() as usize].clone();
+            let meeting =
+                self.seen
+                    .expand_towards(puzzle, self.side, &mut self.layer, others, budget)?;
+            if let Some([ours, theirs]) = meeting {
+                return Ok(match self.side {
+                    Side::Forward => self.join(ours, theirs),
+                    Side::Backward => self.join(theirs, ours),
+                });
+            }
+        }
+    }
+
+    /// Ends the layer that has been made, and gives the turn to the side with the smaller frontier.
+    fn begin_layer(&mut self, budget: &mut Budget) -> Result<(), Stop> {
+        let next = self.seen.len();
+        self.frontiers[self.side as usize].end = next;
+        let [forward, backward] = self.frontiers.each_ref().map(Range::len);
+        self.side = if forward <= backward {
+            Side::Forward
+        } else {
+            Side::Backward
+        };
+        self.layer = std::mem::replace(&mut self.frontiers[self.side as usize], next..next);
+        if self.layer.is_empty() {
+            return Err(Stop::Exhausted);
+        }
+        self.depth = budget.deepen(self.depth)?;
+        Ok(())
+    }
+
+    /// The path through two neighbours, one of each side.
+    fn join(&self, forward: Id, backward: Id) -> Vec<&S> {
+        let mut path = self.seen.path_to(forward);
+        path.extend(self.seen.path_to(backward).into_iter().rev());
+        path
     }
 }
 
-impl<P: Reversible> Run<P> for BidirectionalBfsRun<P> {
-    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
-        let path = ready!(self.find_path(task.puzzle, budget))?;
-        Poll::Ready(Ok((
-            Route::through(task, &path, Metric::Moves)?,
-            Guarantee::FewestMoves,
-        )))
+impl<P: Reversible> Begin<P> for BidirectionalBfs {
+    type Run = Doubting<BothEnds<P::State>, P::State>;
+
+    fn begin(
+        self,
+        puzzle: &P,
+        starts: &[P::State],
+        _: &Pruning,
+        budget: &mut Budget,
+    ) -> Result<Self::Run, Stop> {
+        BothEnds::new(puzzle, starts, budget).map(Doubting::new)
+    }
+}
+
+impl<P: Reversible> Run<P> for BothEnds<P::State> {
+    fn step(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<Found<P::Move>, Stop> {
+        let path = self.find_path(puzzle, budget)?;
+        let route = Route::through(puzzle, starts, &path, Metric::Moves)?;
+        Ok((route, Guarantee::FewestMoves))
     }
 
     fn lower_bound(&self) -> Cost {
         self.depth
-    }
-}
-
-impl<P: Reversible> BidirectionalBfsRun<P> {
-    /// Expands layers until the sides meet, and gives the stored states from a start to a goal.
-    pub(crate) fn find_path(&mut self, puzzle: &P, budget: &mut Budget) -> Step<Vec<&P::State>> {
-        loop {
-            if let Some([before, after]) = self.meeting {
-                let mut path = self.seen.path_to(before);
-                path.extend(self.seen.path_to(after).into_iter().rev());
-                return Poll::Ready(Ok(path));
-            }
-            if self.layer.is_empty() {
-                self.begin_layer(budget)?;
-            }
-            ready!(self.expand_layer(puzzle, budget))?;
-        }
-    }
-
-    fn begin_layer(&mut self, budget: &mut Budget) -> Result<(), Stop> {
-        let len = self.seen.store().len();
-        self.frontiers[self.side].end = len;
-        self.side = usize::from(self.frontiers[FORWARD].len() > self.frontiers[BACKWARD].len());
-        self.layer = std::mem::replace(&mut self.frontiers[self.side], len..len);
-        deepen(&mut self.depth, !self.layer.is_empty(), budget)
-    }
-
-    /// Expands states until the layer is done or the sides meet.
-    fn expand_layer(&mut self, puzzle: &P, budget: &mut Budget) -> Step<()> {
-        // Only the other side's frontier can be met: its inner layers have been expanded, and would
-        // have found this side then.
-        let Range { start, end } = self.frontiers[1 - self.side];
-        let edges = EitherWay(self.side == FORWARD, ByMoves);
-        while !self.layer.is_empty() && self.meeting.is_none() {
-            let met = &Cell::new(None);
-            let visit = move |parent, child: Seen| {
-                if child.id.wrapping_sub(start) < end - start {
-                    met.set(met.get().or(Some([parent, child.id])));
-                }
-            };
-            ready!(
-                self.seen
-                    .expand_front(puzzle, edges, &mut self.layer, budget, visit)
-            )?;
-            self.meeting = met.get().map(|ends| [ends[self.side], ends[1 - self.side]]);
-        }
-        Poll::Ready(Ok(()))
     }
 }

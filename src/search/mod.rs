@@ -1,40 +1,33 @@
 //! [`Search`], the one way into every algorithm. Each algorithm has a file of its own.
 
-mod anytime;
-mod astar;
-mod beam;
-mod best_paths;
-mod bfs;
-mod bidirectional_astar;
-mod bidirectional_bfs;
-mod distances;
-mod idastar;
-mod perimeter;
-mod solve;
-mod stepper;
-mod weighted;
-
 pub mod algorithms;
+pub(crate) mod anytime;
+pub(crate) mod astar;
+mod beam;
+pub(crate) mod best_paths;
+pub(crate) mod bfs;
+pub(crate) mod bidirectional_astar;
+pub(crate) mod bidirectional_bfs;
+pub(crate) mod distances;
+pub(crate) mod idastar;
+pub(crate) mod optimal_solutions;
+pub(crate) mod parallel_idastar;
+pub(crate) mod perimeter;
+mod solve;
+pub(crate) mod stepper;
+mod undirected;
+mod weighted;
 
 use std::{fmt, ops::ControlFlow, sync::Arc, time::Duration};
 
-use algorithms::Algorithm;
-pub use anytime::Improvements;
-pub(crate) use astar::BestFirst;
-pub(crate) use best_paths::AtGoal;
-pub use best_paths::BestPaths;
-pub(crate) use bfs::BreadthFirst;
-pub(crate) use bidirectional_astar::BidirectionalRun;
-pub use distances::Distances;
-pub(crate) use distances::Wave;
-pub use idastar::OptimalSolutions;
-pub(crate) use idastar::{Bounds, IdaStarRun, ResumedIdaStar};
-pub(crate) use perimeter::{SharedPerimeter, Shells};
-pub use stepper::Stepper;
-
-use crate::budget::Limits;
-use crate::engine::{Driver, Engine, Learned, Run};
-use crate::{Cost, Progress, Puzzle, SearchError, Solution};
+use crate::budget::{Budget, Limits};
+use crate::engine::driver::{Algorithm, Begin, Driver, Run};
+use crate::engine::pruning::Pruning;
+use crate::error::SearchError;
+use crate::puzzle::{Cost, Puzzle};
+use crate::solution::Solution;
+use crate::stats::Progress;
+use crate::threads::Threads;
 
 /// A puzzle with limits, on which any solver can run, any number of times.
 ///
@@ -66,7 +59,7 @@ use crate::{Cost, Progress, Puzzle, SearchError, Solution};
 pub struct Search<'a, P> {
     pub(crate) puzzle: &'a P,
     pub(crate) limits: Limits<'a>,
-    pub(crate) learned: Option<Arc<Learned>>,
+    pub(crate) pruning: Pruning,
 }
 
 impl<'a, P: Puzzle> Search<'a, P> {
@@ -79,7 +72,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
         Self {
             puzzle,
             limits,
-            learned: None,
+            pruning: Pruning::ByPuzzle,
         }
     }
 
@@ -109,11 +102,20 @@ impl<'a, P: Puzzle> Search<'a, P> {
         self
     }
 
-    /// Gives up rather than hold more than `bytes` in the search's own tables. A state's memory on
-    /// the heap counts if [`Puzzle::heap_bytes`] reports it; a heuristic's tables do not, nor does
-    /// the solution, which takes up to 32 bytes a move more while it is written out.
+    /// Gives up rather than hold more than `bytes` in the search's own tables, with what its states
+    /// [own on the heap](Puzzle::heap_bytes). A heuristic's tables do not count, nor does the solution.
     pub fn max_memory(mut self, bytes: usize) -> Self {
         self.limits.memory = Some(bytes);
+        self
+    }
+
+    /// Lets the parallel solvers and tables use `count` threads, the caller included, and at most eight for
+    /// each core. Without the feature `parallel`, everything runs on the calling thread.
+    ///
+    /// The default, which 0 also gives, is the same for every parallel call of this crate: one thread for each
+    /// core. Inside a `rayon` pool it is the size of that pool, and else `RAYON_NUM_THREADS` if that is set.
+    pub fn threads(mut self, count: usize) -> Self {
+        self.limits.threads = Threads::new(count);
         self
     }
 
@@ -148,8 +150,8 @@ impl<'a, P: Puzzle> Search<'a, P> {
         starts: impl IntoIterator<Item = P::State>,
     ) -> Result<(P::State, Solution<P::Move>), SearchError> {
         let mut driver = self.driver(algorithm, starts.into_iter().collect());
-        let (start, solution) = driver.work(self.puzzle, Run::solve)?;
-        Ok((driver.into_start(start), solution))
+        let (start, solution) = self.solve_by(&mut driver)?;
+        Ok((driver.starts.swap_remove(start), solution))
     }
 
     pub(crate) fn run_from(
@@ -158,12 +160,28 @@ impl<'a, P: Puzzle> Search<'a, P> {
         start: &P::State,
     ) -> Result<Solution<P::Move>, SearchError> {
         let mut driver = self.driver(algorithm, vec![start.clone()]);
-        Ok(driver.work(self.puzzle, Run::solve)?.1)
+        Ok(self.solve_by(&mut driver)?.1)
     }
 
-    /// A search with every option of this one.
-    fn driver<A: Engine<P>>(&self, algorithm: A, starts: Vec<P::State>) -> Driver<'a, P, A> {
-        Driver::new(algorithm, starts, &self.limits, self.learned.clone())
+    fn solve_by(
+        &self,
+        driver: &mut Driver<P, impl Algorithm<P>>,
+    ) -> Result<(usize, Solution<P::Move>), SearchError> {
+        let budget = &mut Budget::new(&self.limits);
+        driver.search(self.puzzle, budget, |run, starts, budget| {
+            run.solve(self.puzzle, starts, budget)
+        })
+    }
+
+    fn driver<A: Begin<P>>(&self, algorithm: A, starts: Vec<P::State>) -> Driver<P, A> {
+        Driver::new(algorithm, starts, self.pruning.clone())
+    }
+
+    /// A budget for an iterator. Its clock has not started.
+    fn budget(&self) -> Budget<'a> {
+        let mut budget = Budget::new(&self.limits);
+        budget.watch.stop();
+        budget
     }
 }
 
@@ -172,7 +190,7 @@ impl<P> Clone for Search<'_, P> {
         Self {
             puzzle: self.puzzle,
             limits: self.limits.clone(),
-            learned: self.learned.clone(),
+            pruning: self.pruning.clone(),
         }
     }
 }

@@ -3,9 +3,14 @@
 use std::ops::{ControlFlow, Deref};
 use std::{fmt, sync::Arc, task::Poll, time::Duration};
 
-use crate::budget::{Budget, Callback, Limits};
-use crate::engine::{Algorithm, Driver, Run, Task};
-use crate::{Cost, Limit, Progress, Puzzle, Search, SearchError, Solution, Stats};
+use super::Search;
+use crate::budget::{Budget, Callback, Limits, Stop};
+use crate::engine::driver::{Algorithm, Driver, Run};
+use crate::engine::pruning::Pruning;
+use crate::error::{Limit, SearchError};
+use crate::puzzle::{Cost, Puzzle};
+use crate::solution::{Guarantee, Solution};
+use crate::stats::{Progress, Stats};
 
 impl<'a, P: Puzzle> Search<'a, P> {
     /// A [`Stepper`] with all the options of this search: its limits, its progress callback and its
@@ -37,16 +42,13 @@ impl<'a, P: Puzzle> Search<'a, P> {
             cost: self.limits.cost,
             time: self.limits.time,
             memory: self.limits.memory,
+            threads: self.limits.threads,
         };
         Stepper {
             puzzle: lent,
             lent_callback: |lent| lent.callback.clone(),
-            driver: Driver::new(
-                algorithm,
-                starts.into_iter().collect(),
-                &limits,
-                self.learned.clone(),
-            ),
+            driver: self.driver(algorithm, starts.into_iter().collect()),
+            budget: Budget::new(&Limits::NONE),
             limits,
             answer: None,
         }
@@ -107,7 +109,8 @@ pub struct Stepper<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> {
     /// The progress callback, unless the limits have one.
     lent_callback: for<'r> fn(&'r R) -> Option<Arc<Callback<'r>>>,
     limits: Limits<'static>,
-    driver: Driver<'static, R::Target, A>,
+    driver: Driver<R::Target, A>,
+    budget: Budget<'static>,
     answer: Option<Answer<R>>,
 }
 
@@ -124,7 +127,8 @@ impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
             puzzle,
             lent_callback: |_| None,
             limits: Limits::NONE,
-            driver: Driver::new(algorithm, starts.into_iter().collect(), &Limits::NONE, None),
+            driver: Driver::new(algorithm, starts.into_iter().collect(), Pruning::ByPuzzle),
+            budget: Budget::new(&Limits::NONE),
             answer: None,
         }
     }
@@ -172,27 +176,27 @@ impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
     /// # Errors
     /// A [`SearchError`] says whether there is no solution or the search gave up.
     pub fn step(&mut self, expansions: u64) -> Poll<Result<Solution<Move<R>>, SearchError>> {
-        let is_first = !self.driver.has_begun();
-        if is_first {
-            self.driver.budget = Budget::new(&self.limits);
+        if !self.driver.has_begun() {
+            self.budget = Budget::new(&self.limits);
+            self.budget.wants_nearest = true;
         }
         if self.answer.is_none() {
             let callback = self.limits.progress.clone();
-            let callback = callback.or_else(|| (self.lent_callback)(&self.puzzle));
-            let step = self.driver.work_a_little(
-                &self.puzzle,
-                expansions,
-                callback,
-                |run, task, budget| {
-                    if is_first {
-                        run.track_nearest();
+            let mut budget = self
+                .budget
+                .telling(callback.or_else(|| (self.lent_callback)(&self.puzzle)));
+            let puzzle = &*self.puzzle;
+            let step = self
+                .driver
+                .search(puzzle, &mut budget, |run, starts, budget| {
+                    budget.pause_after(expansions);
+                    match run.solve(puzzle, starts, budget) {
+                        Err(Stop::Paused) => Ok(None),
+                        answer => answer.map(Some),
                     }
-                    run.solve(task, budget)
-                },
-            );
-            if let Poll::Ready(answer) = step {
-                self.answer = Some(answer);
-            }
+                });
+            self.budget = budget.telling(None);
+            self.answer = step.transpose();
         }
         match self.answer.clone() {
             Some(answer) => Poll::Ready(answer.map(|(_, solution)| solution)),
@@ -202,11 +206,12 @@ impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
 
     /// A cost that no solution is below, provided that the heuristic never overestimates. It only
     /// rises, and is [`Cost::MAX`] once the puzzle is proved unsolvable. The breadth-first searches
-    /// count moves instead.
+    /// count moves instead. It falls to 0 if the heuristic is seen to overestimate.
     #[must_use]
     pub fn lower_bound(&self) -> Cost {
-        let proved = self.driver.run().map_or(0, Run::lower_bound);
+        let proved = self.driver.run.as_ref().map_or(0, Run::lower_bound);
         match &self.answer {
+            Some(Ok((_, solution))) if solution.guarantee() == Guarantee::Unproved => 0,
             Some(Ok((_, solution))) => proved.max(solution.lower_bound()),
             Some(Err(SearchError::Unsolvable { .. })) => Cost::MAX,
             Some(Err(SearchError::Stopped {
@@ -234,20 +239,24 @@ impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
         if let Some(Ok((_, solution))) = &self.answer {
             return Some(solution.clone());
         }
-        let (route, guarantee) = self.driver.run()?.best(self.task())?;
+        let (route, guarantee) = self
+            .driver
+            .run
+            .as_ref()?
+            .best(&self.puzzle, &self.driver.starts)?;
         route.into_solution(guarantee, self.stats()).ok()
     }
 
     /// The start that the solution, [`best`](Self::best) and [`nearest`](Self::nearest) are from.
     #[must_use]
     pub fn start(&self) -> Option<&State<R>> {
-        self.driver.starts().get(self.most_promising()?.0)
+        self.driver.starts.get(self.most_promising()?.0)
     }
 
     /// The work so far.
     #[must_use]
     pub fn stats(&self) -> Stats {
-        self.driver.budget.stats()
+        self.budget.stats()
     }
 
     /// The puzzle.
@@ -264,17 +273,15 @@ impl<R: Deref<Target: Puzzle + Sized>, A: Algorithm<R::Target>> Stepper<R, A> {
         &mut self.limits
     }
 
-    fn task(&self) -> Task<'_, R::Target> {
-        Task::new(&self.puzzle, self.driver.starts())
-    }
-
     fn most_promising(&self) -> Option<(usize, Vec<Move<R>>)> {
         if let Some(Ok((start, solution))) = &self.answer {
             return Some((*start, solution.moves().to_vec()));
         }
-        let run = self.driver.run()?;
-        let best = run.best(self.task()).map(|(route, _)| route);
-        let route = best.or_else(|| run.nearest(self.task()))?;
+        let run = self.driver.run.as_ref()?;
+        let best = run
+            .best(&self.puzzle, &self.driver.starts)
+            .map(|(route, _)| route);
+        let route = best.or_else(|| run.nearest(&self.puzzle, &self.driver.starts))?;
         Some((route.start, route.moves))
     }
 }

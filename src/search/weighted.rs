@@ -7,20 +7,22 @@
 //! one of A*'s, the search takes at most about twice as many, however badly greed misleads it.
 
 use std::ops::Deref;
-use std::task::{Poll, ready};
 
-use super::astar::MemoOf;
-use crate::budget::Budget;
+use super::Search;
+use crate::budget::{Budget, Stop};
 use crate::collections::{Id, Queue};
-use crate::engine::edges::Forward;
-use crate::engine::guide::{Guide, Nearest};
-use crate::engine::measure::ByCost;
+use crate::engine::driver::{Begin, Found, Run, validate_heuristic};
+use crate::engine::guide::{Guide, MemoOf};
+use crate::engine::moves::Forward;
+use crate::engine::pruning::Pruning;
 use crate::engine::route::Route;
-use crate::engine::tree::{Labelled, Relaxed, Tree};
-use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
-use crate::{
-    Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution, Weight,
-};
+use crate::engine::tree::{Opened, Tree};
+use crate::error::{Limit, SearchError};
+use crate::heuristic::Heuristic;
+use crate::metric::Metric;
+use crate::puzzle::{Cost, Puzzle};
+use crate::solution::{Guarantee, Solution};
+use crate::weight::Weight;
 
 impl<P: Puzzle> Search<'_, P> {
     /// Weighted A\*: a solution that costs at most `weight` times the least, provided that
@@ -63,12 +65,15 @@ impl<H> WeightedAStar<H> {
 
 pub(crate) struct WeightedRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
     heuristic: H,
-    tree: Tree<P::State, P::Move, MemoOf<P, H>>,
+    tree: Tree<P::State, MemoOf<P, H>>,
     open: TwoOrders,
     /// The best solution so far. The tree would not keep it: a new parent can make a way dearer.
-    best: Option<Route<P>>,
+    best: Option<Route<P::Move>>,
     is_greedy_turn: bool,
-    lower_bound: Cost,
+    /// The highest `f` that has come first in the proving order.
+    proved: Cost,
+    /// Whether the heuristic has been seen to overestimate, so that nothing is proved after all.
+    has_overestimated: bool,
 }
 
 /// The open states, in both orders.
@@ -76,104 +81,119 @@ struct TwoOrders {
     weight: Weight,
     greedy: Queue,
     proving: Queue,
-    nearest: Nearest,
     /// The cost of the cheapest goal so far, and that goal until the way to it has been saved.
     best_cost: Option<Cost>,
     new_goal: Option<Id>,
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for WeightedRun<P, H> {
-    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
+    fn step(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<Found<P::Move>, Stop> {
         let weight = self.open.weight;
         while self
             .best_cost()
-            .is_none_or(|cost| cost > weight.scale(self.lower_bound))
+            .is_none_or(|cost| cost > weight.scale(self.proved))
         {
-            ready!(self.take_turn(task, budget))?;
+            self.take_turn(puzzle, starts, budget)?;
         }
         let guarantee = match weight {
+            _ if self.has_overestimated => Guarantee::Unproved,
             Weight::ONE => Guarantee::LeastCost,
             _ => Guarantee::WithinFactor(weight),
         };
-        Poll::Ready(self.best_route().map(|route| (route, guarantee)))
+        Ok((self.best.clone().ok_or(Stop::Exhausted)?, guarantee))
     }
 
     fn lower_bound(&self) -> Cost {
+        if self.has_overestimated {
+            return 0;
+        }
         self.best_cost()
-            .map_or(self.lower_bound, |cost| cost.min(self.lower_bound))
+            .map_or(self.proved, |cost| cost.min(self.proved))
     }
 
-    fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
-        self.route_to(task, self.open.nearest.get()?).ok()
+    fn nearest(&self, puzzle: &P, starts: &[P::State]) -> Option<Route<P::Move>> {
+        Route::through(puzzle, starts, &self.tree.path_to_nearest()?, Metric::Cost).ok()
     }
 
-    fn best(&self, _: Task<P>) -> Option<(Route<P>, Guarantee)> {
-        self.best_so_far().ok()
+    fn best(&self, _: &P, _: &[P::State]) -> Option<Found<P::Move>> {
+        let route = self.best.clone()?;
+        let guarantee = if self.has_overestimated {
+            Guarantee::Unproved
+        } else {
+            route.guarantee_by(self.proved)
+        };
+        Some((route, guarantee))
     }
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
-    /// Expands the first open state in the order whose turn it is, unless the best goal is proved to
-    /// be optimal.
-    pub(super) fn take_turn(&mut self, task: Task<P>, budget: &mut Budget) -> Step<()> {
-        let puzzle = task.puzzle;
-        let id = loop {
-            ready!(self.tree.ready(puzzle, budget))?;
-            let id = if self.is_greedy_turn {
-                let first = ready!(self.open.greedy.pop(budget))?;
-                self.is_greedy_turn = first.is_some();
-                first.map(|(_, id)| id)
-            } else {
-                // Outdated entries do no harm here: the open states come no sooner.
-                let first = ready!(self.open.proving.pop(budget))?;
-                let bound = first.map(|(priority, _)| priority).or(self.best_cost());
-                self.lower_bound = self.lower_bound.max(bound.ok_or(Stop::Exhausted)?);
-                if self
-                    .best_cost()
-                    .is_some_and(|cost| cost <= self.lower_bound)
-                {
-                    return Poll::Ready(Ok(()));
-                }
-                first.map(|(_, id)| id)
-            };
-            if let Some(id) = id
-                && let Some(g) = self.tree.close(id)
-            {
-                budget.bound = budget.bound.max(g);
-                break id;
-            }
-            budget.upkeep()?;
+    /// Expands the first open state in the order whose turn it is, unless the search [is over](Self::is_over).
+    pub(super) fn take_turn(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        let Some(id) = self.close_next(puzzle, budget)? else {
+            return Ok(());
         };
         self.is_greedy_turn = !self.is_greedy_turn;
-        let guide = Guide::new(puzzle, &*self.heuristic, ByCost);
-        let mut open = {
-            #[inline(always)]
-            |store: &Labelled<_, _>, child: Relaxed, budget: &mut Budget| {
-                self.open
-                    .push(child, || puzzle.is_goal(store.state(child.id)), budget)
-            }
-        };
-        let mut expanded = self.tree.expand(
+        let guide = Guide::new(puzzle, &*self.heuristic);
+        self.tree.list_children(guide, Forward, id, budget)?;
+        let relaxed = self.tree.relax(
             guide,
-            Forward(ByCost),
-            id,
             budget,
             #[inline(always)]
-            |store, child, budget| open(store, child, budget),
+            |store, child, budget| {
+                self.open
+                    .push(child, || puzzle.is_goal(store.state(child.id)), budget)
+            },
         );
-        if expanded.is_ok() && self.tree.seen.batch() > 0 {
-            expanded = self.tree.flush(guide, Forward(ByCost), budget, open);
-        }
-        self.save_new_goal(task)?;
-        Poll::Ready(Ok(expanded?))
+        // A goal counts even if a later child found no room.
+        self.save_new_goal(puzzle, starts)?;
+        relaxed
     }
 
     #[inline]
-    fn save_new_goal(&mut self, task: Task<P>) -> Result<(), SearchError> {
+    fn close_next(&mut self, puzzle: &P, budget: &mut Budget) -> Result<Option<Id>, Stop> {
+        loop {
+            self.tree.get_ready(puzzle, budget)?;
+            self.is_greedy_turn &= !self.open.greedy.is_empty();
+            let id = if self.is_greedy_turn {
+                self.open.greedy.pop(budget)?.1
+            } else if self.open.proving.is_empty() {
+                self.proved = self.proved.max(self.best_cost().ok_or(Stop::Exhausted)?);
+                return Ok(None);
+            } else {
+                // Outdated entries do no harm here: the open states come no sooner.
+                let (f, id) = self.open.proving.pop(budget)?;
+                self.proved = self.proved.max(f);
+                if self.is_over() {
+                    return Ok(None);
+                }
+                id
+            };
+            if let Some(g) = self.tree.close(id) {
+                budget.bound = budget.bound.max(g);
+                return Ok(Some(id));
+            }
+            budget.upkeep()?;
+        }
+    }
+
+    #[inline]
+    fn save_new_goal(&mut self, puzzle: &P, starts: &[P::State]) -> Result<(), Stop> {
         if let Some(goal) = self.open.new_goal.take() {
             // The way may have become cheaper since its states were opened.
-            let route = self.route_to(task, goal)?;
-            self.open.best_cost = route.cost.or(self.open.best_cost);
+            let route = Route::through(puzzle, starts, &self.tree.path_to(goal), Metric::Cost)?;
+            let guide = Guide::new(puzzle, &*self.heuristic);
+            self.has_overestimated |= guide.overestimates_stored(starts, &route);
+            self.open.best_cost = Some(route.cost);
             self.best = Some(route);
         }
         Ok(())
@@ -183,17 +203,9 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
         self.open.best_cost
     }
 
-    /// The best solution, with what is proved of it.
-    pub(super) fn best_so_far(&self) -> Result<(Route<P>, Guarantee), Stop> {
-        Ok(self.best_route()?.bounded_by(self.lower_bound()))
-    }
-
-    fn best_route(&self) -> Result<Route<P>, Stop> {
-        self.best.clone().ok_or(Stop::Exhausted)
-    }
-
-    fn route_to(&self, task: Task<P>, id: Id) -> Result<Route<P>, SearchError> {
-        Route::through(task, &self.tree.path_to(id), Metric::Cost)
+    /// Whether no open state promises a better solution than the best.
+    pub(super) fn is_over(&self) -> bool {
+        self.best_cost().is_some_and(|cost| cost <= self.proved)
     }
 }
 
@@ -203,17 +215,15 @@ impl TwoOrders {
     #[inline(always)]
     fn push(
         &mut self,
-        state: Relaxed,
+        Opened {
+            id,
+            g,
+            h,
+            was_closed,
+        }: Opened,
         is_goal: impl FnOnce() -> bool,
         budget: &mut Budget,
     ) -> Result<(), Limit> {
-        let Relaxed {
-            id, g, h: Some(h), ..
-        } = state
-        else {
-            return Ok(());
-        };
-        self.nearest.offer(id, g, h);
         let f = budget.ceiling.add_estimate(g, h);
         let Some(f) = f.filter(|&f| self.best_cost.is_none_or(|best| f < best)) else {
             return Ok(());
@@ -224,7 +234,7 @@ impl TwoOrders {
             return Ok(());
         }
         // Once there is a solution, reopening is how it gets better.
-        if !state.was_closed || self.best_cost.is_some() {
+        if !was_closed || self.best_cost.is_some() {
             let priority = g.saturating_add(self.weight.scale(h));
             self.greedy.push(priority, h, id, &mut budget.memory)?;
         }
@@ -232,27 +242,32 @@ impl TwoOrders {
     }
 }
 
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for WeightedAStar<H> {
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for WeightedAStar<H> {
     type Run = WeightedRun<P, H>;
 
     fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
         validate_heuristic(puzzle, &*self.0)
     }
 
-    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
-        let puzzle = task.puzzle;
-        let mut tree = Tree::new(puzzle);
+    fn begin(
+        self,
+        puzzle: &P,
+        starts: &[P::State],
+        _: &Pruning,
+        budget: &mut Budget,
+    ) -> Result<Self::Run, Stop> {
+        let mut tree = Tree::new(puzzle, budget);
         let mut open = TwoOrders {
             weight: self.1,
             greedy: Queue::new(&mut budget.memory)?,
             proving: Queue::new(&mut budget.memory)?,
-            nearest: Nearest::NONE,
             best_cost: None,
             new_goal: None,
         };
-        for start in task.starts {
-            let root = tree.plant(Guide::new(puzzle, &*self.0, ByCost), start, budget)?;
-            open.push(root, || puzzle.is_goal(tree.store().state(root.id)), budget)?;
+        for start in starts {
+            if let Some(root) = tree.add_root(Guide::new(puzzle, &*self.0), start, budget)? {
+                open.push(root, || puzzle.is_goal(tree.state(root.id)), budget)?;
+            }
         }
         let mut run = WeightedRun {
             heuristic: self.0,
@@ -260,9 +275,10 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for WeightedAStar<H> {
             open,
             best: None,
             is_greedy_turn: false,
-            lower_bound: 0,
+            proved: 0,
+            has_overestimated: false,
         };
-        run.save_new_goal(task)?;
+        run.save_new_goal(puzzle, starts)?;
         Ok(run)
     }
 }

@@ -202,6 +202,10 @@ macro_rules! heuristics {
                 memo.0.into()
             }
 
+            fn is_consistent(&self) -> bool {
+                true
+            }
+
             fn validate(&$this, $puzzle: &SlidingPuzzle<S>) -> Result<(), String> {
                 let _ = $puzzle;
                 $validity

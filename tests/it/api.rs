@@ -51,11 +51,11 @@ const _: () = {
     error::<tiles::SizeError>();
 };
 
-/// So is this: a walk that has begun can be shared, also where moves cannot be sent.
+/// So is this: a walk that has begun can be shared.
 const _: () = {
     const fn shared<T: Sync>() {}
     #[expect(dead_code, reason = "it only has to compile")]
-    const fn walks<P: fewest::Puzzle<State: Sync, Move: Sync> + Sync>() {
+    const fn walks<P: fewest::Puzzle<State: Sync, Move: Send + Sync> + Sync>() {
         shared::<fewest::Distances<P>>();
     }
 };

@@ -215,3 +215,46 @@ fn a_refusal_by_the_system_is_an_error() {
         assert!(refused.unwrap_err().to_string().contains("memory"));
     });
 }
+
+#[test]
+fn states_on_the_heap_keep_the_limit_with_no_hook() {
+    const LIMIT: usize = 4 << 20;
+
+    fn assert_kept<S: Clone + Eq + std::hash::Hash>(
+        number: impl Fn(&S) -> u64,
+        state: impl Fn(u64) -> S,
+    ) {
+        let tree = fewest::from_unit_fn(
+            |s: &S| [1, 2].map(|by| state(2 * number(s) + by)),
+            |_| false,
+        );
+        let search = Search::new(&tree).max_memory(LIMIT);
+        let by_bfs = peak_of(|| search.bfs(&state(0)).is_err());
+        let by_cost = peak_of(|| search.dijkstra(&state(0)).is_err());
+        for (is_stopped, peak) in [by_bfs, by_cost] {
+            assert!(
+                is_stopped && (LIMIT / 2..allowed(LIMIT)).contains(&peak),
+                "{peak}"
+            );
+        }
+    }
+
+    alone(|| {
+        for len in [12, 200] {
+            let number = |bytes: &Vec<u8>| u64::from_le_bytes(bytes[..8].try_into().unwrap());
+            // Each has twice the capacity that it needs.
+            assert_kept(number, |n| {
+                let mut bytes = Vec::with_capacity(2 * len);
+                bytes.extend(n.to_le_bytes());
+                bytes.resize(len, 0);
+                bytes
+            });
+            assert_kept(
+                |text: &String| text.parse().unwrap(),
+                |n| format!("{n:0len$}"),
+            );
+            assert_kept(|pairs: &Vec<(u8, u64)>| pairs[0].1, |n| vec![(0, n); len]);
+            assert_kept(|rows: &Vec<Vec<u64>>| rows[0][0], |n| vec![vec![n; 5]; len]);
+        }
+    });
+}

@@ -5,15 +5,17 @@
 
 use std::hash::Hash;
 
-use crate::budget::{Budget, Memory};
+use crate::budget::{Budget, Memory, Stop};
 use crate::collections::{Arena, Id, NO_ID};
-use crate::engine::guide::Guide;
-use crate::engine::measure::Measure;
+use crate::engine::bounds::least;
+use crate::engine::guide::{CostModel, Guide};
+use crate::engine::moves::Forward;
 use crate::engine::paths::Links;
 use crate::engine::tree::Tree;
-use crate::engine::{Stop, finish};
+use crate::error::Limit;
+use crate::heuristic::Heuristic;
+use crate::puzzle::{Cost, Puzzle};
 use crate::search::astar::BestFirst;
-use crate::{Cost, Heuristic, Limit, Puzzle};
 
 /// The states on the cheapest ways, numbered anew from the goals.
 pub(crate) struct Ancestry {
@@ -32,53 +34,60 @@ pub(crate) enum AtGoal {
     GoOn,
 }
 
-impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> BestFirst<S, Mv, Memo> {
+impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
     /// Runs a search that has just begun to its end.
-    pub(crate) fn find_all<P: Puzzle<State = S, Move = Mv>>(
+    pub(crate) fn find_all<P: Puzzle<State = S>>(
         &mut self,
-        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl Measure>,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
         at_goal: AtGoal,
         budget: &mut Budget,
     ) -> Result<Ancestry, Stop> {
         self.tree.ties = Some(Arena::new());
         let mut goals = Vec::new();
-        let mut least = Cost::MAX;
-        let visit =
-            |search: &mut Self, id, goals: &mut _, least: &mut Cost, budget: &mut Budget| {
-                let (state, label) = search.tree.store().node(id);
-                if guide.puzzle.is_goal(state) {
-                    *least = label.g.min(*least);
-                    budget.memory.push(goals, id)?;
-                    if at_goal == AtGoal::Stop {
-                        return Ok(());
-                    }
-                }
-                search.expand(guide, id, budget)
+        // Gives the cost of the state if it is a goal.
+        let visit = |search: &mut Self, id, goals: &mut _, budget: &mut Budget| {
+            let (state, label) = search.tree.store.node(id);
+            let cost = guide.puzzle.is_goal(state).then_some(label.g);
+            if cost.is_some() {
+                budget.memory.push(goals, id)?;
+            }
+            if cost.is_none() || at_goal == AtGoal::GoOn {
+                search.tree.list_children(guide, Forward, id, budget)?;
+            }
+            if !search.tree.can_wait(&search.open, budget) {
+                search.open_children(guide, budget)?;
+            }
+            Ok::<_, Stop>(cost)
+        };
+        let mut least_cost = None;
+        loop {
+            let id = match self.close_best(guide.puzzle, budget) {
+                Err(Stop::Exhausted) => break,
+                closed => closed?,
             };
-        while let Some(id) = finish(|| self.close_next(guide, budget))? {
-            if self.open.lower_bound > least {
+            if least_cost.is_some_and(|cost| guide.costs.is_shorter(cost, self.lower_bound)) {
                 self.tree.reopen(id);
                 break;
             }
-            visit(self, id, &mut goals, &mut least, budget)?;
+            least_cost = least(least_cost, visit(self, id, &mut goals, budget)?);
         }
 
         // A heuristic that overestimates can leave an ancestor open, whose descendants cost less than
         // their labels say.
         loop {
-            self.flush(guide, budget)?;
+            self.open_children(guide, budget)?;
             let held = budget.memory.held();
-            let ancestry = Ancestry::new(&self.tree, &goals, &mut budget.memory)?;
+            let ancestry = Ancestry::new(&self.tree, guide.costs, &goals, &mut budget.memory)?;
             let bytes = budget.memory.held() - held;
-            let mut is_settled = true;
+            let mut is_final = true;
             for &id in ancestry.states.iter().rev() {
                 if self.tree.close(id).is_some() {
-                    is_settled = false;
-                    visit(self, id, &mut goals, &mut least, budget)?;
-                    self.flush(guide, budget)?;
+                    is_final = false;
+                    visit(self, id, &mut goals, budget)?;
+                    self.open_children(guide, budget)?;
                 }
             }
-            if is_settled {
+            if is_final {
                 return Ok(ancestry);
             }
             budget.memory.refund(bytes);
@@ -89,14 +98,15 @@ impl<S: Clone + Eq + Hash, Mv: Copy, Memo: Copy> BestFirst<S, Mv, Memo> {
 impl Ancestry {
     /// The ways to the cheapest of the `goals`.
     fn new<S: Clone + Eq + Hash>(
-        tree: &Tree<S, impl Copy, impl Copy>,
+        tree: &Tree<S, impl Copy>,
+        costs: impl CostModel,
         goals: &[Id],
         memory: &mut Memory,
     ) -> Result<Self, Stop> {
-        let label = |id| tree.store().label(id);
+        let label = |id| tree.store.label(id);
         let mut ties = Vec::new();
         for &(id, parent, g) in tree.ties.iter().flat_map(Arena::iter) {
-            if g == label(id).g && parent != label(id).parent() {
+            if !costs.is_shorter(label(id).g, g) && parent != label(id).parent() {
                 memory.push(&mut ties, (id, parent))?;
             }
         }
@@ -111,10 +121,10 @@ impl Ancestry {
                 .ok_or(Stop::Exhausted)?,
             links: Links::default(),
             states: Vec::new(),
-            numbers: memory.repeated(NO_ID, tree.store().len() as usize)?,
+            numbers: memory.repeated(NO_ID, tree.store.len() as usize)?,
         };
         for &goal in goals {
-            if label(goal).g == ancestry.cost {
+            if !costs.is_shorter(ancestry.cost, label(goal).g) {
                 ancestry.links.starts = ancestry
                     .links
                     .starts

@@ -5,22 +5,27 @@
 
 mod ancestry;
 
-use std::{fmt, task::Poll};
+use std::fmt;
 
 pub(crate) use ancestry::AtGoal;
 
 use super::astar::AStar;
-use crate::budget::Budget;
+use crate::budget::owned_bytes;
+use crate::budget::{Budget, Stop};
 use crate::collections::{Arena, NO_ID, Store};
-use crate::engine::edges::{each_child, stored_form};
+use crate::engine::driver::least_cost_unless;
 use crate::engine::guide::Guide;
-use crate::engine::measure::ByCost;
+use crate::engine::moves::{each_child, stored_form};
 use crate::engine::paths::{Links, PathCursor};
-use crate::engine::route::Route;
-use crate::engine::{Stop, Task};
-use crate::{
-    Cost, Guarantee, Heuristic, Limit, Metric, Puzzle, Search, SearchError, Solution, Stats,
-};
+use crate::engine::tree::Label;
+use crate::error::{Limit, SearchError};
+use crate::heuristic::Heuristic;
+use crate::metric::Metric;
+use crate::puzzle::{Cost, Puzzle};
+use crate::replay::replay;
+use crate::search::Search;
+use crate::solution::{Guarantee, Solution};
+use crate::stats::Stats;
 
 impl<'a, P: Puzzle> Search<'a, P> {
     /// Every solution of least cost from the best of `starts`, provided that `heuristic` never
@@ -38,8 +43,8 @@ impl<'a, P: Puzzle> Search<'a, P> {
     /// let best = Search::new(&grid).best_paths([(0, 0)], &|_: &(u8, u8)| 0)?;
     ///
     /// assert_eq!((best.cost(), best.count(), best.states().len()), (5, Some(10), 12));
-    /// let (_start, first) = best.solutions().next().unwrap()?;
-    /// assert_eq!(first.moves(), [0, 0, 0, 1, 1]);
+    /// let (start, first) = best.solutions().next().unwrap()?;
+    /// assert!(first.states(&grid, start).eq([(0, 0), (1, 0), (2, 0), (3, 0), (3, 1), (3, 2)]));
     /// # Ok::<(), fewest::SearchError>(())
     /// ```
     ///
@@ -52,21 +57,22 @@ impl<'a, P: Puzzle> Search<'a, P> {
     ) -> Result<BestPaths<'a, P>, SearchError> {
         let puzzle = self.puzzle;
         let mut driver = self.driver(AStar::new(heuristic), Vec::from_iter(starts));
-        driver.work(puzzle, |astar, task, budget| {
-            let guide = Guide::new(puzzle, heuristic, ByCost);
-            let ancestry = astar.search.find_all(guide, AtGoal::Stop, budget)?;
-            let store = astar.search.tree.store();
+        driver.search(puzzle, &mut self.budget(), |astar, starts, budget| {
+            let ancestry =
+                astar
+                    .search
+                    .find_all(Guide::new(puzzle, heuristic), AtGoal::Stop, budget)?;
+            let store = &astar.search.tree.store;
+            let has_overestimated = ancestry.states.iter().any(|&id| {
+                let &(ref state, Label { g, memo, .. }) = store.node(id);
+                g.saturating_add(heuristic.estimate(puzzle, state, &memo)) > ancestry.cost
+            });
             let cost_of = |state: &P::State| {
                 let id = store.find(puzzle, &stored_form(puzzle, state))?;
                 (ancestry.numbers[id as usize] != NO_ID).then_some(store.label(id).g)
             };
-            Poll::Ready(BestPaths::new(
-                puzzle,
-                task.starts,
-                ancestry.cost,
-                cost_of,
-                budget,
-            ))
+            let guarantee = least_cost_unless(has_overestimated);
+            BestPaths::new(puzzle, starts, (ancestry.cost, guarantee), cost_of, budget)
         })
     }
 }
@@ -77,9 +83,10 @@ pub struct BestPaths<'a, P: Puzzle> {
     states: Store<P::State, ()>,
     /// Only goals have no links.
     links: Links,
-    /// The move of each link, and its cost.
-    moves: Arena<(P::Move, Cost)>,
+    /// The move of each link.
+    moves: Arena<P::Move>,
     cost: Cost,
+    guarantee: Guarantee,
     stats: Stats,
 }
 
@@ -89,7 +96,7 @@ impl<'a, P: Puzzle> BestPaths<'a, P> {
     fn new(
         puzzle: &'a P,
         starts: &[P::State],
-        cost: Cost,
+        (cost, guarantee): (Cost, Guarantee),
         cost_of: impl Fn(&P::State) -> Option<Cost>,
         budget: &mut Budget,
     ) -> Result<Self, Stop> {
@@ -113,12 +120,15 @@ impl<'a, P: Puzzle> BestPaths<'a, P> {
                     if cost_of(&child).is_some_and(|cost| cost.checked_sub(length) == so_far) {
                         let memory = &mut budget.memory;
                         links.add(states.add(puzzle, child, (), memory)?.id, memory)?;
-                        moves.push((mv, length), memory)?;
+                        memory.charge(
+                            P::as_successor(&mv).map_or(0, |(child, _)| owned_bytes(puzzle, child)),
+                        )?;
+                        moves.push(mv, memory)?;
                     }
                     Ok::<_, Limit>(())
                 })?;
                 if moves.len() == first {
-                    return Err(Route::<P>::lost().into());
+                    return Err(Stop::LostMove);
                 }
             }
             links.end_state(&mut budget.memory)?;
@@ -130,6 +140,7 @@ impl<'a, P: Puzzle> BestPaths<'a, P> {
             links,
             moves,
             cost,
+            guarantee,
             stats: budget.stats(),
         })
     }
@@ -138,6 +149,13 @@ impl<'a, P: Puzzle> BestPaths<'a, P> {
     #[must_use]
     pub fn cost(&self) -> Cost {
         self.cost
+    }
+
+    /// [`LeastCost`](Guarantee::LeastCost), or [`Unproved`](Guarantee::Unproved) if the heuristic was seen to
+    /// overestimate.
+    #[must_use]
+    pub fn guarantee(&self) -> Guarantee {
+        self.guarantee
     }
 
     /// How many there are. `None` if they are too many to count: more than a `u128` holds, or
@@ -170,16 +188,16 @@ impl<'a, P: Puzzle> BestPaths<'a, P> {
     }
 
     fn solution(&self, path: &PathCursor) -> Result<(&P::State, Solution<P::Move>), SearchError> {
-        let states: Vec<_> = path.states().map(|id| self.states.state(id)).collect();
-        let (moves, costs): (Vec<_>, Vec<_>) = path.links().map(|link| self.moves[link]).unzip();
-        let fits =
-            |step: usize, child: &P::State, cost| child == states[step + 1] && cost == costs[step];
-        let task = Task::new(self.puzzle, std::slice::from_ref(states[0]));
-        let route = Route::by_moves(task, 0, &moves, fits)?;
-        Ok((
-            states[0],
-            route.into_solution(Guarantee::LeastCost, self.stats)?,
-        ))
+        let start = self.states.state(path.start());
+        let moves: Vec<_> = path.links().map(|link| self.moves[link].clone()).collect();
+        match replay(self.puzzle, start, &moves) {
+            Ok(end) if end.is_solved() => Ok((
+                start,
+                Solution::new(moves, end.cost(), self.guarantee, self.stats),
+            )),
+            Ok(_) => Err(SearchError::no_goal()),
+            Err(_) => Err(SearchError::lost_move()),
+        }
     }
 }
 

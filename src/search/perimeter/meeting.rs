@@ -1,17 +1,19 @@
 //! The depth-first search: when it adds a filter, and when it walks from the starts.
 
 use std::sync::Arc;
-use std::task::{Poll, ready};
 
 use super::crew::Crew;
-use super::effort::Effort;
-use super::filter::Filter;
-use super::lookout::{Lookout, SAMPLED, Sighting};
+use super::filter::{Filter, Lookout, SAMPLED, Sighting};
+use super::shells::{Effort, Shells};
 use super::sweep::Sweeper;
-use crate::budget::{Budget, Memory};
-use crate::engine::{Step, Stop, Task};
-use crate::search::idastar::{Ending, Find, Iteration, Walk, take_start};
-use crate::{Heuristic, Limit, Puzzle, Reversible, Stats};
+use crate::budget::{Budget, Memory, Stop};
+use crate::engine::bounds::Iteration;
+use crate::engine::guide::Guide;
+use crate::engine::route::Route;
+use crate::error::Limit;
+use crate::puzzle::{Puzzle, Reversible};
+use crate::search::idastar::{Ending, Walk};
+use crate::stats::Stats;
 
 /// What a filter gets for each state, and the least with which it still leaves out most others.
 const AMPLE_BYTES: f64 = 2.0;
@@ -24,35 +26,6 @@ const REPAYMENT: f64 = 3.0;
 const BATCH_CHILDREN: f64 = 400.0;
 /// A filter has room for so many states more than are expected, since small numbers vary widely.
 const SPARE_STATES: f64 = 32.0;
-
-/// What is known of the goals. It serves any start.
-#[derive(Clone, Default)]
-pub(crate) struct Shells {
-    /// For each radius from 0 on, the states that are at most so many moves from a goal.
-    filters: Vec<Arc<Filter>>,
-    sweeps: Effort,
-    /// The nodes that walks have made since the last sweep.
-    unspent: f64,
-    /// Whether another filter has proved not to fit.
-    is_full: bool,
-}
-
-impl Shells {
-    pub(crate) fn bytes(&self) -> usize {
-        self.filters.iter().map(|filter| filter.bytes()).sum()
-    }
-
-    /// Takes those of a search in their place, unless another search has got farther meanwhile.
-    pub(super) fn offer(&mut self, other: &Self) {
-        if other.filters.len() >= self.filters.len() || other.is_full {
-            self.clone_from(other);
-        }
-    }
-
-    fn next_radius(&self) -> u32 {
-        u32::try_from(self.filters.len()).unwrap_or(u32::MAX)
-    }
-}
 
 /// A sweep or a walk that is under way.
 struct Leg<P: Puzzle> {
@@ -107,22 +80,26 @@ impl<P: Reversible> Meeting<P> {
     /// Finishes one sweep or one walk, which may find a solution.
     pub(super) fn advance(
         &mut self,
-        task: Task<P>,
+        puzzle: &P,
+        starts: &[P::State],
         crew: &impl Crew<P>,
         budget: &mut Budget,
-    ) -> Step<Option<Find<P::Move>>> {
+    ) -> Result<Option<Route<P::Move>>, Stop> {
         let is_sweep = match &self.leg {
             Some(leg) => matches!(leg.work, Work::Sweep(_)),
             None => self.is_worth_widening(&budget.memory),
         };
-        let outcome = ready!(self.run_leg(is_sweep, task, crew, budget));
+        let outcome = self.run_leg(is_sweep, puzzle, starts, crew, budget);
+        if matches!(outcome, Err(Stop::Paused)) {
+            return outcome;
+        }
         // A sweep that does not fit is left out, and a walk that does not takes a filter's place.
         let may_retry = matches!(outcome, Err(Stop::Limit(Limit::Memory)))
             && (is_sweep || self.shells.filters.pop().is_some());
         self.shells.is_full |= may_retry;
         self.release(&mut budget.memory);
         crew.keep(&self.shells);
-        Poll::Ready(if may_retry { Ok(None) } else { outcome })
+        if may_retry { Ok(None) } else { outcome }
     }
 
     fn is_worth_widening(&self, memory: &Memory) -> bool {
@@ -136,11 +113,17 @@ impl<P: Reversible> Meeting<P> {
             && !self.has_widened
     }
 
-    fn begin_leg(&self, is_sweep: bool, puzzle: &P, budget: &mut Budget) -> Result<Leg<P>, Limit> {
+    fn begin_leg(
+        &self,
+        is_sweep: bool,
+        puzzle: &P,
+        crew: &impl Crew<P>,
+        budget: &mut Budget,
+    ) -> Result<Leg<P>, Limit> {
         let (work, states) = match self.shells.next_radius() {
             _ if !is_sweep => {
                 let sampled = self.walks.nodes.next() / f64::from(SAMPLED);
-                (Work::Walk(Walk::new()), sampled)
+                (Work::Walk(Walk::new(crew.pruning())), sampled)
             }
             0 => (Work::Sweep(Sweeper::new(0)), count_goals(puzzle, budget)?),
             radius => {
@@ -160,17 +143,21 @@ impl<P: Reversible> Meeting<P> {
     fn run_leg(
         &mut self,
         is_sweep: bool,
-        task: Task<P>,
+        puzzle: &P,
+        starts: &[P::State],
         crew: &impl Crew<P>,
         budget: &mut Budget,
-    ) -> Step<Option<Find<P::Move>>> {
+    ) -> Result<Option<Route<P::Move>>, Stop> {
         let mut leg = match self.leg.take() {
             Some(leg) => leg,
-            None => self.begin_leg(is_sweep, task.puzzle, budget)?,
+            None => self.begin_leg(is_sweep, puzzle, crew, budget)?,
         };
-        let Poll::Ready(found) = self.work_on(&mut leg, task, crew, budget)? else {
-            self.leg = Some(leg);
-            return Poll::Pending;
+        let found = match self.work_on(&mut leg, puzzle, starts, crew, budget) {
+            Err(Stop::Paused) => {
+                self.leg = Some(leg);
+                return Err(Stop::Paused);
+            }
+            found => found?,
         };
         let nodes = budget.counts.generated - leg.counts_before.generated + leg.roots as u64;
         #[expect(clippy::cast_precision_loss, reason = "it is for an estimate")]
@@ -181,7 +168,7 @@ impl<P: Reversible> Meeting<P> {
             self.shells.sweeps.record(radius, nodes, leg.filter.count());
             self.shells.filters.push(Arc::new(leg.filter));
             self.shells.unspent = 0.0;
-            return Poll::Ready(Ok(None));
+            return Ok(None);
         }
         budget.counts.iterations += 1;
         self.shells.unspent += nodes;
@@ -192,18 +179,18 @@ impl<P: Reversible> Meeting<P> {
             let depth = self.bound.saturating_sub(radius);
             self.walks.record(depth, nodes, states);
         }
-        Poll::Ready(Ok(found))
+        Ok(found)
     }
 
     fn work_on(
         &self,
         leg: &mut Leg<P>,
-        task: Task<P>,
+        puzzle: &P,
+        starts: &[P::State],
         crew: &impl Crew<P>,
         budget: &mut Budget,
-    ) -> Step<Option<Find<P::Move>>> {
-        let puzzle = task.puzzle;
-        ready!(leg.filter.clear(budget))?;
+    ) -> Result<Option<Route<P::Move>>, Stop> {
+        leg.filter.clear(budget)?;
         let walk = match &mut leg.work {
             Work::Walk(walk) => walk,
             Work::Sweep(sweeper) => {
@@ -215,8 +202,8 @@ impl<P: Reversible> Meeting<P> {
                     }
                 }
                 let nodes = self.shells.sweeps.nodes.next();
-                ready!(crew.sweep(sweeper, puzzle, &leg.filter, nodes, budget))?;
-                return Poll::Ready(Ok(None));
+                crew.sweep(sweeper, puzzle, &leg.filter, nodes, budget)?;
+                return Ok(None);
             }
         };
         let lookout = Lookout {
@@ -224,13 +211,9 @@ impl<P: Reversible> Meeting<P> {
             bound: self.bound,
             census: &leg.filter,
         };
-        while let Some(start) = task.starts.get(leg.roots) {
-            ready!(take_start(leg.roots, budget))?;
-            let root = (start, lookout.memo(puzzle, start), 0);
-            walk.stack
-                .set_root(puzzle, leg.roots, root, &mut budget.memory)?;
-            leg.roots += 1;
-        }
+        let guide = Guide::new(puzzle, &lookout);
+        walk.stack.add_roots(guide, starts, budget)?;
+        leg.roots = starts.len();
         let iteration = Iteration {
             bound: self.bound.into(),
             proved: self.bound.into(),
@@ -238,14 +221,12 @@ impl<P: Reversible> Meeting<P> {
             last_work: self.last_work,
             max_batch: Some(whole(BATCH_CHILDREN / self.shells.sweeps.nodes.growth())),
         };
-        Poll::Ready(
-            match ready!(crew.walk(walk, task, &lookout, iteration, budget))? {
-                Ending::Solved(find) => Ok(Some(find)),
-                Ending::Beyond(Some(_)) => Ok(None),
-                Ending::Beyond(None) => Err(Stop::Exhausted),
-                Ending::GivenUp => unreachable!("the iteration has no such limit"),
-            },
-        )
+        match crew.walk(walk, guide, iteration, budget)? {
+            Ending::Reached(route) => Ok(Some(route)),
+            Ending::Beyond(Some(_)) => Ok(None),
+            Ending::Beyond(None) => Err(Stop::Exhausted),
+            Ending::GivenUp => unreachable!("the iteration has no such limit"),
+        }
     }
 }
 

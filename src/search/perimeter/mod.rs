@@ -14,23 +14,27 @@
 //! bidirectional BFS on small puzzles, and goes back to it where many paths are seen to meet.
 
 mod crew;
-mod effort;
 mod filter;
-mod lookout;
 mod meeting;
+mod shells;
 mod sweep;
 
-use std::task::{Poll, ready};
-
-use super::bidirectional_bfs::{BidirectionalBfs, BidirectionalBfsRun};
-use crate::budget::Budget;
-use crate::engine::route::Route;
-use crate::engine::{Engine, Run, Step, Stop, Task};
-use crate::{Cost, Guarantee, Limit, Puzzle, Reversible, Search, SearchError, Solution};
 pub(crate) use crew::SharedPerimeter;
 use crew::{Alone, Crew};
 use meeting::Meeting;
-pub(crate) use meeting::Shells;
+pub(crate) use shells::Shells;
+
+use super::bidirectional_bfs::BothEnds;
+use super::undirected::Doubting;
+use crate::budget::{Budget, Stop};
+use crate::engine::driver::{Begin, Found, Run};
+use crate::engine::pruning::Pruning;
+use crate::engine::route::Route;
+use crate::error::{Limit, SearchError};
+use crate::puzzle::{Cost, Puzzle, Reversible};
+use crate::search::Search;
+use crate::solution::{Guarantee, Solution};
+use crate::threads::lock;
 
 /// Bidirectional BFS first gets so much memory, which it fills in under a millisecond.
 const TRIAL_BYTES: usize = 1 << 19;
@@ -80,11 +84,36 @@ impl<P: Puzzle> Search<'_, P> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Perimeter;
 
-impl<P: Reversible> Engine<P> for Perimeter {
-    type Run = PerimeterRun<P, Alone>;
+impl<P: Reversible> Begin<P> for Perimeter {
+    type Run = Doubting<PerimeterRun<P, Alone>, P::State>;
 
-    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
-        PerimeterRun::new(Alone::new(task.learned), Shells::default(), budget)
+    fn begin(
+        self,
+        _: &P,
+        _: &[P::State],
+        pruning: &Pruning,
+        budget: &mut Budget,
+    ) -> Result<Self::Run, Stop> {
+        PerimeterRun::new(Alone::new(pruning), Shells::default(), budget).map(Doubting::new)
+    }
+}
+
+impl<P> Begin<P> for SharedPerimeter<'_>
+where
+    P: Reversible<State: Send + Sync, Move: Send + Sync> + Sync,
+{
+    type Run = PerimeterRun<P, Self>;
+
+    fn begin(
+        self,
+        _: &P,
+        _: &[P::State],
+        _: &Pruning,
+        budget: &mut Budget,
+    ) -> Result<Self::Run, Stop> {
+        budget.threads = self.threads;
+        let shells = lock(self.shells).clone();
+        PerimeterRun::new(self, shells, budget)
     }
 }
 
@@ -101,7 +130,7 @@ enum Method {
 
 pub(crate) struct PerimeterRun<P: Puzzle, C> {
     method: Method,
-    bfs: Option<BidirectionalBfsRun<P>>,
+    bfs: Option<BothEnds<P::State>>,
     meeting: Meeting<P>,
     crew: C,
     memory_limit: usize,
@@ -127,22 +156,29 @@ impl<P: Reversible, C: Crew<P>> PerimeterRun<P, C> {
     }
 
     /// `None` if it runs out of memory.
-    fn breadth_first(&mut self, task: Task<P>, budget: &mut Budget) -> Step<Option<Route<P>>> {
-        let outcome = match &mut self.bfs {
-            Some(bfs) => ready!(bfs.step(task, budget)),
-            None => match BidirectionalBfs.begin(task, budget) {
-                Ok(bfs) => ready!(self.bfs.insert(bfs).step(task, budget)),
-                Err(stop) => Err(stop),
-            },
+    fn breadth_first(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<Option<Route<P::Move>>, Stop> {
+        let bfs = match &mut self.bfs {
+            Some(bfs) => Ok(bfs),
+            none => BothEnds::new(puzzle, starts, budget).map(|bfs| none.insert(bfs)),
         };
-        Poll::Ready(match outcome {
+        match bfs.and_then(|bfs| bfs.step(puzzle, starts, budget)) {
             Err(Stop::Limit(Limit::Memory)) => Ok(None),
             outcome => outcome.map(|(route, _)| Some(route)),
-        })
+        }
     }
 
     /// `None` if it is on trial, and many paths meet or not even one fits.
-    fn depth_first(&mut self, task: Task<P>, budget: &mut Budget) -> Step<Option<Route<P>>> {
+    fn depth_first(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<Option<Route<P::Move>>, Stop> {
         let is_trial = self.method == Method::DepthFirstTrial;
         loop {
             budget.bound = self.lower_bound();
@@ -151,35 +187,48 @@ impl<P: Reversible, C: Crew<P>> PerimeterRun<P, C> {
             // On a long thin puzzle, the walks would take quadratic time to find that out.
             let per_move = (size_of::<P::State>() + PATH_BYTES) as u64;
             if !is_trial && budget.bound > budget.memory.limit() as u64 / per_move {
-                return Poll::Ready(Err(Limit::Memory.into()));
+                return Err(Limit::Memory.into());
             }
             if is_trial && self.meeting.is_wasteful() {
-                return Poll::Ready(Ok(None));
+                return Ok(None);
             }
-            match ready!(self.meeting.advance(task, &self.crew, budget)) {
+            match self.meeting.advance(puzzle, starts, &self.crew, budget) {
                 Ok(None) => {}
-                Ok(Some(find)) => return Poll::Ready(Ok(Some(find.route(task)?))),
-                Err(Stop::Limit(Limit::Memory)) if is_trial => return Poll::Ready(Ok(None)),
-                Err(stop) => return Poll::Ready(Err(stop)),
+                Err(Stop::Limit(Limit::Memory)) if is_trial => return Ok(None),
+                outcome => return outcome,
             }
         }
     }
 }
 
 impl<P: Reversible, C: Crew<P>> Run<P> for PerimeterRun<P, C> {
-    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
+    fn step(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<Found<P::Move>, Stop> {
         loop {
             let (found, next) = match self.method {
-                Method::BfsTrial => (self.breadth_first(task, budget), Method::DepthFirstTrial),
-                Method::DepthFirstTrial => (self.depth_first(task, budget), Method::Bfs),
-                Method::Bfs => (self.breadth_first(task, budget), Method::DepthFirst),
-                Method::DepthFirst => (self.depth_first(task, budget), Method::DepthFirst),
+                Method::BfsTrial => (
+                    self.breadth_first(puzzle, starts, budget),
+                    Method::DepthFirstTrial,
+                ),
+                Method::DepthFirstTrial => (self.depth_first(puzzle, starts, budget), Method::Bfs),
+                Method::Bfs => (
+                    self.breadth_first(puzzle, starts, budget),
+                    Method::DepthFirst,
+                ),
+                Method::DepthFirst => {
+                    (self.depth_first(puzzle, starts, budget), Method::DepthFirst)
+                }
             };
-            if let Some(route) = ready!(found)? {
-                return Poll::Ready(Ok((route, Guarantee::FewestMoves)));
+            if let Some(route) = found? {
+                return Ok((route, Guarantee::FewestMoves));
             }
             self.proved = self.lower_bound();
             self.method = next;
+            budget.has_filled_memory = next == Method::DepthFirst;
             self.bfs = None;
             self.meeting.release(&mut budget.memory);
             budget.memory.set_limit(self.memory_limit);
@@ -191,7 +240,7 @@ impl<P: Reversible, C: Crew<P>> Run<P> for PerimeterRun<P, C> {
     }
 
     fn lower_bound(&self) -> Cost {
-        let by_bfs = self.bfs.as_ref().map_or(0, Run::lower_bound);
+        let by_bfs = self.bfs.as_ref().map_or(0, Run::<P>::lower_bound);
         self.proved.max(by_bfs).max(self.meeting.bound.into())
     }
 }

@@ -1,19 +1,19 @@
 //! Fills a filter with the states within a radius of the goals, depth-first.
 
 use std::sync::Mutex;
-use std::sync::atomic::Ordering::Relaxed;
-use std::task::Poll;
 
-use super::crew::Outward;
 use super::filter::{Filter, key};
-use crate::budget::{Budget, Limits, Memory};
-use crate::threads::{Threads, lock};
-use crate::{Limit, Puzzle};
+use crate::budget::{Budget, Memory, Stop};
+use crate::engine::moves::Direction;
+use crate::engine::moves::Side;
+use crate::engine::pruning::Pruning;
+use crate::error::Limit;
+use crate::metric::Metric;
+use crate::puzzle::{Puzzle, Reversible};
+use crate::threads::lock;
 
 /// So many keys wait between their prefetch and their entry, so that their cache misses overlap.
 const WAITING: usize = 32;
-/// A thread reports to the search's budget after so many expansions.
-const STRIDE: u64 = 1 << 10;
 
 struct Spot<S> {
     state: S,
@@ -30,7 +30,7 @@ pub(crate) struct Sweeper<P: Puzzle> {
     path: Vec<Spot<P::State>>,
 }
 
-impl<P: Puzzle> Sweeper<P> {
+impl<P: Reversible> Sweeper<P> {
     pub(super) fn new(radius: u32) -> Self {
         Self {
             radius,
@@ -50,11 +50,10 @@ impl<P: Puzzle> Sweeper<P> {
         if self.radius == 0 {
             return Ok(());
         }
-        let (depth, history) = (0, 0);
         let goal = Spot {
             state,
-            depth,
-            history,
+            depth: 0,
+            history: 0,
         };
         push(puzzle, &mut self.stack, goal, memory)
     }
@@ -63,28 +62,30 @@ impl<P: Puzzle> Sweeper<P> {
     pub(super) fn sweep(
         &mut self,
         puzzle: &P,
-        outward: &impl Outward<P>,
+        pruning: &Pruning,
         filter: &Filter,
         end_depth: u32,
         budget: &mut Budget,
-    ) -> Poll<Result<(), Limit>> {
+    ) -> Result<(), Stop> {
         // The keys that it begins with stand for no state, which a filter may claim all the same.
         let mut waiting = [0; WAITING];
         let mut count = 0;
-        let mut outcome = Poll::Ready(Ok(()));
+        let mut outcome = Ok(());
         while let Some(spot) = self.stack.pop_if(|spot| spot.depth < end_depth) {
-            if budget.pause().is_pending() {
+            outcome = budget.pause();
+            if outcome.is_err() {
                 self.stack.push(spot);
-                outcome = Poll::Pending;
                 break;
             }
             budget.expand()?;
             while let Some(left) = self.path.pop_if(|last| last.depth >= spot.depth) {
-                budget.memory.refund(puzzle.heap_bytes(&left.state));
+                budget
+                    .memory
+                    .refund(budget.memory.passing_bytes(puzzle, &left.state));
             }
             let depth = spot.depth + 1;
             let is_inner = depth < self.radius;
-            outward.each(puzzle, &spot.state, spot.history, |state, history| {
+            each_outward(puzzle, pruning, &spot, |state, history| {
                 let key = key(puzzle, &state);
                 filter.prefetch(key);
                 filter.insert(std::mem::replace(&mut waiting[count % WAITING], key));
@@ -110,56 +111,62 @@ impl<P: Puzzle> Sweeper<P> {
         outcome
     }
 
-    /// Sweeps to the end on several `threads`. Each takes the next state at half the radius.
-    pub(super) fn sweep_on(
+    /// Sweeps to the end on the budget's threads. Each takes the next state at half the radius.
+    pub(super) fn sweep_on_threads(
         &mut self,
-        threads: Threads,
         puzzle: &P,
-        outward: &(impl Outward<P> + Sync),
+        pruning: &Pruning,
         filter: &Filter,
         budget: &mut Budget,
-    ) -> Result<(), Limit>
+    ) -> Result<(), Stop>
     where
         P: Puzzle<State: Send> + Sync,
     {
         let radius = self.radius;
-        let share = budget.memory.left() / (threads.count() + 1);
-        let shared = Mutex::new((self, budget, Ok(())));
-        // Moves a thread's counts to the search's budget, and says whether it has more to do.
-        let settle = |own: &mut Self, spent: &mut Budget| {
-            let (all, budget, outcome) = &mut *lock(&shared);
-            (*outcome)?;
-            let counts = std::mem::take(&mut spent.counts);
-            (0..counts.expanded).try_for_each(|_| budget.expand())?;
-            budget.counts.generated += counts.generated;
-            budget
-                .memory
-                .note_beside(spent.memory.peak() * threads.count());
-            if own.stack.is_empty() {
-                let _ = all.sweep(puzzle, outward, filter, radius / 2, budget)?;
-                if let Some(spot) = all.stack.pop() {
-                    budget.memory.refund(puzzle.heap_bytes(&spot.state));
-                    push(puzzle, &mut own.stack, spot, &mut spent.memory)?;
-                }
-            }
-            Ok(!own.stack.is_empty())
-        };
-        threads.run(|has_panicked| {
+        let inner = Mutex::new(self);
+        budget.on_threads(&|budget| {
             let mut own = Self::new(radius);
-            let mut spent = Budget::new(&Limits::NONE);
-            spent.memory.set_limit(share);
-            let mut work = || {
-                while !has_panicked.load(Relaxed) && settle(&mut own, &mut spent)? {
-                    spent.pause_after(STRIDE);
-                    let _ = own.sweep(puzzle, outward, filter, radius, &mut spent)?;
-                }
-                Ok(())
-            };
-            if let Err(limit) = work() {
-                lock(&shared).2 = Err(limit);
+            loop {
+                let mut inner = lock(&inner);
+                inner.sweep(puzzle, pruning, filter, radius / 2, budget)?;
+                let Some(spot) = inner.stack.pop() else {
+                    return Ok(());
+                };
+                drop(inner);
+                budget.memory.push(&mut own.stack, spot)?;
+                own.sweep(puzzle, pruning, filter, radius, budget)?;
             }
-        });
-        lock(&shared).2
+        })
+    }
+}
+
+/// Calls `visit` with the predecessors of a `spot` that are not pruned, and their histories. Pruning reads moves
+/// forwards, so it serves only where the predecessors are the children.
+#[inline]
+fn each_outward<P: Reversible>(
+    puzzle: &P,
+    pruning: &Pruning,
+    &Spot {
+        ref state, history, ..
+    }: &Spot<P::State>,
+    mut visit: impl FnMut(P::State, u32) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    match pruning {
+        Pruning::ByPuzzle => {
+            for (mv, history) in puzzle.pruned_moves(state, history) {
+                visit(puzzle.apply(state, mv), history)?;
+            }
+            Ok(())
+        }
+        Pruning::Learned(learned) if learned.is_undirected => {
+            for (mv, history) in learned.keep(history, puzzle.moves(state)) {
+                visit(puzzle.apply(state, mv), history)?;
+            }
+            Ok(())
+        }
+        _ => Side::Backward.each(puzzle, state, Metric::Moves, false, |previous, _, _| {
+            visit(previous, 0)
+        }),
     }
 }
 
@@ -170,14 +177,15 @@ fn push<P: Puzzle>(
     spot: Spot<P::State>,
     memory: &mut Memory,
 ) -> Result<(), Limit> {
-    memory.charge(puzzle.heap_bytes(&spot.state))?;
+    memory.charge(memory.passing_bytes(puzzle, &spot.state))?;
     memory.push(stack, spot)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::crew::Alone;
-    use super::{Budget, Filter, Limits, Sweeper, Threads, key};
+    use super::{Budget, Filter, Pruning, Sweeper, key};
+    use crate::budget::Limits;
+    use crate::threads::Threads;
 
     #[test]
     fn threads_sweep_exactly_the_states_within_the_radius() {
@@ -187,12 +195,12 @@ mod tests {
         for (threads, radius) in [(1, 1), (3, 1), (3, 2), (3, 13)] {
             let budget = &mut Budget::new(&Limits::NONE);
             let mut filter = Filter::new(1 << 18, &mut budget.memory).unwrap();
-            assert!(filter.clear(budget).is_ready());
+            filter.clear(budget).unwrap();
             let mut sweeper = Sweeper::new(radius);
             let added = sweeper.add_goal(&tree, 1, &filter, &mut budget.memory);
             added.unwrap();
-            let outward = Alone::new(None);
-            let swept = sweeper.sweep_on(Threads::Own(threads), &tree, &outward, &filter, budget);
+            budget.threads = Threads::new(threads);
+            let swept = sweeper.sweep_on_threads(&tree, &Pruning::Off, &filter, budget);
             swept.unwrap();
 
             let end: u32 = 2 << radius;

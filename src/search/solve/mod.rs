@@ -2,18 +2,23 @@
 
 mod frontier;
 
-use std::task::{Poll, ready};
 use std::{mem, ops::Deref};
 
-use super::astar::{AStarRun, BestFirst};
-use super::idastar::{Bounds, IdaStarRun};
-use crate::budget::Budget;
-use crate::engine::guide::Guide;
-use crate::engine::measure::ByCost;
-use crate::engine::route::Route;
-use crate::engine::{Engine, Run, Step, Stop, Task, validate_heuristic};
-use crate::{Cost, Guarantee, Heuristic, Limit, Puzzle, Search, SearchError, Solution};
 use frontier::Frontier;
+
+use super::astar::{AStarRun, BestFirst};
+use super::idastar::IdaStarRun;
+use crate::budget::{Budget, Stop};
+use crate::engine::bounds::Bounds;
+use crate::engine::driver::{Begin, Found, Run, validate_heuristic};
+use crate::engine::guide::Guide;
+use crate::engine::pruning::Pruning;
+use crate::engine::route::Route;
+use crate::error::{Limit, SearchError};
+use crate::heuristic::Heuristic;
+use crate::puzzle::{Cost, Puzzle};
+use crate::search::Search;
+use crate::solution::Solution;
 
 /// A* leaves one part in so many of the memory for the walks.
 const RESERVE_PARTS: usize = 16;
@@ -24,8 +29,9 @@ impl<P: Puzzle> Search<'_, P> {
     ///
     /// It is [A\*](Self::astar) while memory lasts, and then goes on depth-first with what it has
     /// stored. It keeps to [`max_memory`](Self::max_memory), or else to 2 GiB, and stops at that
-    /// limit only if a few kB and one path, with the siblings along it, do not fit. Depth-first search
-    /// is slow where many paths meet.
+    /// limit only if a few kB and one path, with the siblings along it, do not fit. Where many paths
+    /// meet, depth-first search can be slower by orders of magnitude. An error from then on says that memory
+    /// had filled.
     ///
     /// With [learned pruning](Self::learn_pruning) it goes on as plain [IDA\*](Self::idastar), since
     /// that pruning works best along whole paths from the start.
@@ -67,6 +73,7 @@ impl<H> Solve<H> {
 
 pub(crate) struct SolveRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
     phase: Phase<P, H>,
+    pruning: Pruning,
     memory_limit: usize,
     /// What the phases before this one have proved.
     proved: Cost,
@@ -85,19 +92,24 @@ enum Phase<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for SolveRun<P, H> {
-    fn step(&mut self, task: Task<P>, budget: &mut Budget) -> Step<(Route<P>, Guarantee)> {
+    fn step(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<Found<P::Move>, Stop> {
         loop {
-            let outcome = ready!(match &mut self.phase {
-                Phase::AStar(astar) => astar.step(task, budget),
-                Phase::Frontier(frontier, bounds) => frontier.step(task, bounds, budget),
-                Phase::IdaStar(idastar) => return idastar.step(task, budget),
-                Phase::Failed => return Poll::Ready(Err(Limit::Memory.into())),
-            });
+            let outcome = match &mut self.phase {
+                Phase::AStar(astar) => astar.step(puzzle, starts, budget),
+                Phase::Frontier(frontier, bounds) => frontier.step(puzzle, starts, bounds, budget),
+                Phase::IdaStar(idastar) => return idastar.step(puzzle, starts, budget),
+                Phase::Failed => return Err(Limit::Memory.into()),
+            };
             if !matches!(outcome, Err(Stop::Limit(Limit::Memory))) {
-                return Poll::Ready(outcome);
+                return outcome;
             }
             self.proved = self.lower_bound();
-            self.phase = self.next_phase(task, budget);
+            self.phase = self.next_phase(budget);
         }
     }
 
@@ -110,74 +122,83 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for SolveRun<P, H> {
         })
     }
 
-    fn nearest(&self, task: Task<P>) -> Option<Route<P>> {
+    fn nearest(&self, puzzle: &P, starts: &[P::State]) -> Option<Route<P::Move>> {
         match &self.phase {
-            Phase::AStar(astar) => astar.nearest(task),
-            Phase::Frontier(frontier, _) => frontier.astar.nearest(task),
-            Phase::IdaStar(idastar) => idastar.nearest(task),
+            Phase::AStar(astar) => astar.nearest(puzzle, starts),
+            Phase::Frontier(frontier, _) => frontier.astar.nearest(puzzle, starts),
+            Phase::IdaStar(idastar) => idastar.nearest(puzzle, starts),
             Phase::Failed => None,
         }
     }
 }
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> SolveRun<P, H> {
-    fn next_phase(&mut self, task: Task<P>, budget: &mut Budget) -> Phase<P, H> {
-        let mut bounds = Bounds::default();
-        bounds.restart(self.proved);
-        budget.memory.set_limit(self.memory_limit);
+    fn next_phase(&mut self, budget: &mut Budget) -> Phase<P, H> {
         match mem::replace(&mut self.phase, Phase::Failed) {
             Phase::AStar(astar)
-                if astar.search.tree.store().is_growing() || task.learned.is_some() =>
+                if astar.search.tree.store.is_growing() || self.pruning.learned().is_some() =>
             {
-                Phase::without_store(astar.heuristic, bounds, budget)
+                self.without_store(astar.heuristic, budget)
             }
-            Phase::AStar(astar) => Phase::Frontier(Box::new(Frontier::new(astar, budget)), bounds),
-            Phase::Frontier(frontier, _) => {
-                Phase::without_store(frontier.astar.heuristic, bounds, budget)
+            Phase::AStar(astar) => {
+                let bounds = self.go_depth_first(budget);
+                Phase::Frontier(Box::new(Frontier::new(astar, budget)), bounds)
             }
+            Phase::Frontier(frontier, _) => self.without_store(frontier.astar.heuristic, budget),
             Phase::IdaStar(_) | Phase::Failed => Phase::Failed,
         }
     }
-}
 
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Phase<P, H> {
+    /// Frees the memory that was kept for the walks, and gives the bounds that they go on from.
+    fn go_depth_first(&self, budget: &mut Budget) -> Bounds {
+        budget.memory.set_limit(self.memory_limit);
+        budget.has_filled_memory = true;
+        let mut bounds = Bounds::default();
+        bounds.restart(self.proved);
+        bounds
+    }
+
     /// It allocates nothing before its first step, by when the store has been dropped.
-    fn without_store(heuristic: H, bounds: Bounds, budget: &mut Budget) -> Self {
+    fn without_store(&self, heuristic: H, budget: &mut Budget) -> Phase<P, H> {
+        let bounds = self.go_depth_first(budget);
         budget.memory.refund(usize::MAX);
         let iterations = budget.counts.iterations;
-        let mut idastar = IdaStarRun::new(heuristic, bounds, budget);
+        let idastar = IdaStarRun::new(heuristic, bounds, self.pruning.clone(), budget);
         budget.counts.iterations = iterations;
-        idastar.track_nearest();
-        Self::IdaStar(idastar)
+        Phase::IdaStar(idastar)
     }
 }
 
-impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Engine<P> for Solve<H> {
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for Solve<H> {
     type Run = SolveRun<P, H>;
 
     fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
         validate_heuristic(puzzle, &*self.0)
     }
 
-    fn begin(self, task: Task<P>, budget: &mut Budget) -> Result<Self::Run, Stop> {
+    fn begin(
+        self,
+        puzzle: &P,
+        starts: &[P::State],
+        pruning: &Pruning,
+        budget: &mut Budget,
+    ) -> Result<Self::Run, Stop> {
         let memory_limit = budget.memory.limit_or_default();
         budget
             .memory
             .set_limit(memory_limit - memory_limit / RESERVE_PARTS);
-        let heuristic = self.0;
-        let guide = Guide::new(task.puzzle, &*heuristic, ByCost);
-        let phase = match BestFirst::new(guide, task.starts, budget) {
-            Ok(search) => Phase::AStar(AStarRun { heuristic, search }),
-            Err(Limit::Memory) => {
-                budget.memory.set_limit(memory_limit);
-                Phase::without_store(heuristic, Bounds::default(), budget)
-            }
-            Err(limit) => return Err(limit.into()),
-        };
-        Ok(SolveRun {
-            phase,
+        let mut run = SolveRun {
+            phase: Phase::Failed,
+            pruning: pruning.clone(),
             memory_limit,
             proved: 0,
-        })
+        };
+        let heuristic = self.0;
+        run.phase = match BestFirst::new(Guide::new(puzzle, &*heuristic), starts, budget) {
+            Ok(search) => Phase::AStar(AStarRun { heuristic, search }),
+            Err(Limit::Memory) => run.without_store(heuristic, budget),
+            Err(limit) => return Err(limit.into()),
+        };
+        Ok(run)
     }
 }

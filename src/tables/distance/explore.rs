@@ -1,14 +1,17 @@
 //! The two ways to visit a whole puzzle.
 
-use super::sweep::Sweep;
-use super::{GoalDistances, Graph};
-use crate::budget::Budget;
-use crate::collections::{Id, NO_ID, Recall, Store};
-use crate::engine::edges::{Backward, Forward, stored_form};
-use crate::engine::explorer::Explorer;
-use crate::engine::finish;
-use crate::engine::measure::ByCost;
-use crate::{Cost, Limit, Metric, Puzzle, Reversible};
+use super::graph::Graph;
+use super::sweep::{GoalDistances, Sweep};
+use crate::budget::{Budget, Stop};
+use crate::collections::fingerprint;
+use crate::collections::{NO_ID, Store};
+use crate::engine::batch::has_missed_any;
+use crate::engine::batch::{Batch, Child, batch_size};
+use crate::engine::moves::check_ways_back;
+use crate::engine::moves::{Forward, Side, stored_form};
+use crate::error::Limit;
+use crate::metric::Metric;
+use crate::puzzle::{Cost, Puzzle, Reversible};
 
 pub(super) type States<P> = Store<<P as Puzzle>::State, ()>;
 
@@ -27,67 +30,80 @@ pub(super) fn from_goals<P: Reversible>(
     metric: Metric,
     radius: Option<Cost>,
     budget: &mut Budget,
-) -> Result<Explored<P>, Limit> {
-    let mut seen = Explorer::new(puzzle, Recall::Number);
+) -> Result<Explored<P>, Stop> {
+    let mut states = Store::new(puzzle);
+    let mut batch = Batch::new();
     let mut sweep = Sweep::new(radius, &mut budget.memory)?;
     let mut has_free_move = false;
+    // Each move adds a hash here, and its reverse takes that off again.
+    let mut balance = 0_u64;
     for goal in puzzle.goals() {
-        let goal = seen.add_root(puzzle, puzzle.canonical(&goal).unwrap_or(goal), (), budget)?;
+        budget.upkeep()?;
+        let goal = states.add(
+            puzzle,
+            puzzle.canonical(&goal).unwrap_or(goal),
+            (),
+            &mut budget.memory,
+        )?;
         sweep.offer(goal.id, 0, &mut budget.memory)?;
+        budget.hold(states.len() as usize);
     }
-    while let Some((distance, id)) = sweep.settle_next(budget)? {
-        // Every move from the outer layer leaves the table.
-        if metric == Metric::Moves && sweep.extend(distance, 1).is_none() {
+    // By moves, every move from the outer layer leaves the table.
+    let is_outer = |distance| metric == Metric::Moves && Some(distance) == radius;
+    while let Some((distance, id)) = sweep.next_nearest(budget)? {
+        if is_outer(distance) {
+            sweep.has_dropped = true;
             budget.upkeep()?;
             continue;
         }
-        finish(|| seen.ready(puzzle, budget))?;
-        seen.list(
+        states.make_room(puzzle, budget)?;
+        budget.expand()?;
+        let rules = (puzzle, Side::Backward, Metric::Cost, false);
+        batch.list(rules, &states, [id, NO_ID], budget, |_, _, _, cost| {
+            has_free_move |= cost == 0;
+            Some((id, sweep.extend(distance, metric.length(|| cost))?))
+        })?;
+        if batch.parents < batch_size(&states) && sweep.has_another_at(distance) {
+            continue;
+        }
+        batch.drain::<false, _>(
             puzzle,
-            Backward(ByCost),
-            [id, NO_ID],
+            &mut states,
             budget,
-            |_, cost, _| {
-                has_free_move |= cost == 0;
-                sweep.extend(distance, metric.length(|| cost))
+            |states,
+             Child {
+                 state,
+                 key,
+                 way: (id, distance),
+             },
+             budget| {
+                let added = states.see(puzzle, key, (state, ()), &mut budget.memory);
+                let added = added.ok_or(Limit::Memory)?.id;
+                if puzzle.assumes_ways_back() {
+                    balance = balance
+                        .wrapping_add(fingerprint(&(id, added)))
+                        .wrapping_sub(fingerprint(&(added, id)));
+                }
+                Ok(sweep.offer(added, distance, &mut budget.memory)?)
             },
         )?;
-        if !(can_wait(&seen, puzzle, id, budget) && sweep.has_another_at(distance)) {
-            seen.flush(puzzle, budget, |states, child, _, budget| {
-                let seen = states
-                    .see(puzzle, child.key, (child.state, ()), &mut budget.memory)
-                    .ok_or(Limit::Memory)?;
-                sweep.offer(seen.id, child.way, &mut budget.memory)
-            })?;
-        }
     }
 
+    // A radius, symmetry or a move that is listed twice can upset the balance too.
+    if puzzle.assumes_ways_back() && balance != 0 {
+        for id in (0..states.len()).filter(|&id| !sweep.distances.get(id).is_some_and(is_outer)) {
+            budget.upkeep()?;
+            check_ways_back(puzzle, states.state(id))?;
+        }
+    }
     // A state that was dropped may have come by a shorter way since.
-    let is_cut_off = sweep.has_dropped && seen.has_missed_any(puzzle, Backward(metric), budget)?;
+    let is_cut_off = sweep.has_dropped && has_missed_any(puzzle, Side::Backward, &states, budget)?;
     Ok(Explored {
-        states: seen.store,
+        states,
         distances: sweep.finish(&mut budget.memory),
         is_cut_off,
         has_free_move,
     })
-}
-
-/// Whether the predecessors that wait, the last of them those of `id`, may wait for the next state's.
-/// Where moves are free, that decides the order of `states_at`, so these figures must never change.
-fn can_wait<P: Puzzle>(
-    seen: &Explorer<P::State, (), Cost>,
-    puzzle: &P,
-    id: Id,
-    budget: &Budget,
-) -> bool {
-    let states = seen.store.len();
-    let frontier = u64::from(states) - budget.counts.expanded.min(id.into());
-    let is_indexed =
-        seen.store.is_dense(puzzle) && (states >= 1 << 18 || puzzle.index_count() <= Some(1 << 21));
-    let is_cached =
-        frontier <= 1 << 13 && (is_indexed || states < 1 << 17 && seen.store.is_one_chunk());
-    let is_quick = is_cached && seen.batch() == 1 && !std::mem::needs_drop::<P::State>();
-    !is_quick && seen.has_room_in_batch()
 }
 
 /// Every state that the `starts` can reach, also by way of a goal.
@@ -96,44 +112,50 @@ pub(super) fn from_starts<P: Puzzle>(
     starts: &[P::State],
     metric: Metric,
     budget: &mut Budget,
-) -> Result<Explored<P>, Limit> {
-    let mut seen = Explorer::new(puzzle, Recall::Number);
+) -> Result<Explored<P>, Stop> {
+    let mut states = Store::new(puzzle);
+    let mut batch = Batch::new();
     let mut graph = Graph::default();
     let mut has_free_move = false;
     for start in starts {
+        budget.upkeep()?;
         let start = stored_form(puzzle, start).into_owned();
-        if seen.add_root(puzzle, start, (), budget)?.is_new {
+        if states.add(puzzle, start, (), &mut budget.memory)?.is_new {
             graph.add_state(&mut budget.memory)?;
         }
     }
     let mut next = 0;
-    while next < seen.store.len() {
-        finish(|| seen.ready(puzzle, budget))?;
-        seen.list(
-            puzzle,
-            Forward(ByCost),
-            [next, NO_ID],
-            budget,
-            |_, cost, _| {
+    while next < states.len() {
+        states.make_room(puzzle, budget)?;
+        let count = budget.expand_up_to(batch_size(&states).min((states.len() - next) as usize))?;
+        for id in (next..).take(count) {
+            let rules = (puzzle, Forward, Metric::Cost, false);
+            batch.list(rules, &states, [id, NO_ID], budget, |_, _, _, cost| {
                 has_free_move |= cost == 0;
-                Some((next, metric.length(|| cost)))
-            },
-        )?;
-        next += 1;
-        if next == seen.store.len() || !seen.has_room_in_batch() {
-            seen.flush(puzzle, budget, |states, child, _, budget| {
-                let (parent, length) = child.way;
-                let seen = states
-                    .see(puzzle, child.key, (child.state, ()), &mut budget.memory)
-                    .ok_or(Limit::Memory)?;
-                if seen.is_new {
+                Some((id, metric.length(|| cost)))
+            })?;
+            next += 1;
+        }
+        batch.drain::<false, _>(
+            puzzle,
+            &mut states,
+            budget,
+            |states,
+             Child {
+                 state,
+                 key,
+                 way: (parent, length),
+             },
+             budget| {
+                let added = states.see(puzzle, key, (state, ()), &mut budget.memory);
+                let added = added.ok_or(Limit::Memory)?;
+                if added.is_new {
                     graph.add_state(&mut budget.memory)?;
                 }
-                graph.add_edge([parent, seen.id], length, &mut budget.memory)
-            })?;
-        }
+                Ok(graph.add_edge([parent, added.id], length, &mut budget.memory)?)
+            },
+        )?;
     }
-    let states = seen.store;
     let mut goals = Vec::new();
     for id in 0..states.len() {
         budget.upkeep()?;

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::origin::Origin;
 use crate::collections::Id;
-use crate::engine::edges::{each_child, stored_form};
+use crate::engine::moves::{each_child, stored_form};
 use crate::metric::Metric;
 use crate::puzzle::{Cost, Puzzle};
 use crate::tables::file::Format;

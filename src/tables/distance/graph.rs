@@ -1,8 +1,7 @@
 //! The moves between numbered states, written down so that they can be followed backwards.
 
-use super::GoalDistances;
-use super::sweep::Sweep;
-use crate::budget::{Budget, Memory};
+use super::sweep::{GoalDistances, Sweep};
+use crate::budget::{Budget, Memory, Stop};
 use crate::collections::{Arena, Id};
 use crate::{Cost, Limit};
 
@@ -65,7 +64,7 @@ impl Graph {
         &self,
         goals: impl IntoIterator<Item = Id>,
         budget: &mut Budget,
-    ) -> Result<(GoalDistances, bool), Limit> {
+    ) -> Result<(GoalDistances, bool), Stop> {
         let mut sweep = Sweep::new(budget.ceiling.limit(), &mut budget.memory)?;
         for _ in 0..self.last.len() {
             sweep.add_state(&mut budget.memory)?;
@@ -73,7 +72,7 @@ impl Graph {
         for goal in goals {
             sweep.offer(goal, 0, &mut budget.memory)?;
         }
-        while let Some((distance, id)) = sweep.settle_next(budget)? {
+        while let Some((distance, id)) = sweep.next_nearest(budget)? {
             budget.upkeep()?;
             for (source, cost) in self.edges_into(id) {
                 if let Some(total) = sweep.extend(distance, cost) {

@@ -4,7 +4,7 @@ use std::{ptr, sync::Arc};
 
 use super::origin::Origin;
 use super::{Distance, DistanceTable};
-use crate::engine::edges::stored_form;
+use crate::engine::moves::stored_form;
 use crate::heuristic::Heuristic;
 use crate::metric::Metric;
 use crate::puzzle::{Cost, Puzzle};
@@ -104,9 +104,6 @@ impl<P: Puzzle> DistanceTable<'_, P> {
 /// Where every move costs 1, this compiles to `false`.
 #[inline]
 fn has_free_move<P: Puzzle>(puzzle: &P, state: &P::State) -> bool {
-    if let Some(children) = puzzle.list_children(state) {
-        return children.into_iter().any(|(_, _, cost)| cost == 0);
-    }
     let mut moves = puzzle.moves(state).into_iter();
     moves.any(|mv| puzzle.cost(state, mv) == 0)
 }

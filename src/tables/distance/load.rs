@@ -10,7 +10,7 @@ use super::format::{FORMAT, Fingerprint, Listing, Summary, hash_roots};
 use super::origin::Origin;
 use super::sweep::GoalDistances;
 use super::{Distance, DistanceTable, Held};
-use crate::budget::{Budget, Memory};
+use crate::budget::{Budget, Memory, Stop};
 use crate::collections::{Id, Store};
 use crate::puzzle::{Cost, Puzzle, Reversible};
 use crate::search::Search;
@@ -245,7 +245,9 @@ fn read_states<'a, P: Puzzle<State: Serialize + DeserializeOwned>>(
     while !rules.agrees(&whole.to_le_bytes()) {
         rules = next_candidate(&states, budget)?;
     }
-    crate::engine::finish(|| states.make_room(puzzle, budget)).map_err(FileError::stopped)?;
+    if let Err(Stop::Limit(limit)) = states.make_room(puzzle, budget) {
+        return Err(FileError::stopped(limit));
+    }
     budget.hold(states.len() as usize);
     Ok((states, rules))
 }

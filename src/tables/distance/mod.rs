@@ -19,15 +19,14 @@ use explore::Explored;
 pub(crate) use graph::Graph;
 use origin::Origin;
 pub(crate) use routes::Routes;
-use routes::Step;
 pub(crate) use sweep::GoalDistances;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Stop};
 use crate::collections::{Id, Store};
-use crate::engine::edges::stored_form;
+use crate::engine::driver::validate_start;
+use crate::engine::moves::cost_of;
+use crate::engine::moves::stored_form;
 use crate::engine::paths::count_paths;
-use crate::engine::route::Route;
-use crate::engine::{Task, validate_start};
 use crate::{Cost, Limit, Metric, Puzzle, Reversible, Search, SearchError, Solution, Stats};
 
 /// What a [`DistanceTable`] knows of a state.
@@ -207,23 +206,23 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
         metric: Metric,
         outside: Distance,
         origin: Origin<P>,
-        explore: impl FnOnce(&mut Budget) -> Result<Explored<P>, Limit>,
+        explore: impl FnOnce(&mut Budget) -> Result<Explored<P>, Stop>,
     ) -> Result<Self, SearchError> {
         let budget = &mut Budget::new(&search.limits);
         budget.counts.iterations = 1;
         if let Origin::Starts(starts) = &origin {
             for start in starts {
-                budget.upkeep().map_err(|limit| budget.stopped(limit))?;
+                budget.upkeep().map_err(|limit| budget.error(limit))?;
                 validate_start(search.puzzle, start)?;
             }
         }
-        let explored = explore(budget).map_err(|limit| budget.stopped(limit))?;
+        let explored = explore(budget).map_err(|stop| budget.error(stop))?;
         let outside = match (outside, explored.is_cut_off) {
             (Distance::Beyond(_), false) => Distance::NoWay,
             (Distance::Beyond(_), true) | (_, false) => outside,
             (_, true) => {
                 budget.ceiling.drop_path();
-                return Err(budget.exhausted());
+                return Err(budget.error(Stop::Exhausted));
             }
         };
         Ok(Self {
@@ -318,7 +317,7 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
         let mut moves = Vec::new();
         if let Some(distance) = self.distance(state) {
             self.routes()
-                .each_best_move(state, distance, |step| moves.push(step.mv));
+                .each_best_move(state, distance, |step| moves.push(step.mv.clone()));
         }
         moves
     }
@@ -330,16 +329,20 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     /// If no goal can be reached, if the state is outside what the table explored, or if the cost
     /// of the fewest moves overflows. A state beyond the radius gives [`Limit::Cost`].
     pub fn solution(&self, state: &P::State) -> Result<Solution<P::Move>, SearchError> {
-        let (puzzle, no_work) = (self.puzzle(), Stats::default());
+        let puzzle = self.puzzle();
+        let no_work = Stats::default();
         if let Some(steps) = self.routes().first(state, 0) {
-            let moves: Vec<_> = steps.iter().map(|step| step.mv).collect();
-            let fits = |step: usize, child: &P::State, cost| {
-                let Step { state, length, .. } = &steps[step];
-                child == state && self.metric().length(|| cost) == *length
-            };
-            let task = Task::new(puzzle, std::slice::from_ref(state));
-            let route = Route::by_moves(task, 0, &moves, fits)?;
-            return route.into_solution(self.metric.guarantee(), no_work);
+            let froms = std::iter::once(state).chain(steps.iter().map(|step| &step.state));
+            let mut costs = froms
+                .zip(&steps)
+                .map(|(from, step)| cost_of(puzzle, from, &step.mv));
+            let cost = costs.try_fold(0, Cost::checked_add);
+            let cost = cost.ok_or(SearchError::CostOverflow { stats: no_work })?;
+            if !puzzle.is_goal(steps.last().map_or(state, |step| &step.state)) {
+                return Err(SearchError::no_goal());
+            }
+            let moves = steps.into_iter().map(|step| step.mv).collect();
+            return Ok(Solution::new(moves, cost, self.metric.guarantee(), no_work));
         }
         validate_start(puzzle, state)?;
         Err(match self.look_up(state) {

@@ -1,9 +1,7 @@
 //! Where a table was explored from, kept so that its rules can be gone through again.
 
-use std::convert::Infallible;
-
-use crate::engine::edges::{Backward, Edges, Forward};
-use crate::{Cost, Metric, Puzzle, Reversible};
+use crate::engine::moves::cost_of;
+use crate::puzzle::{Cost, Puzzle, Reversible};
 
 type Visit<'v, P> = &'v mut dyn FnMut(<P as Puzzle>::State, Cost);
 
@@ -23,7 +21,14 @@ impl<P: Puzzle> Origin<P> {
     {
         Self::Goals {
             goals: |puzzle| Box::new(puzzle.goals().into_iter()),
-            parents: |puzzle, state, visit| each(Backward(Metric::Cost), puzzle, state, visit),
+            parents: |puzzle, state, visit| {
+                for (previous, _, cost) in puzzle.list_parents(state, true) {
+                    // A table that an earlier version saved may have passed over a one-way move.
+                    if let Some(cost) = cost {
+                        visit(previous, cost);
+                    }
+                }
+            },
         }
     }
 
@@ -32,17 +37,14 @@ impl<P: Puzzle> Origin<P> {
     pub(super) fn each_neighbour(&self, puzzle: &P, state: &P::State, visit: Visit<P>) {
         match self {
             Self::Goals { parents, .. } => parents(puzzle, state, visit),
-            Self::Starts(_) => each(Forward(Metric::Cost), puzzle, state, visit),
+            Self::Starts(_) => {
+                for mv in puzzle.moves(state) {
+                    let cost = cost_of(puzzle, state, &mv);
+                    visit(puzzle.apply(state, mv), cost);
+                }
+            }
         }
     }
-}
-
-#[inline]
-fn each<P: Puzzle>(edges: impl Edges<P>, puzzle: &P, state: &P::State, visit: Visit<P>) {
-    let Ok(()) = edges.each(puzzle, state, |neighbour, _, cost| {
-        visit(neighbour, cost);
-        Ok::<_, Infallible>(())
-    });
 }
 
 impl<P: Puzzle> Clone for Origin<P> {

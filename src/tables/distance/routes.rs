@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::GoalDistances;
 use crate::collections::Id;
-use crate::engine::edges::each_child;
+use crate::engine::moves::each_child;
 use crate::{Cost, Metric, Puzzle};
 
 /// Most solutions are no longer, so their steps take one allocation.
@@ -14,7 +14,6 @@ const USUAL_MOVES: usize = 32;
 pub(crate) struct Step<P: Puzzle> {
     pub mv: P::Move,
     pub state: P::State,
-    pub length: Cost,
     pub id: Id,
     pub distance: Cost,
 }
@@ -45,7 +44,6 @@ impl<P: Puzzle, F: Fn(&P::State) -> Option<Id>> Routes<'_, P, F> {
                 (self.distances.get(id)? == distance).then_some(Step {
                     mv,
                     state,
-                    length,
                     id,
                     distance,
                 })

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use crate::budget::{Budget, Memory};
+use crate::budget::{Budget, Memory, Stop};
 use crate::collections::{Arena, Id, Queue};
-use crate::engine::finish;
 use crate::{Cost, Limit};
 
 /// The distance of a state that has none. No state has it as its true distance.
@@ -32,9 +31,11 @@ pub(super) struct Sweep {
 
 impl Sweep {
     pub(super) fn new(radius: Option<Cost>, memory: &mut Memory) -> Result<Self, Limit> {
+        let mut queue = Queue::new(memory)?;
+        queue.fit_to(0, 0);
         Ok(Self {
             distances: GoalDistances::default(),
-            queue: Queue::for_table(memory)?,
+            queue,
             highest: 0,
             radius: radius.unwrap_or(NO_WAY).min(NO_WAY - 1),
             has_dropped: false,
@@ -77,10 +78,11 @@ impl Sweep {
 
     /// The nearest state whose distance was not final yet, with that distance.
     #[inline]
-    pub(super) fn settle_next(&mut self, budget: &mut Budget) -> Result<Option<(Cost, Id)>, Limit> {
-        while let Some((distance, id)) = finish(|| self.queue.pop(budget))? {
+    pub(super) fn next_nearest(&mut self, budget: &mut Budget) -> Result<Option<(Cost, Id)>, Stop> {
+        while !self.queue.is_empty() {
+            let (distance, id) = self.queue.pop(budget)?;
             if self.distances.of[id as usize] == distance {
-                self.distances.settle(id, distance, &mut budget.memory)?;
+                self.distances.append(id, distance, &mut budget.memory)?;
                 budget.bound = distance;
                 return Ok(Some((distance, id)));
             }
@@ -121,11 +123,11 @@ impl GoalDistances {
         memory: &mut Memory,
     ) -> Result<(), Limit> {
         self.of[id as usize] = distance;
-        self.settle(id, distance, memory)
+        self.append(id, distance, memory)
     }
 
     #[inline]
-    fn settle(&mut self, id: Id, distance: Cost, memory: &mut Memory) -> Result<(), Limit> {
+    fn append(&mut self, id: Id, distance: Cost, memory: &mut Memory) -> Result<(), Limit> {
         if self.levels.last().is_none_or(|level| level.0 < distance) {
             memory.push(&mut self.levels, (distance, self.order.len()))?;
         }

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::BuildError;
 use super::jobs::{BLOCK, Pacer, block, in_parallel};
-use crate::budget::Watch;
-use crate::engine::edges::{Edges, Forward, stored_form};
-use crate::engine::measure::ByCost;
+use crate::budget::{Stop, Watch};
+use crate::engine::moves::{Direction, Forward, each_child, stored_form};
+use crate::metric::Metric;
 use crate::rank::Ranking;
 use crate::tables::hash::hash;
 use crate::{Cost, Puzzle};
@@ -19,7 +19,18 @@ const FINGERPRINTED: usize = 1 << 20;
 /// A ranking is tested on the children of so many states, which is enough to catch a slip.
 const RANKS_TESTED: usize = 1 << 10;
 
-pub(super) const CHILDREN: Forward<ByCost> = Forward(ByCost);
+/// Why the listing of a state's neighbours ends early.
+enum Break {
+    Done,
+    OutOfRange(usize),
+}
+
+/// Only a puzzle that assumes its ways back can fail to list them, and such a one is not asked.
+impl From<Stop> for Break {
+    fn from(_: Stop) -> Self {
+        Self::Done
+    }
+}
 
 pub(super) struct RankedGraph<'a, P, R> {
     puzzle: &'a P,
@@ -51,18 +62,22 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> RankedGraph<'a, P
     #[inline]
     pub(super) fn each(
         self,
-        edges: impl Edges<P>,
+        edges: impl Direction<P>,
         state: &P::State,
         mut visit: impl FnMut(usize, Cost) -> ControlFlow<()>,
     ) -> Result<(), BuildError> {
-        let visited = edges.each(self.puzzle, state, |neighbour, _, cost| {
-            match self.ranking.rank(&neighbour) {
-                rank if rank >= self.count => Err(Some(rank)),
-                rank => visit(rank, cost).continue_value().ok_or(None),
-            }
-        });
+        let visited = edges.each(
+            self.puzzle,
+            state,
+            Metric::Cost,
+            false,
+            |neighbour, _, cost| match self.ranking.rank(&neighbour) {
+                rank if rank >= self.count => Err(Break::OutOfRange(rank)),
+                rank => visit(rank, cost).continue_value().ok_or(Break::Done),
+            },
+        );
         match visited {
-            Err(Some(rank)) => Err(out_of_range(rank, self.count)),
+            Err(Break::OutOfRange(rank)) => Err(out_of_range(rank, self.count)),
             _ => Ok(()),
         }
     }
@@ -74,7 +89,7 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> RankedGraph<'a, P
         state: &P::State,
         mut visit: impl FnMut(usize, Cost) -> ControlFlow<()>,
     ) {
-        let _ = CHILDREN.each(self.puzzle, state, |child, _, cost| {
+        let _ = each_child(self.puzzle, state, Metric::Cost, |_, child, cost| {
             visit(self.ranking.rank(&child), cost)
                 .continue_value()
                 .ok_or(())
@@ -84,16 +99,11 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> RankedGraph<'a, P
     /// The least that a move costs in `state`. Where all cost the same, this compiles to a constant.
     #[inline]
     pub(super) fn least_cost(self, state: &P::State) -> Cost {
-        let puzzle = self.puzzle;
-        let least = match puzzle.list_children(state) {
-            Some(children) => children.into_iter().map(|(_, _, cost)| cost).min(),
-            None => (puzzle
-                .moves(state)
-                .into_iter()
-                .map(|mv| puzzle.cost(state, mv)))
-            .min(),
-        };
-        least.unwrap_or(0)
+        let moves = self.puzzle.moves(state).into_iter();
+        moves
+            .map(|mv| self.puzzle.cost(state, mv))
+            .min()
+            .unwrap_or(0)
     }
 
     /// Tests on a sample that numbers and states lead back to each other, up to symmetry.
@@ -109,22 +119,27 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> RankedGraph<'a, P
                     "`unrank({index})` gives a state with the number {rank}"
                 )));
             }
-            CHILDREN.each(self.puzzle, &self.state(index), |child, _, _| {
-                let rank = self.ranking.rank(&child);
-                if rank >= self.count {
-                    return Err(out_of_range(rank, self.count));
-                }
-                let (owner, form) = (self.state(rank), stored_form(self.puzzle, &child));
-                shares |= owner != child;
-                splits |= self.ranking.rank(&form) != rank;
-                if stored_form(self.puzzle, &owner) != form {
-                    return Err(BuildError::wrong_ranking(format_args!(
-                        "a child of state {index} has the number {rank}, but `unrank({rank})` \
+            each_child(
+                self.puzzle,
+                &self.state(index),
+                Metric::Moves,
+                |_, child, _| {
+                    let rank = self.ranking.rank(&child);
+                    if rank >= self.count {
+                        return Err(out_of_range(rank, self.count));
+                    }
+                    let (owner, form) = (self.state(rank), stored_form(self.puzzle, &child));
+                    shares |= owner != child;
+                    splits |= self.ranking.rank(&form) != rank;
+                    if stored_form(self.puzzle, &owner) != form {
+                        return Err(BuildError::wrong_ranking(format_args!(
+                            "a child of state {index} has the number {rank}, but `unrank({rank})` \
                          gives another state"
-                    )));
-                }
-                Ok(())
-            })?;
+                        )));
+                    }
+                    Ok(())
+                },
+            )?;
         }
         if shares && splits {
             let reason = format_args!("some symmetric states share a number, and others do not");
@@ -174,7 +189,7 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> RankedGraph<'a, P
                 let (mut up, mut down) = (0_u64, 0_u64);
                 for from in self.sample(strides, stride) {
                     pacer.tick(|| watch.report_built(0.0))?;
-                    self.each(CHILDREN, &self.state(from), |to, cost| {
+                    self.each(Forward, &self.state(from), |to, cost| {
                         let hash = hash([from.min(to) as u64, from.max(to) as u64, cost]);
                         up = up.wrapping_add(hash * u64::from(to > from));
                         down = down.wrapping_add(hash * u64::from(to < from));

@@ -59,13 +59,13 @@ pub use combine::{ByRef, Divided, Max, Sum};
 use entries::{Entries, UNREACHED};
 pub use error::BuildError;
 use fill::{Fill, MovesInto};
-use graph::{CHILDREN, RankedGraph};
+use graph::RankedGraph;
 pub use projection::Projected;
 
 use crate::budget::{Budget, Watch};
-use crate::engine::edges::{Backward, Edges};
+use crate::engine::moves::{Direction, Forward, Side};
 use crate::rank::Ranking;
-use crate::{Cost, Metric, Puzzle, Reversible, Search};
+use crate::{Cost, Puzzle, Reversible, Search};
 
 /// The least cost from each state of a puzzle to a goal, at four bits a state if none is over 14,
 /// and otherwise at 8, 16, 32 or 64. [The module](self) has an example.
@@ -89,7 +89,7 @@ struct SharedTable<R> {
 
 impl<R: Ranking> PatternTable<R> {
     /// Builds the table of the search's puzzle, under the search's limits. It needs little memory
-    /// beside the table, and with the `parallel` feature uses the current `rayon` pool.
+    /// beside the table, and uses the search's [`threads`](Search::threads).
     ///
     /// It needs only the three required methods. It lists all moves once, to see whether each can
     /// be taken back at the same cost. If not, it lists them again for each distance. Where that
@@ -105,7 +105,7 @@ impl<R: Ranking> PatternTable<R> {
         R: Sync,
     {
         Self::fill(search, ranking, |graph, watch| {
-            Ok(graph.is_undirected(watch)?.then_some(CHILDREN))
+            Ok(graph.is_undirected(watch)?.then_some(Forward))
         })
     }
 
@@ -119,10 +119,14 @@ impl<R: Ranking> PatternTable<R> {
         P: Reversible<State = R::Item> + Sync,
         R: Sync,
     {
-        Self::fill(search, ranking, |_, _| Ok(Some(Backward(Metric::Cost))))
+        // The whole puzzle is at hand, so a way back that is only assumed can be tested, or done without.
+        if search.puzzle.assumes_ways_back() {
+            return Self::build(search, ranking);
+        }
+        Self::fill(search, ranking, |_, _| Ok(Some(Side::Backward)))
     }
 
-    fn fill<P, E: Edges<P> + Sync>(
+    fn fill<P, E: Direction<P> + Sync>(
         search: &Search<P>,
         ranking: R,
         predecessors: impl Fn(&RankedGraph<P, R>, &Watch) -> Result<Option<E>, BuildError>,

@@ -53,7 +53,7 @@ impl<P: Puzzle, H: Heuristic<P>, const N: usize> Parts<P> for [H; N] {
         child: &P::State,
     ) {
         for (part, memo) in self.iter().zip(memos) {
-            part.update(puzzle, memo, parent, mv, child);
+            part.update(puzzle, memo, parent, mv.clone(), child);
         }
     }
 
@@ -145,7 +145,7 @@ macro_rules! tuples {
                 mv: P::Move,
                 child: &P::State,
             ) {
-                $(self.$nth.update(puzzle, &mut memos.$nth, parent, mv, child);)+
+                $(self.$nth.update(puzzle, &mut memos.$nth, parent, mv.clone(), child);)+
             }
 
             #[inline]

@@ -11,11 +11,12 @@ mod region;
 mod score;
 mod stage;
 
-use std::{task::Poll, time::Duration};
+use std::time::Duration;
 
 use super::{Board, Direction, LinearConflict, Packed256, Size, SlidingPuzzle};
-use crate::budget::Budget;
-use crate::engine::{Engine, Run, Stop, Task};
+use crate::budget::{Budget, Stop};
+use crate::engine::driver::{Begin, Run};
+use crate::engine::pruning::Pruning;
 use crate::search::algorithms::Beam;
 use crate::{Heuristic, Limit, Puzzle};
 use region::{Cell, Region};
@@ -183,15 +184,17 @@ impl Pass {
         max_depth: usize,
         budget: &mut Budget,
     ) -> Result<Option<Vec<Direction>>, Limit> {
-        let task = Task::new(puzzle, std::slice::from_ref(start));
-        let begun = Beam::new(score, self.max_width).begin(task, budget);
+        let starts = std::slice::from_ref(start);
+        let begun = Beam::new(score, self.max_width).begin(puzzle, starts, &Pruning::Off, budget);
         let outcome = begun.and_then(|mut beam| {
             while beam.depth() <= max_depth {
                 budget.pause_after(STEP);
-                if let Poll::Ready(found) = beam.step(task, budget) {
-                    return found;
+                match beam.step(puzzle, starts, budget) {
+                    Err(Stop::Paused) => {
+                        beam.width = self.width_after(played + beam.depth(), budget)
+                    }
+                    found => return found,
                 }
-                beam.width = self.width_after(played + beam.depth(), budget);
             }
             Err(Stop::Exhausted)
         });

@@ -49,13 +49,9 @@ impl<'a> PatternDbBuilder<'a> {
         self
     }
 
-    /// Builds on `count` threads, the calling one included, or on one for each core if that is 0.
-    /// Without the `parallel` feature there is only the calling thread.
-    ///
-    /// They belong to no `rayon` pool. Use this where a pool's workers may be waiting for the
-    /// tables, as behind a [`LazyLock`](std::sync::LazyLock).
+    /// Builds on `count` threads, as [`Search::threads`](crate::Search::threads) does, and with the same default.
     pub fn threads(mut self, count: usize) -> Self {
-        self.threads = Threads::own(count);
+        self.threads = Threads::new(count);
         self
     }
 
@@ -75,8 +71,7 @@ impl<'a> PatternDbBuilder<'a> {
         self
     }
 
-    /// Builds the tables. With the `parallel` feature that uses the current `rayon` pool, which by
-    /// default has a thread for each core, unless [`threads`](Self::threads) is set.
+    /// Builds the tables.
     ///
     /// # Errors
     /// If the board or the groups are not valid, the tables do not fit the budget, or a limit stops

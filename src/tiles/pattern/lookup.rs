@@ -137,6 +137,10 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for PatternDb {
         first.max(second).into()
     }
 
+    fn is_consistent(&self) -> bool {
+        true
+    }
+
     fn validate(&self, puzzle: &SlidingPuzzle<S>) -> Result<(), String> {
         let made_for = (self.groups.size, self.groups.blank_home);
         let given = (puzzle.size(), puzzle.homes().cell(0));
@@ -189,6 +193,10 @@ impl<S: Packing> Heuristic<SlidingPuzzle<S>> for Arc<PatternDb> {
     #[inline]
     fn estimate(&self, puzzle: &SlidingPuzzle<S>, state: &S, memo: &Standings) -> Cost {
         PatternDb::estimate(self, puzzle, state, memo)
+    }
+
+    fn is_consistent(&self) -> bool {
+        true
     }
 
     fn validate(&self, puzzle: &SlidingPuzzle<S>) -> Result<(), String> {

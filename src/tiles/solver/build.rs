@@ -78,12 +78,12 @@ impl Solver {
         match (plan, &cache.puzzle) {
             (Plan::Patterns(groups), _) => {
                 let db = self.load_or_build(groups, budget);
-                let db = db.map_err(|limit| budget.stopped(limit))?;
+                let db = db.map_err(|limit| budget.error(limit))?;
                 cache.contents().tables.patterns = Some(Arc::new(db));
             }
             (Plan::Distances, AnyPuzzle::Packed16(puzzle)) => {
                 let table =
-                    AllDistances::build(puzzle, budget).map_err(|limit| budget.stopped(limit))?;
+                    AllDistances::build(puzzle, budget).map_err(|limit| budget.error(limit))?;
                 cache.contents().tables.distances = Some(Arc::new(table));
             }
             (Plan::Distances, _) => unreachable!("no board that large has all distances listed"),

@@ -11,7 +11,7 @@ use super::prices::{self, Plan};
 use super::schedule::Outlook;
 use super::{Answer, Solver, invalid};
 use crate::budget::{Limits, Watch};
-use crate::search::Bounds;
+use crate::engine::bounds::Bounds;
 use crate::threads::Threads;
 use crate::tiles::Board;
 use crate::{Cost, Guarantee, Limit, SearchError, Solution, Stats};

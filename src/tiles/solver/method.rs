@@ -3,7 +3,8 @@
 use super::cache::{AnyPuzzle, Tables};
 use super::{Answer, invalid};
 use crate::budget::Limits;
-use crate::search::{Bounds, ResumedIdaStar};
+use crate::engine::bounds::Bounds;
+use crate::search::parallel_idastar::ResumedIdaStar;
 use crate::threads::Threads;
 use crate::tiles::{Board, LinearConflict, Manhattan, Packing, SlidingPuzzle, Towards};
 use crate::{Heuristic, Search, Weight};
@@ -48,32 +49,13 @@ pub enum HeuristicKind {
     PatternDb,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Method {
     pub algorithm: Algorithm,
     pub heuristic: HeuristicKind,
-    /// The code for IDA* alone, or for any algorithm. The latter is most of what a solver compiles
-    /// to, so only a program that chooses an algorithm names it, and pays for compiling it.
-    run: fn(Request, &AnyPuzzle, Limits) -> Answer,
-}
-
-impl Default for Method {
-    fn default() -> Self {
-        Self {
-            algorithm: Algorithm::Auto,
-            heuristic: HeuristicKind::Auto,
-            run: run::<false>,
-        }
-    }
 }
 
 impl Method {
-    #[inline]
-    pub(super) fn set_algorithm(&mut self, algorithm: Algorithm) {
-        self.algorithm = algorithm;
-        self.run = run::<true>;
-    }
-
     pub(super) fn is_idastar(self) -> bool {
         matches!(self.algorithm, Algorithm::Auto | Algorithm::IdaStar)
     }
@@ -105,58 +87,35 @@ pub(super) struct Request<'a> {
     pub bounds: &'a mut Bounds,
 }
 
-/// Runs a request for IDA*, which this crate compiles, or else for any `OTHER` algorithm.
-fn run<const OTHER: bool>(request: Request, puzzle: &AnyPuzzle, limits: Limits) -> Answer {
-    match puzzle {
-        AnyPuzzle::Packed16(puzzle) => {
-            request.with_tables::<_, OTHER>(&Search::with_limits(puzzle, limits))
-        }
-        AnyPuzzle::Packed25(puzzle) => {
-            request.with_tables::<_, OTHER>(&Search::with_limits(puzzle, limits))
-        }
-        AnyPuzzle::Packed256(puzzle) => {
-            request.without_tables::<_, OTHER>(&Search::with_limits(puzzle, limits))
-        }
-    }
-}
-
 impl Request<'_> {
     pub(super) fn run(self, puzzle: &AnyPuzzle, limits: Limits) -> Answer {
-        if self.method.is_idastar() {
-            run::<false>(self, puzzle, limits)
-        } else {
-            (self.method.run)(self, puzzle, limits)
+        match puzzle {
+            AnyPuzzle::Packed16(puzzle) => self.with_tables(&Search::with_limits(puzzle, limits)),
+            AnyPuzzle::Packed25(puzzle) => self.with_tables(&Search::with_limits(puzzle, limits)),
+            AnyPuzzle::Packed256(puzzle) => {
+                self.without_tables(&Search::with_limits(puzzle, limits))
+            }
         }
     }
 
-    fn with_tables<S: Packing, const OTHER: bool>(
-        self,
-        search: &Search<SlidingPuzzle<S>>,
-    ) -> Answer {
+    fn with_tables<S: Packing>(self, search: &Search<SlidingPuzzle<S>>) -> Answer {
         let method = self.method;
         match &self.tables.patterns {
             Some(db) if method.schedules_tables() || method.requires_patterns() => {
-                self.with_heuristic::<_, _, OTHER>(search, &**db, LinearConflict::towards)
+                self.with_heuristic(search, &**db, LinearConflict::towards)
             }
-            _ => self.without_tables::<_, OTHER>(search),
+            _ => self.without_tables(search),
         }
     }
 
-    fn without_tables<S: Packing, const OTHER: bool>(
-        self,
-        search: &Search<SlidingPuzzle<S>>,
-    ) -> Answer {
+    fn without_tables<S: Packing>(self, search: &Search<SlidingPuzzle<S>>) -> Answer {
         match self.method.heuristic {
-            HeuristicKind::Manhattan => {
-                self.with_heuristic::<_, _, OTHER>(search, &Manhattan, Manhattan::towards)
-            }
-            _ => {
-                self.with_heuristic::<_, _, OTHER>(search, &LinearConflict, LinearConflict::towards)
-            }
+            HeuristicKind::Manhattan => self.with_heuristic(search, &Manhattan, Manhattan::towards),
+            _ => self.with_heuristic(search, &LinearConflict, LinearConflict::towards),
         }
     }
 
-    fn with_heuristic<S: Packing, B, const OTHER: bool>(
+    fn with_heuristic<S: Packing, B>(
         self,
         search: &Search<SlidingPuzzle<S>>,
         heuristic: &(impl Heuristic<SlidingPuzzle<S>> + Sync),
@@ -166,14 +125,6 @@ impl Request<'_> {
         Towards<B>: Heuristic<SlidingPuzzle<S>>,
     {
         let start = &search.puzzle.state(self.board).map_err(|e| invalid(&e))?;
-        if !OTHER {
-            let idastar = ResumedIdaStar {
-                heuristic,
-                threads: self.threads,
-                bounds: self.bounds,
-            };
-            return search.run_from(idastar, start);
-        }
         match self.method.algorithm {
             Algorithm::Bfs => search.bfs(start),
             Algorithm::BidirectionalBfs => search.bidirectional_bfs(start),
@@ -183,7 +134,12 @@ impl Request<'_> {
                 search.bidirectional_astar(start, heuristic, &towards(self.board))
             }
             Algorithm::Auto | Algorithm::IdaStar => {
-                unreachable!("`Request::run` takes IDA* elsewhere")
+                let idastar = ResumedIdaStar {
+                    heuristic,
+                    threads: self.threads,
+                    bounds: self.bounds,
+                };
+                search.run_from(idastar, start)
             }
         }
     }

@@ -74,7 +74,7 @@ impl Solver {
                 memory: Some(DEFAULT_MEMORY),
                 ..Limits::NONE
             },
-            threads: Threads::ONE,
+            threads: Threads::ALL,
             folder: None,
             notice: None,
             caches: Mutex::default(),
@@ -84,7 +84,7 @@ impl Solver {
     /// Uses this algorithm. Tables that the solver has built already are kept.
     #[inline]
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
-        self.method.set_algorithm(algorithm);
+        self.method.algorithm = algorithm;
         self
     }
 
@@ -135,11 +135,10 @@ impl Solver {
         self
     }
 
-    /// Spreads hard boards, batches and tables over `count` threads; 0 means one for each core,
-    /// and eight for each is the most. They start when there is work for them. Without the
-    /// `parallel` feature this does nothing.
+    /// Spreads hard boards, batches and tables over `count` threads, as [`Search::threads`](crate::Search::threads)
+    /// does, and with the same default. They start when there is work for them.
     pub fn threads(mut self, count: usize) -> Self {
-        self.threads = Threads::own(count);
+        self.threads = Threads::new(count);
         self
     }
 

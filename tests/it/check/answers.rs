@@ -58,7 +58,7 @@ fn an_answer_that_changes_after_the_first_is_found_and_the_rule_is_named() {
 }
 
 #[test]
-fn successors_in_a_changing_order_are_blamed_for_that_alone() {
+fn successors_in_a_changing_order_are_no_mistake() {
     let calls = Cell::new(0);
     let turns = |&n: &u32| {
         let mut next = [1, 3, 7, 9].map(|turn| (n + turn) % 10);
@@ -67,11 +67,8 @@ fn successors_in_a_changing_order_are_blamed_for_that_alone() {
     };
     let dial = fewest::from_unit_fn(turns, |&n| n == 5).undirected([5]);
     let check = fewest::check(&dial, &0, 100);
-    for found in [check.rules(), check.reversible()] {
-        let found = found.unwrap_err();
-        assert_eq!(found.mistake(), Mistake::Children);
-        assert!(found.to_string().contains("another order"), "{found}");
-    }
+    assert!(check.rules().unwrap().is_complete());
+    check.reversible().unwrap();
     check.consistent(&|&n: &u32| Cost::from(n != 5)).unwrap();
 }
 
@@ -112,4 +109,28 @@ fn a_goal_that_is_too_far_for_a_cost_is_still_reached() {
         let found = fewest::check(&Dear(cost, 8), &9, 100).rules().unwrap_err();
         assert_eq!(found.mistake(), Mistake::Unsolvable);
     }
+}
+
+#[test]
+fn estimates_that_cannot_be_judged_do_not_pass() {
+    let line = fewest::from_unit_fn(|&n: &u32| [n + 1], |&n| n == 1000);
+    let too_high = |_: &u32| 5000;
+    let far = fewest::check(&line, &0, 100);
+    for found in [far.admissible(&too_high), far.consistent(&too_high)] {
+        let found = found.unwrap_err();
+        assert_eq!(found.mistake(), Mistake::NothingTested);
+        assert!(found.to_string().contains("nearer a goal"), "{found}");
+    }
+    let near = fewest::check(&line, &950, 100).admissible(&too_high);
+    assert_eq!(near.unwrap_err().mistake(), Mistake::Overestimate);
+}
+
+#[test]
+fn a_claim_of_consistency_is_tested() {
+    let line = fewest::from_unit_fn(|&n: &u32| n.checked_sub(1), |&n| n == 0);
+    let jumpy = |&n: &u32| Cost::from(n % 2 * n);
+    let check = fewest::check(&line, &9, 100);
+    check.admissible(&jumpy).unwrap();
+    let found = check.admissible(&fewest::algorithms::Consistent(jumpy));
+    assert_eq!(found.unwrap_err().mistake(), Mistake::Inconsistent);
 }

@@ -29,10 +29,6 @@ enum Flaw {
     FreeCycle,
     UnrecognisedDeadEnd,
     OtherSolutionKept,
-    MissingChild,
-    MispricedChild,
-    MissingParent,
-    MispricedParent,
     FormMovesOn,
     FormIsNoGoal,
     FormIsNearer,
@@ -152,19 +148,6 @@ impl Puzzle for Dial {
         Some(self.place(at, 0))
     }
 
-    fn list_children(
-        &self,
-        place: &Place,
-    ) -> Option<impl IntoIterator<Item = (usize, Place, Cost)>> {
-        let costs: &[Cost] = match self.0 {
-            Flaw::MissingChild => &[1, 1],
-            Flaw::MispricedChild => &[1, 1, 2],
-            _ => return None,
-        };
-        let turns = self.moves(place).into_iter().zip(costs);
-        Some(turns.map(|(turn, &cost)| (turn, self.apply(place, turn), cost)))
-    }
-
     fn index_count(&self) -> Option<usize> {
         Some(if self.0 == Flaw::IndexOutOfRange {
             11
@@ -202,17 +185,6 @@ impl Reversible for Dial {
             .iter()
             .map(|&turn| (self.place(place.at + 12 - turn, 0), turn))
     }
-
-    fn list_parents(&self, place: &Place) -> Option<impl IntoIterator<Item = (Place, Cost)>> {
-        let costs: &[Cost] = match self.0 {
-            Flaw::None => &[1, 1, 1],
-            Flaw::MissingParent => &[1, 1],
-            Flaw::MispricedParent => &[1, 1, 2],
-            _ => return None,
-        };
-        let ways = self.predecessors(place).into_iter().zip(costs);
-        Some(ways.map(|((previous, _), &cost)| (previous, cost)))
-    }
 }
 
 fn check(flaw: Flaw) -> Result<Coverage, Counterexample> {
@@ -245,10 +217,6 @@ fn each_flaw_of_a_puzzle_is_found() {
         (Flaw::FreeCycle, Mistake::CycleCheck),
         (Flaw::UnrecognisedDeadEnd, Mistake::CycleCheck),
         (Flaw::OtherSolutionKept, Mistake::Pruning),
-        (Flaw::MissingChild, Mistake::Children),
-        (Flaw::MispricedChild, Mistake::Children),
-        (Flaw::MissingParent, Mistake::Predecessors),
-        (Flaw::MispricedParent, Mistake::Predecessors),
         (Flaw::FormMovesOn, Mistake::Symmetry),
         (Flaw::FormIsNoGoal, Mistake::Symmetry),
         (Flaw::FormIsNearer, Mistake::Symmetry),
@@ -307,9 +275,12 @@ impl Heuristic<Grid> for Drifting {
 fn drift_is_found_and_a_partial_look_says_so() {
     let drift = fewest::check(&Grid::ENDLESS, &(0, 0), 1000).admissible(&Drifting);
     assert_eq!(drift.unwrap_err().mistake(), Mistake::Drift);
-    let seen = fewest::check(&Grid::ENDLESS, &(0, 0), 100)
-        .admissible(&Drifting)
-        .unwrap();
+    let near = fewest::check(&Grid::ENDLESS, &(0, 0), 100);
+    assert_eq!(
+        near.admissible(&Drifting).unwrap_err().mistake(),
+        Mistake::NothingTested
+    );
+    let seen = near.rules().unwrap();
     assert_eq!(
         (seen.states(), seen.solvable_states(), seen.is_complete()),
         (100, 0, false)

@@ -49,7 +49,9 @@ proptest! {
                 Err(SearchError::WrongHeuristic { .. }) => prop_assert!(may_refuse),
                 found => {
                     prop_assert_eq!(found.ok().map(|s| s.cost()), distance(&graph, Metric::Cost, 0));
-                    fewest::check(&graph, &0, STATES).admissible(&table)?;
+                    if distance(&graph, Metric::Cost, 0).is_some() {
+                        fewest::check(&graph, &0, STATES).admissible(&table)?;
+                    }
                 }
             }
         }

@@ -242,3 +242,29 @@ fn a_search_from_both_ends_is_right_past_half_the_highest_float() {
         Some((vec![0, 1, 2, 5], 1.8e38))
     );
 }
+
+#[test]
+fn the_highest_cost_is_an_answer_beside_sums_that_overflow() {
+    use fewest::graph;
+
+    let edges = [
+        (0, 1, u64::MAX - 1),
+        (1, 2, 1),
+        (1, 0, 2),
+        (1, 3, 2),
+        (2, 3, 0),
+    ];
+    let next = |&n: &u8| Vec::from_iter(edges.iter().filter(|e| e.0 == n).map(|e| (e.1, e.2)));
+    let before = |&n: &u8| Vec::from_iter(edges.iter().filter(|e| e.1 == n).map(|e| (e.0, e.2)));
+    let best = Some((vec![0, 1, 2, 3], u64::MAX));
+    assert_eq!(graph::dijkstra(&0, next, |&n| n == 3), best);
+    assert_eq!(graph::astar(&0, next, |_| 0, |&n| n == 3), best);
+    assert_eq!(graph::dijkstra_bidirectional(&0, &3, next, before), best);
+    assert_eq!(
+        graph::astar_bag_collect(&0, next, |_| 0, |&n| n == 3),
+        Some((vec![vec![0, 1, 2, 3]], u64::MAX))
+    );
+    assert_eq!(graph::dijkstra_all(&0, next)[&3], (2, u64::MAX));
+    assert_eq!(graph::dijkstra_reach(&0, next).count(), 4);
+    assert_eq!(graph::dijkstra(&0, next, |&n| n == 4), None);
+}

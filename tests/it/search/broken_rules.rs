@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use fewest::{Cost, Puzzle, Search, SearchError, from_fn, from_unit_fn};
+use fewest::{Puzzle, Search, SearchError, from_fn};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
@@ -56,7 +56,10 @@ fn no_solver_returns_moves_that_do_not_solve() {
                 solved += 1;
             }
             Err(SearchError::BrokenRule { reason, .. }) => {
-                assert!(reason.contains("must"), "{reason}");
+                assert!(
+                    reason.contains("must") || reason.contains("no way back"),
+                    "{reason}"
+                );
                 refused += 1;
             }
             Err(_) => {}
@@ -87,18 +90,4 @@ fn a_pruned_move_that_is_not_legal_is_an_error() {
     }
     let error = Search::new(&Cheat).idastar(&0, &|_: &u8| 0).unwrap_err();
     assert!(error.to_string().contains("`pruned_moves`"), "{error}");
-}
-
-#[test]
-fn an_inconsistent_heuristic_is_named() {
-    let line = from_unit_fn(|&n: &i64| [n + 1, n - 1], |&n| n == 9).undirected([9]);
-    let error = |to_goal: fn(&i64) -> Cost, to_start: fn(&i64) -> Cost| {
-        Search::new(&line)
-            .bidirectional_astar(&0, &to_goal, &to_start)
-            .unwrap_err()
-            .to_string()
-    };
-    assert!(error(|&n| 5 * Cost::from(n == 1), |_| 0).contains("`to_goal` is not consistent"));
-    assert!(error(|_| 0, |&n| 5 * Cost::from(n == 1)).contains("raises it from 0 to 5"));
-    assert!(error(|n| n.abs_diff(9), |n| n.abs_diff(9)).contains("`to_start` is 9 at a start"));
 }

@@ -15,7 +15,7 @@ fn closures_are_called_once_an_expansion_and_once_a_move() {
     };
     let puzzle = from_fn(next, |word| word == "cabba");
     let (search, start, zero) = (Search::new(&puzzle), String::new(), |_: &String| 0);
-    let extra = |found: Result<fewest::Solution<usize>, SearchError>| {
+    let extra = |found: Result<fewest::Solution<_>, SearchError>| {
         calls.take() - found.unwrap().stats().expanded()
     };
     assert_eq!(extra(search.bfs(&start)), 5);

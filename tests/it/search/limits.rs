@@ -46,7 +46,7 @@ fn a_timeout_holds_when_moves_turn_slow() {
             }
             [1, 2].map(|by| n.wrapping_mul(3).wrapping_add(by))
         };
-        let puzzle = from_unit_fn(next, |_| false).undirected([u64::MAX / 7]);
+        let puzzle = from_unit_fn(next, |_| false).with_predecessors([u64::MAX / 7], next);
         let error = solver
             .run(&Search::new(&puzzle).timeout(timeout), &0, &|_| 0)
             .unwrap_err();
@@ -119,4 +119,34 @@ fn solve_needs_little_more_than_a_path_of_large_states() {
     let search = Search::new(&puzzle).max_memory(1_500_000);
     let found = search.solve(&vec![0; 100_000], &|_: &Vec<u8>| 0).unwrap();
     assert_eq!(found.cost(), 3);
+}
+
+#[test]
+fn an_error_of_solve_says_that_memory_had_filled_and_what_was_proved() {
+    let grid = fewest::from_unit_fn(
+        |&(x, y): &(u32, u32)| [(x + 1, y), (x, y + 1)],
+        |&at| at == (200, 200),
+    );
+    let search = Search::new(&grid).max_expanded(20_000);
+    let zero = |_: &(u32, u32)| 0;
+    for (search, has_filled) in [(search.clone(), false), (search.max_memory(100_000), true)] {
+        let error = search.solve(&(0, 0), &zero).unwrap_err();
+        let SearchError::Stopped {
+            limit: Limit::Expanded,
+            memory_filled,
+            lower_bound,
+            ..
+        } = error
+        else {
+            panic!("{error}");
+        };
+        assert_eq!(memory_filled, has_filled);
+        assert!((30..400).contains(&lower_bound), "{lower_bound}");
+        let text = error.to_string();
+        assert_eq!(
+            text.contains("memory had filled") && text.ends_with(&format!(" {lower_bound}")),
+            has_filled,
+            "{text}"
+        );
+    }
 }

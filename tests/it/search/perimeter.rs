@@ -285,7 +285,7 @@ fn where_many_paths_meet_it_does_about_the_work_of_bidirectional_bfs() {
     for goal in [(399, 399), (799, 399)] {
         let square = fewest::from_unit_fn(steps, |&cell| cell == goal).undirected([goal]);
         let search = Search::new(&square);
-        let summary = |answer: Result<fewest::Solution<usize>, SearchError>| match answer {
+        let summary = |answer: Result<fewest::Solution<_>, SearchError>| match answer {
             Ok(found) => (Some(found.cost()), found.stats()),
             Err(SearchError::Unsolvable { stats, .. }) => (None, stats),
             Err(error) => panic!("{error}"),
@@ -296,4 +296,24 @@ fn where_many_paths_meet_it_does_about_the_work_of_bidirectional_bfs() {
         assert!(stats.iterations() > 1, "it did not try depth-first");
         assert!(stats.generated() < 2 * by_bfs.generated(), "{stats:?}");
     }
+}
+
+#[test]
+fn closures_may_have_moves_that_cost_more_than_one() {
+    let flips = |&stack: &[u8; 9]| {
+        (2..=9).map(move |count| {
+            let mut flipped = stack;
+            flipped[..count].reverse();
+            (flipped, 2)
+        })
+    };
+    let sorted = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+    let pancakes = fewest::from_fn(flips, |stack| *stack == sorted).undirected([sorted]);
+    let start = [2, 4, 6, 8, 1, 3, 5, 9, 7];
+    let found = Search::new(&pancakes)
+        .max_memory(100_000)
+        .perimeter(&start)
+        .unwrap();
+    assert!(found.stats().iterations() > 1, "it did not go depth-first");
+    assert_eq!((found.moves().len(), found.cost()), (9, 18));
 }

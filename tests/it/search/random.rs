@@ -133,6 +133,40 @@ proptest! {
         let check = fewest::check(&graph, &0, max_states);
         check.rules()?;
         check.reversible()?;
-        check.admissible(&|state: &usize| estimates[*state])?;
+        if let Err(found) = check.admissible(&|state: &usize| estimates[*state]) {
+            prop_assert_eq!(found.mistake(), fewest::Mistake::NothingTested);
+            prop_assert_eq!(check.rules()?.solvable_states(), 0);
+        }
+    }
+}
+
+/// Each estimate is the true cost, or 0. A search that takes them for consistent errs on a few in 10,000.
+#[test]
+fn bidirectional_astar_needs_only_admissible_heuristics() {
+    const STATES: usize = 12;
+    for seed in 0..30_000 {
+        let mut roll = crate::support::dice(seed);
+        let edges = (0..36).map(|_| (roll(STATES), roll(STATES), roll(9) as Cost + 1));
+        let graph = Graph::new(&Vec::from_iter(edges), &[STATES - 1]);
+        let reversed = graph.edges.iter().map(|&(from, to, cost)| (to, from, cost));
+        let reversed = Graph::new(&Vec::from_iter(reversed), &[0]);
+        let [to_goal, to_start] = [&graph, &reversed].map(|graph| {
+            let exact = |state| {
+                graph
+                    .distance(state, |cost| cost)
+                    .map_or(0, |cost| cost.try_into().unwrap())
+            };
+            Vec::<Cost>::from_iter((0..STATES).map(|state| exact(state) * roll(2) as Cost))
+        });
+        let found =
+            Search::new(&graph)
+                .bidirectional_astar(&0, &|&s: &usize| to_goal[s], &|&s: &usize| to_start[s]);
+        let found = found
+            .ok()
+            .map(|found| (found.cost().into(), found.guarantee()));
+        let best = graph
+            .distance(0, |cost| cost)
+            .map(|cost| (cost, Guarantee::LeastCost));
+        assert_eq!(found, best, "seed {seed}");
     }
 }

@@ -10,7 +10,7 @@ use crate::support::graph::Grid;
 
 static COMPARISONS: AtomicU64 = AtomicU64::new(0);
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Counted(u128);
 
 impl PartialEq for Counted {
@@ -38,7 +38,8 @@ fn no_window_of_bits_clusters() {
             .bfs(&Counted(0))
             .unwrap_err();
         assert_eq!(error.stats().generated(), 8192);
-        assert!(COMPARISONS.load(Relaxed) < 8192, "shift {shift}");
+        // Each child is also compared with the state that its parent came from.
+        assert!(COMPARISONS.load(Relaxed) < 2 * 8192, "shift {shift}");
     }
 }
 

@@ -68,3 +68,42 @@ fn a_callback_may_wait_for_another_pool() {
     });
     assert_eq!(finished.recv_timeout(Duration::from_secs(120)), Ok(96));
 }
+
+#[test]
+fn it_waits_for_no_pool() {
+    // The pool's other worker is held until the search has returned.
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(2)
+        .build()
+        .unwrap();
+    let (release, held) = std::sync::mpsc::channel::<()>();
+    pool.spawn(move || _ = held.recv());
+    let search = Search::new(&Grid::ENDLESS).max_expanded(300_000);
+    let error = pool.install(|| search.parallel_idastar(&(0, 0), &|_: &(u32, u32)| 0));
+    assert!(matches!(error, Err(fewest::SearchError::Stopped { .. })));
+    release.send(()).unwrap();
+}
+
+#[test]
+fn the_count_of_threads_is_the_search_s_or_else_the_pool_s() {
+    let threads = |search: Search<_>| {
+        let ids = std::sync::Mutex::new(std::collections::HashSet::new());
+        let heuristic = |_: &(u32, u32)| {
+            ids.lock().unwrap().insert(std::thread::current().id());
+            0
+        };
+        search
+            .max_expanded(300_000)
+            .parallel_idastar(&(0, 0), &heuristic)
+            .unwrap_err();
+        ids.into_inner().unwrap().len()
+    };
+    let search = Search::new(&Grid::ENDLESS);
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()
+        .unwrap();
+    assert_eq!(threads(search.clone().threads(1)), 1);
+    assert_eq!(pool.install(|| threads(search.clone())), 1);
+    assert!(pool.install(|| threads(search.clone().threads(3))) > 1);
+}

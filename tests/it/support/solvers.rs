@@ -14,7 +14,6 @@ pub(crate) enum Solver {
     ParallelIdaStar,
     FirstOfAll,
     Solve,
-    /// With no heuristics, since those of the tests are not consistent.
     BidirectionalAStar,
     LastOfAnytime,
     FirstBestPath,
@@ -64,7 +63,7 @@ impl Solver {
             Self::FirstOfAll => search.optimal_solutions(start, heuristic).next().unwrap(),
             Self::Solve => search.solve(start, heuristic),
             Self::BidirectionalAStar => {
-                search.bidirectional_astar(start, &|_: &P::State| 0, &|_: &P::State| 0)
+                search.bidirectional_astar(start, heuristic, &|_: &P::State| 0)
             }
             Self::LastOfAnytime => {
                 let weight = Weight::from_thousandths(2500).unwrap();

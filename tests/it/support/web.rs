@@ -131,9 +131,9 @@ pub(crate) const STARTS: [usize; 3] = [5, 0, 3];
 
 /// Runs an algorithm whole and in steps of all sizes. Both must give the same legal solution, and
 /// the steps must keep below the `best` and show legal ways.
-pub(crate) fn run<P, A>(puzzle: &P, algorithm: A, memory: usize, best: Cost) -> Solution<usize>
+pub(crate) fn run<P, A>(puzzle: &P, algorithm: A, memory: usize, best: Cost) -> Solution<P::Move>
 where
-    P: Puzzle<State = usize, Move = usize>,
+    P: Puzzle<State = usize, Move: std::fmt::Debug>,
     A: Algorithm<P> + Clone,
 {
     let (name, search) = (
@@ -172,7 +172,10 @@ where
 }
 
 /// The algorithms that store states, on `puzzle`, which has the rules of `web`.
-pub(crate) fn storing_algorithms(web: &Web, puzzle: &impl Reversible<State = usize, Move = usize>) {
+pub(crate) fn storing_algorithms(
+    web: &Web,
+    puzzle: &impl Reversible<State = usize, Move: std::fmt::Debug>,
+) {
     let [moves, costs] =
         [Metric::Moves, Metric::Cost].map(|m| distances(&web.previous, &web.goals, m));
     let [fewest, least] =

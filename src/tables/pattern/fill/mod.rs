@@ -22,7 +22,7 @@ use super::entries::{Entries, UNREACHED, View, Width};
 use super::graph::RankedGraph;
 use super::jobs::{BLOCK, block, in_parallel, threads_for};
 use crate::budget::Budget;
-use crate::engine::edges::Edges;
+use crate::engine::moves::Direction;
 use crate::rank::Ranking;
 use crate::threads::lock;
 use crate::{Cost, Limit, Puzzle, Stats};
@@ -108,7 +108,7 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'a, P, R> {
     /// Gives every entry its distance from the goals, and counts the entries at each.
     pub(super) fn run(
         mut self,
-        sources: Option<MovesInto<impl Edges<P> + Sync>>,
+        sources: Option<MovesInto<impl Direction<P> + Sync>>,
     ) -> Result<(Entries, Vec<(Cost, usize)>), BuildError> {
         match self.expand_all(sources) {
             Ok(()) => Ok((self.entries, self.counts)),
@@ -122,7 +122,7 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'a, P, R> {
 
     fn expand_all(
         &mut self,
-        mut sources: Option<MovesInto<impl Edges<P> + Sync>>,
+        mut sources: Option<MovesInto<impl Direction<P> + Sync>>,
     ) -> Result<(), BuildError> {
         let mut may_record = sources.is_none();
         while let Some(distance) = self.next_distance()? {

@@ -9,11 +9,10 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{Fill, MovesInto, Outcome, add};
-use crate::engine::edges::Edges;
+use crate::engine::moves::{Direction, Forward};
 use crate::rank::Ranking;
 use crate::tables::pattern::BuildError;
 use crate::tables::pattern::entries::{UNREACHED, View, ones};
-use crate::tables::pattern::graph::CHILDREN;
 use crate::tables::pattern::jobs::{BLOCK, Pacer, block, in_parallel};
 use crate::{Cost, Puzzle};
 
@@ -30,7 +29,7 @@ impl<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'_, P, R> {
     /// blocks they lay. Free moves add to them, and so can take it several rounds.
     pub(super) fn expand_in_rounds(
         &self,
-        sources: Option<&MovesInto<impl Edges<P> + Sync>>,
+        sources: Option<&MovesInto<impl Direction<P> + Sync>>,
     ) -> Result<usize, BuildError> {
         let (mut due, found) = self.take_due_blocks()?;
         self.found.store(found, Relaxed);
@@ -69,7 +68,7 @@ impl<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'_, P, R> {
         &self,
         entries: View,
         nth: usize,
-        sources: &MovesInto<impl Edges<P>>,
+        sources: &MovesInto<impl Direction<P>>,
     ) -> Result<(), BuildError> {
         let distance = self.distance;
         let mut pacer = Pacer::new(&self.budget.watch);
@@ -106,7 +105,7 @@ impl<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'_, P, R> {
         let farther = self.claim(entries, nth, distance + 1..=UNREACHED)?;
         for &index in farther.iter().step_by(PULLS_PER_PREFETCH) {
             pacer.tick(|| self.report())?;
-            graph.each(CHILDREN, &graph.state(index), |child, _| {
+            graph.each(Forward, &graph.state(index), |child, _| {
                 entries.prefetch(child);
                 ControlFlow::Continue(())
             })?;

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 
 use crate::budget::{Budget, Memory};
 use crate::collections::Id;
-use crate::engine::edges::Edges;
+use crate::engine::moves::{Direction, Forward};
 use crate::rank::Ranking;
 use crate::tables::distance::Graph;
 use crate::tables::pattern::BuildError;
-use crate::tables::pattern::graph::{CHILDREN, RankedGraph};
+use crate::tables::pattern::graph::RankedGraph;
 use crate::tables::pattern::jobs::Pacer;
 use crate::{Cost, Limit, Puzzle};
 
@@ -47,7 +47,7 @@ impl<E> MovesInto<E> {
                 break;
             }
             pacer.tick(&report)?;
-            graph.each(CHILDREN, &graph.state(source), |target, cost| {
+            graph.each(Forward, &graph.state(source), |target, cost| {
                 added = added
                     .and_then(|()| moves.add_edge([source, target].map(id), cost, &mut memory));
                 ControlFlow::Continue(())
@@ -67,7 +67,7 @@ impl<E> MovesInto<E> {
         mut visit: impl FnMut(usize, Cost),
     ) -> Result<(), BuildError>
     where
-        E: Edges<P>,
+        E: Direction<P>,
     {
         match self {
             Self::Listed(edges) => graph.each(*edges, &graph.state(target), |source, cost| {

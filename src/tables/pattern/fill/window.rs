@@ -6,7 +6,7 @@ use std::mem;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Fill, MovesInto, Outcome, add};
-use crate::engine::edges::Edges;
+use crate::engine::moves::Direction;
 use crate::rank::Ranking;
 use crate::tables::pattern::BuildError;
 use crate::tables::pattern::entries::{UNREACHED, View};
@@ -62,7 +62,7 @@ impl<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'_, P, R> {
     /// one it does nothing, and leaves them to the rounds.
     pub(super) fn expand_window(
         &mut self,
-        sources: &MovesInto<impl Edges<P>>,
+        sources: &MovesInto<impl Direction<P>>,
     ) -> Result<(), BuildError> {
         // Most of the memory that is left stays for the counts.
         let room = self.budget.memory.left() / 4 / size_of::<Item>();
@@ -99,7 +99,7 @@ impl<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'_, P, R> {
     fn expand_nearest(
         &mut self,
         window: &mut Window,
-        sources: &MovesInto<impl Edges<P>>,
+        sources: &MovesInto<impl Direction<P>>,
     ) -> Result<(), BuildError> {
         let mut pacer = Pacer::new(&self.budget.watch);
         while let Some(distance) = window.nearest() {

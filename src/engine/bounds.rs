@@ -5,8 +5,8 @@
 //! so the bound then *leads* the proved one by enough to double the work. An iteration that leads
 //! too far is given up, and the lead is halved, as in budgeted tree search (Helmert et al., 2019).
 
-use crate::Cost;
 use crate::budget::Budget;
+use crate::puzzle::Cost;
 
 /// Iterations of fewer expansions say little about growth, and cost little.
 const MIN_WORK: u64 = 64;
@@ -34,7 +34,7 @@ pub(crate) struct Iteration {
 
 impl Iteration {
     /// The same, but never given up.
-    pub(super) fn to_the_end(self) -> Self {
+    pub(crate) fn to_the_end(self) -> Self {
         Self {
             give_up_at: u64::MAX,
             ..self
@@ -74,7 +74,7 @@ impl Bounds {
     }
 
     /// The current iteration. It begins now unless it has been paused. `None` past the cost limit.
-    pub(super) fn iteration(&mut self, budget: &mut Budget) -> Option<Iteration> {
+    pub(crate) fn iteration(&mut self, budget: &mut Budget) -> Option<Iteration> {
         budget.ceiling.add(self.proved, 0)?;
         let began_at = *self.began_at.get_or_insert_with(|| {
             budget.counts.iterations += 1;
@@ -99,7 +99,7 @@ impl Bounds {
     }
 
     /// The iteration found no goal, and `next_bound` is the least `f` that it cut off.
-    pub(super) fn raise(&mut self, next_bound: Cost, budget: &Budget) {
+    pub(crate) fn raise(&mut self, next_bound: Cost, budget: &Budget) {
         let work = budget.counts.expanded - self.began_at.take().unwrap_or(0);
         if work < MIN_WORK || work / LEAST_GROWTH >= self.milestone {
             if work / AMPLE_GROWTH >= self.milestone {
@@ -123,9 +123,15 @@ impl Bounds {
     }
 
     /// The iteration with this `bound` was given up.
-    pub(super) fn retreat(&mut self, bound: Cost) {
+    pub(crate) fn retreat(&mut self, bound: Cost) {
         self.began_at = None;
         self.too_far = Some(bound);
         self.lead = (bound - self.proved) / 2;
     }
+}
+
+/// The lower of two bounds, either of which may be missing.
+#[inline]
+pub(crate) fn least(a: Option<Cost>, b: Option<Cost>) -> Option<Cost> {
+    a.zip(b).map(|(a, b)| a.min(b)).or(a).or(b)
 }

@@ -1,10 +1,32 @@
-//! Learned move pruning, as IDA* reads it.
+//! Which moves a depth-first search tries.
+
+use std::sync::Arc;
 
 /// The history that a move leads to if it is not to be tried.
 pub(crate) const REDUNDANT: u32 = u32::MAX;
 
 /// Until an iteration expands so many nodes, IDA* may yet prove a small puzzle unsolvable.
 const EXHAUSTIBLE_WORK: u64 = 1 << 12;
+
+/// An automaton over the moves so far, which drops sequences that only repeat the effect of others. Its
+/// state is a node's *history*. A search that stores its states meets each once without it.
+#[derive(Clone, Debug)]
+pub(crate) enum Pruning {
+    /// Every move is tried.
+    Off,
+    /// The puzzle's [`pruned_moves`](crate::Puzzle::pruned_moves).
+    ByPuzzle,
+    Learned(Arc<Learned>),
+}
+
+impl Pruning {
+    pub(crate) fn learned(&self) -> Option<&Learned> {
+        match self {
+            Self::Learned(learned) => Some(learned),
+            Self::Off | Self::ByPuzzle => None,
+        }
+    }
+}
 
 /// What [`Search::learn_pruning`](crate::Search::learn_pruning) has found.
 #[derive(Debug)]

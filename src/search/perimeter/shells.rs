@@ -1,4 +1,8 @@
-//! What one side of the search has cost, and what its next depth will.
+//! The filters around the goals, and what a side of the search has cost and will cost at its next depth.
+
+use std::sync::Arc;
+
+use super::filter::Filter;
 
 /// Depth-first search makes a node about this much faster than BFS stores a state, if the repeats of
 /// earlier depths are counted in.
@@ -57,5 +61,34 @@ impl Effort {
     /// Whether BFS would reach the next depth much sooner.
     pub(super) fn is_wasteful(&self) -> bool {
         self.total + self.nodes.next() > MOST_NODES_PER_STATE * self.states.next() + FREE_NODES
+    }
+}
+
+/// What is known of the goals. It serves any start.
+#[derive(Clone, Default)]
+pub(crate) struct Shells {
+    /// For each radius from 0 on, the states that are at most so many moves from a goal.
+    pub(super) filters: Vec<Arc<Filter>>,
+    pub(super) sweeps: Effort,
+    /// The nodes that walks have made since the last sweep.
+    pub(super) unspent: f64,
+    /// Whether another filter has proved not to fit.
+    pub(super) is_full: bool,
+}
+
+impl Shells {
+    pub(crate) fn bytes(&self) -> usize {
+        self.filters.iter().map(|filter| filter.bytes()).sum()
+    }
+
+    /// Takes those of a search in their place, unless another search has got farther meanwhile.
+    pub(super) fn offer(&mut self, other: &Self) {
+        if other.filters.len() >= self.filters.len() || other.is_full {
+            self.clone_from(other);
+        }
+    }
+
+    pub(super) fn next_radius(&self) -> u32 {
+        u32::try_from(self.filters.len()).unwrap_or(u32::MAX)
     }
 }

@@ -1,0 +1,313 @@
+//! IDA* (Korf, 1985): depth-first walks under a rising bound on `f = g + h`, where `g` is the cost
+//! of the way to a node and `h` the estimate of the rest.
+//!
+//! ```text
+//! bound = h(start)
+//! repeat:                                                       deepen
+//!     next_bound = ∞, stack = [start]
+//!     while the stack has a node:                               depth_first
+//!         if it is a goal, return the way to it
+//!         for each child:
+//!             if g + h > bound: next_bound = min(next_bound, g + h)
+//!             else: push the child
+//!     bound = next_bound
+//! ```
+//!
+//! It departs from the textbook in two ways:
+//!
+//! - Several nodes are expanded at once, up to the first that is a goal. So goals are still reached in move
+//!   order.
+//! - Where costs take many values, the bound may rise by more than the least step. The first goal within it
+//!   need not be the cheapest then, so the walk goes on under a lower bound. If such a bound makes far too
+//!   much work, its iteration is given up.
+
+use std::ops::Deref;
+
+use super::Search;
+use crate::budget::{Budget, Stop};
+use crate::engine::bounds::{Bounds, Iteration};
+use crate::engine::driver::{Begin, Found, Run, least_cost_unless, validate_heuristic};
+use crate::engine::guide::{CostModel, Guide, MemoOf};
+use crate::engine::node::Path;
+use crate::engine::pruning::Pruning;
+use crate::engine::route::Route;
+use crate::engine::stack::Stack;
+use crate::error::SearchError;
+use crate::heuristic::Heuristic;
+use crate::metric::Metric;
+use crate::puzzle::{Cost, Puzzle};
+use crate::solution::Solution;
+
+impl<P: Puzzle> Search<'_, P> {
+    /// IDA\*: of the solutions of least cost that repeat no state, the first in move order,
+    /// provided that `heuristic` never overestimates.
+    ///
+    /// It remembers only its path. So it is slow where many paths lead to one state, and *very* slow
+    /// to prove a puzzle unsolvable, which means trying every path.
+    ///
+    /// ```
+    /// use fewest::Search;
+    /// use fewest::tiles::{LinearConflict, SlidingPuzzle};
+    ///
+    /// let puzzle = SlidingPuzzle::new(&"123804765".parse()?)?;
+    /// let start = puzzle.state(&"270683451".parse()?)?;
+    /// assert_eq!(Search::new(&puzzle).idastar(&start, &LinearConflict)?.cost(), 22);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A [`SearchError`] says whether there is no solution or the search gave up.
+    pub fn idastar<H: Heuristic<P> + ?Sized>(
+        &self,
+        start: &P::State,
+        heuristic: &H,
+    ) -> Result<Solution<P::Move>, SearchError> {
+        self.run_from(IdaStar::new(heuristic), start)
+    }
+}
+
+/// The algorithm of [`Search::idastar`]. `H` [points to](crate::algorithms) the heuristic.
+#[derive(Clone, Copy, Debug)]
+pub struct IdaStar<H>(H);
+
+impl<H> IdaStar<H> {
+    /// IDA\* with the heuristic that `heuristic` points to.
+    pub fn new(heuristic: H) -> Self {
+        Self(heuristic)
+    }
+}
+
+/// How an iteration ends.
+pub(crate) enum Ending<T> {
+    Reached(T),
+    /// There is no goal within the bound, and this is the least `f` beyond it.
+    Beyond(Option<Cost>),
+    GivenUp,
+}
+
+/// The outer loop: raises the bound until `iterate` reaches a goal, or nothing lies beyond.
+pub(super) fn deepen<T>(
+    bounds: &mut Bounds,
+    budget: &mut Budget,
+    mut iterate: impl FnMut(Iteration, &mut Budget) -> Result<Ending<T>, Stop>,
+) -> Result<T, Stop> {
+    loop {
+        let iteration = bounds.iteration(budget).ok_or(Stop::Exhausted)?;
+        match iterate(iteration, budget)? {
+            Ending::Reached(goal) => return Ok(goal),
+            Ending::Beyond(Some(next_bound)) => bounds.raise(next_bound, budget),
+            Ending::Beyond(None) => return Err(Stop::Exhausted),
+            Ending::GivenUp => bounds.retreat(iteration.bound),
+        }
+    }
+}
+
+/// One iteration under way.
+pub(crate) struct Walk<P: Puzzle, Memo> {
+    pub stack: Stack<P, Memo>,
+    pub iteration: Iteration,
+    /// The cheapest goal so far, while a cheaper one may follow.
+    best: Option<Path<P::State>>,
+    is_paused: bool,
+}
+
+impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
+    pub(crate) fn new(pruning: Pruning) -> Self {
+        Self {
+            stack: Stack::new(pruning),
+            iteration: Iteration::default(),
+            best: None,
+            is_paused: false,
+        }
+    }
+
+    /// The inner loop: walks on to the next node within the bound that is a goal, or is at `max_depth`.
+    pub(super) fn depth_first(
+        &mut self,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
+        max_depth: usize,
+        budget: &mut Budget,
+    ) -> Result<Ending<Path<P::State>>, Stop> {
+        let stack = &mut self.stack;
+        while let Some(depth) = stack.backtrack(guide, budget)? {
+            if budget.counts.expanded >= self.iteration.give_up_at {
+                return Ok(Ending::GivenUp);
+            }
+            let before_goal = stack
+                .next_batch()
+                .take_while(|state| !guide.puzzle.is_goal(state))
+                .count();
+            if before_goal == 0 || depth == max_depth {
+                return Ok(Ending::Reached(stack.pop_path()));
+            }
+            let parents = budget.expand_up_to(before_goal)?;
+            let children = stack.expand(guide, parents, budget)?;
+            stack.push_within_bound(guide, children, budget)?;
+        }
+        Ok(Ending::Beyond(stack.next_bound))
+    }
+
+    /// Walks on to the first of the cheapest goals within the bound.
+    pub(super) fn cheapest_goal(
+        &mut self,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
+        budget: &mut Budget,
+    ) -> Result<Ending<Path<P::State>>, Stop> {
+        loop {
+            match self.depth_first(guide, usize::MAX, budget)? {
+                Ending::Reached(goal) if goal.cost() <= self.iteration.proved => {
+                    return Ok(Ending::Reached(goal));
+                }
+                Ending::Reached(goal) if goal.cost() <= self.stack.bound => {
+                    self.stack.bound = goal.cost() - 1;
+                    self.best = Some(goal);
+                }
+                // It was pushed before the bound fell.
+                Ending::Reached(_) => {}
+                Ending::GivenUp => return Ok(Ending::GivenUp),
+                beyond @ Ending::Beyond(_) => {
+                    return Ok(self.best.take().map_or(beyond, Ending::Reached));
+                }
+            }
+        }
+    }
+
+    /// Sets out from the roots.
+    pub(super) fn restart(&mut self, puzzle: &P, iteration: Iteration, budget: &Budget) {
+        self.stack.restart(puzzle, iteration, &budget.memory);
+        self.iteration = iteration;
+        self.best = None;
+    }
+
+    /// A whole iteration, or the rest of it after a pause.
+    pub(crate) fn iterate(
+        &mut self,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
+        iteration: Iteration,
+        budget: &mut Budget,
+    ) -> Result<Ending<Path<P::State>>, Stop> {
+        if !self.is_paused {
+            self.restart(guide.puzzle, iteration, budget);
+        }
+        let ending = self.cheapest_goal(guide, budget);
+        self.is_paused = matches!(ending, Err(Stop::Paused));
+        ending
+    }
+}
+
+/// IDA* under way.
+pub(crate) struct IdaStarRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
+    pub heuristic: H,
+    pub walk: Walk<P, MemoOf<P, H>>,
+    pub bounds: Bounds,
+    has_roots: bool,
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> IdaStarRun<P, H> {
+    /// A search that goes on from what `bounds` has proved.
+    pub(crate) fn new(heuristic: H, bounds: Bounds, pruning: Pruning, budget: &mut Budget) -> Self {
+        let mut walk = Walk::new(pruning);
+        if budget.wants_nearest {
+            walk.stack.track_nearest();
+        }
+        // Each bound counts as an iteration.
+        budget.counts.iterations = 0;
+        Self {
+            heuristic,
+            walk,
+            bounds,
+            has_roots: false,
+        }
+    }
+
+    /// Makes the starts the roots, unless they are already, and their lowest estimate the first bound.
+    pub(super) fn add_roots(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        if !self.has_roots {
+            let stack = &mut self.walk.stack;
+            stack.add_roots(Guide::new(puzzle, &*self.heuristic), starts, budget)?;
+            self.bounds
+                .restart(stack.next_bound.ok_or(Stop::Exhausted)?);
+            self.has_roots = true;
+        }
+        Ok(())
+    }
+
+    /// The whole search.
+    pub(crate) fn find_goal(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<Path<P::State>, Stop> {
+        self.add_roots(puzzle, starts, budget)?;
+        let guide = Guide::new(puzzle, &*self.heuristic);
+        deepen(&mut self.bounds, budget, |iteration, budget| {
+            self.walk.iterate(guide, iteration, budget)
+        })
+    }
+
+    /// A `route` that it has found, with what is proved of that.
+    pub(super) fn judge(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        route: Route<P::Move>,
+    ) -> Found<P::Move> {
+        let guide = Guide::new(puzzle, &*self.heuristic);
+        let has_overestimated =
+            self.bounds.proved() > route.cost || guide.overestimates(starts, &route);
+        (route, least_cost_unless(has_overestimated))
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for IdaStar<H> {
+    type Run = IdaStarRun<P, H>;
+
+    fn validate(&self, puzzle: &P) -> Result<(), SearchError> {
+        validate_heuristic(puzzle, &*self.0)
+    }
+
+    fn begin(
+        self,
+        _: &P,
+        _: &[P::State],
+        pruning: &Pruning,
+        budget: &mut Budget,
+    ) -> Result<Self::Run, Stop> {
+        Ok(IdaStarRun::new(
+            self.0,
+            Bounds::default(),
+            pruning.clone(),
+            budget,
+        ))
+    }
+}
+
+impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for IdaStarRun<P, H> {
+    fn step(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        budget: &mut Budget,
+    ) -> Result<Found<P::Move>, Stop> {
+        let path = self.find_goal(puzzle, starts, budget)?;
+        Ok(self.judge(puzzle, starts, path.route(puzzle, Metric::Cost)?))
+    }
+
+    fn lower_bound(&self) -> Cost {
+        self.bounds.proved()
+    }
+
+    fn nearest(&self, puzzle: &P, _: &[P::State]) -> Option<Route<P::Move>> {
+        self.walk
+            .stack
+            .path_to_nearest()?
+            .route(puzzle, Metric::Cost)
+            .ok()
+    }
+}

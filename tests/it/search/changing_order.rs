@@ -1,0 +1,70 @@
+//! Closures whose successors come in another order at each call.
+
+use std::collections::HashSet;
+use std::hash::{Hash, Hasher};
+
+use fewest::pruning::LearnError;
+use fewest::{Cost, DistanceTable, Metric, Puzzle, Reversible, Search, from_fn};
+
+use crate::support::solvers::SOLVERS;
+
+/// Its hash leaves out the row, so it does not tell a cell's neighbours apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Cell(i32, i32);
+
+impl Hash for Cell {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
+    }
+}
+
+const GOAL: Cell = Cell(4, 3);
+
+fn grid() -> impl Reversible<State = Cell, Move: Copy + Send + Sync + std::fmt::Debug> + Sync {
+    let steps = |&Cell(x, y): &Cell| {
+        let around = [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)].into_iter();
+        let inside = around.filter(|(x, y)| (0..6).contains(x) && (0..6).contains(y));
+        inside.map(|(x, y)| (Cell(x, y), 2)).collect::<HashSet<_>>()
+    };
+    from_fn(steps, |&at| at == GOAL).undirected([GOAL])
+}
+
+fn distance(&Cell(x, y): &Cell) -> Cost {
+    2 * Cost::from(x.abs_diff(GOAL.0) + y.abs_diff(GOAL.1))
+}
+
+#[test]
+fn the_moves_of_every_solver_can_be_played() {
+    let grid = grid();
+    let start = Cell(0, 0);
+    for solver in SOLVERS.iter().cycle().take(20 * SOLVERS.len()) {
+        let found = solver.run(&Search::new(&grid), &start, &distance).unwrap();
+        let left: Vec<_> = found
+            .states(&grid, &start)
+            .map(|at| distance(&at))
+            .collect();
+        assert_eq!(left, [14, 12, 10, 8, 6, 4, 2, 0], "{solver:?}");
+        let replay = fewest::replay(&grid, &start, found.moves()).unwrap();
+        assert_eq!((replay.end(), replay.cost()), (&GOAL, 14), "{solver:?}");
+    }
+}
+
+#[test]
+fn the_best_moves_of_a_table_lead_nearer() {
+    let grid = grid();
+    let field = DistanceTable::from_goals(&Search::new(&grid), Metric::Cost).unwrap();
+    for at in (0..36).map(|n| Cell(n % 6, n / 6)).filter(|&at| at != GOAL) {
+        let next = grid.apply(&at, field.best_moves(&at)[0]);
+        assert_eq!(distance(&next), distance(&at) - 2, "{at:?}");
+    }
+}
+
+#[test]
+fn no_pruning_is_learned_by_places_that_change() {
+    let turns = |&n: &u32| HashSet::from([1, 2, 3, 5].map(|by| ((n + by) % 50, 1)));
+    let dial = from_fn(turns, |&n| n == 0);
+    assert_eq!(
+        Search::new(&dial).learn_pruning(&7, 3).err(),
+        Some(LearnError::MovesDiffer)
+    );
+}
