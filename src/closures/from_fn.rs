@@ -2,7 +2,7 @@
 
 use std::{fmt, hash::Hash};
 
-use super::parts::{Absent, Backwards, Hook, Neighbours, Undirected, Unit};
+use super::parts::{Absent, Backwards, Hook, Neighbours, Undirected, Unit, WithU64Cost};
 use crate::puzzle::{Cost, Puzzle, Reversible};
 
 /// A puzzle from two closures: the `successors` of a state, each with the cost of the move there, and
@@ -26,6 +26,7 @@ pub fn from_fn<S, F, I, G>(successors: F, is_goal: G) -> FromFn<S, F, G>
 where
     S: Clone + Eq + Hash,
     F: Fn(&S) -> I,
+    I: IntoIterator<Item: WithU64Cost<S>>,
     I: IntoIterator<Item = (S, Cost)>,
     G: Fn(&S) -> bool,
 {

@@ -15,6 +15,26 @@ pub struct Unit<F>(pub(super) F);
 #[derive(Clone, Copy, Debug)]
 pub struct Undirected;
 
+/// A state with a cost. It is a trait only so that the compiler can say what to do about other costs.
+#[diagnostic::on_unimplemented(
+    message = "`from_fn` takes successors as `(state, u64)`, not as `{Self}`",
+    label = "the costs of a `Search` are `u64`",
+    note = "cast an integer cost with `as u64`; for moves without costs, use `from_unit_fn`",
+    note = "`fewest::graph` takes floats and every integer as they are; for several starts it has \
+            `dijkstra_multi` and `astar_multi`"
+)]
+pub trait WithU64Cost<S> {
+    /// Itself.
+    fn pair(self) -> (S, Cost);
+}
+
+impl<S> WithU64Cost<S> for (S, Cost) {
+    #[inline]
+    fn pair(self) -> Self {
+        self
+    }
+}
+
 /// A closure that lists successors.
 pub trait Neighbours<S> {
     /// What it lists.
@@ -30,7 +50,7 @@ pub trait Neighbours<S> {
     fn of(&self, state: &S) -> impl Iterator<Item = (S, Cost)>;
 }
 
-impl<S, F: Fn(&S) -> I, I: IntoIterator<Item = (S, Cost)>> Neighbours<S> for F {
+impl<S, F: Fn(&S) -> I, I: IntoIterator<Item: WithU64Cost<S>>> Neighbours<S> for F {
     type Item = (S, Cost);
 
     #[inline]
@@ -40,7 +60,7 @@ impl<S, F: Fn(&S) -> I, I: IntoIterator<Item = (S, Cost)>> Neighbours<S> for F {
 
     #[inline]
     fn of(&self, state: &S) -> impl Iterator<Item = (S, Cost)> {
-        self(state).into_iter()
+        self(state).into_iter().map(WithU64Cost::pair)
     }
 }
 
