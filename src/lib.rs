@@ -57,7 +57,8 @@
 //! | search a little in each frame of a game | [`graph::PausedAstar`] or [`Stepper`] |
 //! | get the distances from a start | [`Search::distances`] |
 //! | store symmetric states once | [`Puzzle::canonical`] or [`FromFn::with_canonical`] |
-//! | get a flow field, hints, or levels of a chosen difficulty | [`DistanceTable`], whole or [`within`](DistanceTable::within) a radius |
+//! | lead many agents to the same goals | [`graph::flow_field`] |
+//! | get hints, or levels of a chosen difficulty | [`DistanceTable`], whole or [`within`](DistanceTable::within) a radius |
 //! | speed up a large puzzle | [`pattern`], [`rank`] and [`pruning`] |
 //! | test your puzzle and your [`Heuristic`] | [`check()`] |
 //! | verify a player's moves | [`replay()`] |
@@ -75,6 +76,7 @@
 //!   turn it on.
 //! - `serde`: `Serialize` and `Deserialize` for boards, tile states, directions, solutions and
 //!   statistics, and saving a [`DistanceTable`].
+//! - `ordered-float`: that crate's `OrderedFloat` and `NotNan` as costs in [`graph`].
 
 #![expect(
     clippy::inline_always,

@@ -15,5 +15,5 @@ pub(crate) use arena::Arena;
 pub(crate) use hash::{FastHash, fingerprint, hash};
 pub(crate) use prefetch::prefetch;
 pub(crate) use queue::Queue;
-pub(crate) use store::{Entry, Store};
+pub(crate) use store::{Added, Entry, Store};
 pub(crate) use table::{Id, Key, NO_ID};

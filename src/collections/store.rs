@@ -282,6 +282,35 @@ impl<S: Eq + Hash, L> Store<S, L> {
             .ok_or(Limit::Memory)
     }
 
+    /// [`add`](Self::add) for a [hashed](Self::hashed) store that has no puzzle, whose states need not even be
+    /// `Clone`. What they own is not counted. `None` if memory is full.
+    #[inline(always)]
+    pub(crate) fn add_hashed(&mut self, state: S, label: L, memory: &mut Memory) -> Option<Added> {
+        if self.len() >= self.table.room {
+            self.table.grow_at_once(&self.nodes, memory).ok()?;
+        }
+        let key = local_hash(&state);
+        match self.probe(key, &state) {
+            Probe::Found(id, _) => Some(Added { id, is_new: false }),
+            Probe::Vacant(place) => {
+                let id = self.len();
+                self.nodes.push((state, label), memory).ok()?;
+                self.table.enter(place, key, id);
+                Some(Added { id, is_new: true })
+            }
+            Probe::Collision => None,
+        }
+    }
+
+    /// [`find`](Self::find) for a store that has no dense index, and is not growing.
+    #[inline]
+    pub(crate) fn find_hashed(&self, state: &S) -> Option<Id> {
+        match self.probe(local_hash(state), state) {
+            Probe::Found(id, _) => Some(id),
+            Probe::Vacant(_) | Probe::Collision => None,
+        }
+    }
+
     /// Adds a state that is known to be new, and does not enter it in the table. A store can be loaded
     /// so: [`make_room`](Self::make_room) then makes its first table, with all states.
     #[inline(always)]
@@ -314,6 +343,20 @@ impl<S: Eq + Hash, L> Store<S, L> {
 #[inline]
 fn index<P: Puzzle>(puzzle: &P, state: &P::State) -> Key {
     puzzle.index(state).try_into().unwrap_or(Key::MAX)
+}
+
+impl<S: Hash, L> Keys for Arena<(S, L)> {
+    fn len(&self) -> Id {
+        Id::try_from(self.len()).unwrap_or(Id::MAX)
+    }
+
+    fn write(&self, first: Id, _: bool, keys: &mut [Key]) -> usize {
+        let nodes = self.rest_of_chunk(first as usize);
+        for (key, (state, _)) in keys.iter_mut().zip(nodes) {
+            *key = local_hash(state);
+        }
+        keys.len().min(nodes.len())
+    }
 }
 
 impl<P: Puzzle, L> Keys for (&P, &Arena<(P::State, L)>) {

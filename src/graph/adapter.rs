@@ -1,13 +1,16 @@
 //! `FnMut` closures as a puzzle and a heuristic, and the engine's outcomes as these calls give them.
 
 use std::cell::RefCell;
-use std::hash::Hash;
+use std::{hash::Hash, iter};
 
 use super::cost::{EdgeCost, estimate_key, move_key, overflow};
 use crate::budget::{Budget, Limits, Stop};
 use crate::closures::{from_fn, from_unit_fn};
+use crate::collections::{Id, NO_ID};
 use crate::engine::moves::Forward;
+use crate::engine::tree::Labelled;
 use crate::puzzle::{Cost, Puzzle};
+use crate::search::astar::BestFirst;
 use crate::search::bfs::BreadthFirst;
 
 /// A closure that the engine can call through a shared reference. It never calls one from inside another.
@@ -76,6 +79,30 @@ pub(super) fn unlimited() -> Budget<'static> {
     Budget::new(&Limits::NONE)
 }
 
+/// A budget with no limits, for a search that can be cloned.
+pub(super) struct Unlimited(pub Budget<'static>);
+
+impl Unlimited {
+    #[inline]
+    pub(super) fn new() -> Self {
+        Self(unlimited())
+    }
+}
+
+impl Clone for Unlimited {
+    fn clone(&self) -> Self {
+        Self(self.0.telling(None))
+    }
+}
+
+/// Makes a search forget its states, and keeps its memory for the next one.
+#[inline]
+pub(super) fn reuse<N: Clone + Eq + Hash>(search: &mut BestFirst<N, ()>, budget: &mut Budget) {
+    search.tree.reuse(budget);
+    search.open.reuse();
+    search.lower_bound = 0;
+}
+
 /// What some work has found, or `None` if there is no path.
 #[inline]
 pub(super) fn found<T>(outcome: Result<T, impl Into<Stop>>) -> Option<T> {
@@ -91,7 +118,7 @@ pub(super) fn found<T>(outcome: Result<T, impl Into<Stop>>) -> Option<T> {
 /// [`found`] for a search by cost, which drops the paths whose cost overflows. So if it has found nothing, a goal
 /// may yet lie beyond one of those.
 #[inline]
-pub(super) fn found_by_cost<C, T, P: Puzzle>(
+pub(super) fn found_by_cost<C: EdgeCost, T, P: Puzzle>(
     outcome: Result<T, Stop>,
     puzzle: &P,
     starts: &[P::State],
@@ -105,7 +132,7 @@ pub(super) fn found_by_cost<C, T, P: Puzzle>(
 }
 
 #[cold]
-fn reaches_goal<P: Puzzle>(puzzle: &P, starts: &[P::State]) -> bool {
+pub(super) fn reaches_goal<P: Puzzle>(puzzle: &P, starts: &[P::State]) -> bool {
     let budget = &mut unlimited();
     let search = BreadthFirst::new(puzzle, starts, budget);
     found(search.and_then(|mut search| search.find_goal(puzzle, Forward, budget))).is_some()
@@ -113,10 +140,26 @@ fn reaches_goal<P: Puzzle>(puzzle: &P, starts: &[P::State]) -> bool {
 
 /// With no limits and no heuristic to refuse, only memory can stop a search.
 fn expect_exhausted(stop: Stop) {
-    assert!(
-        matches!(stop, Stop::Exhausted),
-        "the search ran out of memory"
-    );
+    if !matches!(stop, Stop::Exhausted) {
+        out_of_memory();
+    }
+}
+
+#[cold]
+pub(super) fn out_of_memory() -> ! {
+    panic!("the search ran out of memory")
+}
+
+/// The numbers of the states from a root to this one.
+#[inline]
+pub(super) fn ids_to<N: Eq + Hash>(store: &Labelled<N, ()>, id: Id) -> Vec<Id> {
+    /// Most paths have no more states, and so take one allocation.
+    const USUAL_PATH: usize = 64;
+    let parent = |&id: &Id| Some(store.label(id).parent()).filter(|&parent| parent != NO_ID);
+    let mut path = Vec::with_capacity(USUAL_PATH);
+    path.extend(iter::successors(Some(id), parent));
+    path.reverse();
+    path
 }
 
 /// The states of a path, to keep.

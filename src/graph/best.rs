@@ -2,8 +2,9 @@
 
 use std::{fmt, hash::Hash, iter::FusedIterator, slice};
 
-use super::adapter::{found, found_by_cost, heuristic, priced, unlimited};
-use super::cost::{EdgeCost, Exact, answer};
+use super::adapter::{found, found_by_cost, heuristic, ids_to, priced, unlimited};
+use super::cost::{EdgeCost, answer};
+use super::models::{AllTies, Tolerant};
 use crate::engine::guide::Guide;
 use crate::engine::paths::{Links, PathCursor};
 use crate::search::astar::BestFirst;
@@ -12,8 +13,7 @@ use crate::search::best_paths::AtGoal;
 /// Every cheapest path from `start` to a state that `is_goal`, lazily, and their cost. The arguments
 /// are those of [`astar`](super::astar). No path repeats a state, and none comes twice.
 ///
-/// Paths tie only if their sums are exactly equal. With floats such as √2, rounding breaks most ties, so
-/// scale those costs to whole numbers.
+/// Float costs that differ by [rounding](super#costs) alone are ties. The cost is then that of one of the paths.
 ///
 /// ```
 /// let steps = |&(x, y): &(u8, u8)| [((x + 1, y), 1), ((x, y + 1), 1)];
@@ -36,13 +36,15 @@ where
 {
     let puzzle = &priced(successors, is_goal);
     let estimate = &heuristic(estimate);
-    let guide = Guide::new(puzzle, estimate).with(Exact::<C>::MODEL);
+    let guide = Guide::new(puzzle, estimate).with(AllTies::<C>::MODEL);
     let budget = &mut unlimited();
     let starts = slice::from_ref(start);
     let mut search = found(BestFirst::new(guide, starts, budget))?;
     let ancestry = search.find_all(guide, AtGoal::GoOn, budget);
     let ancestry = found_by_cost::<C, _, _>(ancestry, puzzle, starts, budget)?;
     let store = &search.tree.store;
+    let path = ids_to(store, ancestry.states[0]);
+    let cost = Tolerant::<C>::total(path.iter().map(|&id| store.label(id).g));
     let paths = AstarSolution {
         states: ancestry
             .states
@@ -52,7 +54,7 @@ where
         cursor: PathCursor::new(&ancestry.links),
         links: ancestry.links,
     };
-    Some((paths, answer(ancestry.cost)))
+    Some((paths, answer(cost)))
 }
 
 /// [`astar_bag`], with the paths in a vector. There may be very many.

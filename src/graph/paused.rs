@@ -1,13 +1,14 @@
 //! [`PausedAstar`]: A* that is lent its closures a step at a time.
 
-use std::{fmt, hash::Hash, iter, marker::PhantomData, mem, slice, task::Poll};
+use std::{fmt, hash::Hash, marker::PhantomData, mem, slice, task::Poll};
 
-use super::adapter::{found_by_cost, heuristic, owned, priced, unlimited};
-use super::cost::{EdgeCost, Tolerant, answer};
+use super::adapter::{found_by_cost, heuristic, owned, priced, reuse, unlimited};
+use super::cost::EdgeCost;
+use super::guided::path_and_cost;
+use super::models::Tolerant;
 use crate::budget::{Budget, Stop};
-use crate::collections::{Id, NO_ID};
+use crate::collections::Id;
 use crate::engine::guide::Guide;
-use crate::engine::moves::Forward;
 use crate::puzzle::{Cost, Puzzle};
 use crate::search::astar::BestFirst;
 
@@ -88,9 +89,7 @@ impl<N: Clone + Eq + Hash, C: EdgeCost> PausedAstar<N, C> {
         self.start = start;
         self.budget = watched();
         if let Some(search) = &mut self.search {
-            search.tree.reuse(&mut self.budget);
-            search.open.reuse();
-            search.lower_bound = 0;
+            reuse(search, &mut self.budget);
         }
         self.has_begun = false;
         self.goal = None;
@@ -148,14 +147,6 @@ impl<N: Clone + Eq + Hash, C: EdgeCost> PausedAstar<N, C> {
         path.unwrap_or_else(|| vec![self.start.clone()])
     }
 
-    /// A search that is run to its end, so that nobody asks for its [`nearest`](Self::nearest) state.
-    pub(super) fn unwatched(start: N) -> Self {
-        Self {
-            budget: unlimited(),
-            ..Self::new(start)
-        }
-    }
-
     fn find_path(
         &mut self,
         expansions: u64,
@@ -176,60 +167,15 @@ impl<N: Clone + Eq + Hash, C: EdgeCost> PausedAstar<N, C> {
             Some(goal) => goal,
             None => *self.goal.insert(search.find_goal(guide, budget)?),
         };
-        // A heuristic that overestimates can leave a state of the path open, with a cheaper way that those after
-        // it have yet to hear of. Until they have, the goal's `g` is not the cost of the path.
-        loop {
-            if search.tree.is_waiting() {
-                pass_on(search, guide, None, budget)?;
-            }
-            let store = &search.tree.store;
-            let parent =
-                |&id: &Id| Some(store.label(id).parent()).filter(|&parent| parent != NO_ID);
-            let mut path = Vec::with_capacity(USUAL_PATH);
-            path.extend(iter::successors(Some(goal), parent));
-            path.reverse();
-            let Some(open) = path[..path.len() - 1]
-                .iter()
-                .position(|&id| store.label(id).is_open())
-            else {
-                let cost = Tolerant::<C>::total(path.iter().map(|&id| store.label(id).g));
-                return Ok((
-                    path.iter().map(|&id| store.state(id).clone()).collect(),
-                    answer(cost),
-                ));
-            };
-            for &id in &path[open..path.len() - 1] {
-                pass_on(search, guide, Some(id), budget)?;
-            }
-        }
+        path_and_cost(search, guide, goal, budget)
     }
 }
-
-/// Most paths have no more states, and so take one allocation.
-const USUAL_PATH: usize = 64;
 
 /// A budget for a search whose nearest state may be asked for.
 fn watched() -> Budget<'static> {
     let mut budget = unlimited();
     budget.wants_nearest = true;
     budget
-}
-
-/// Opens the children that wait, after those of the state `id` if that is open.
-#[cold]
-fn pass_on<N: Clone + Eq + Hash, C: EdgeCost>(
-    search: &mut BestFirst<N, ()>,
-    guide: Guide<impl Puzzle<State = N>, impl Fn(&N) -> Cost, Tolerant<C>>,
-    id: Option<Id>,
-    budget: &mut Budget,
-) -> Result<(), Stop> {
-    if let Some(id) = id {
-        search.tree.get_ready(guide.puzzle, budget)?;
-        if search.tree.close(id).is_some() {
-            search.tree.list_children(guide, Forward, id, budget)?;
-        }
-    }
-    search.open_children(guide, budget)
 }
 
 impl<N, C> fmt::Debug for PausedAstar<N, C> {

@@ -5,9 +5,9 @@ use std::hash::{BuildHasher, Hash};
 use std::iter::{self, FusedIterator};
 use std::{fmt, marker::PhantomData, slice};
 
-use super::adapter::{found, priced, unlimited, unpriced};
-use super::cost::{EdgeCost, Exact, answer, overflow};
-use crate::budget::Budget;
+use super::adapter::{Unlimited, found, priced, unlimited, unpriced};
+use super::cost::{EdgeCost, answer, cost_of_key, overflow};
+use super::models::Exact;
 use crate::collections::Id;
 use crate::engine::guide::{Guide, Zero};
 use crate::engine::moves::Forward;
@@ -36,18 +36,28 @@ where
     BfsReachable {
         successors,
         search,
-        budget,
+        budget: Unlimited(budget),
         given: 0,
     }
 }
 
 /// The iterator of [`bfs_reach`].
+#[derive(Clone)]
 #[must_use = "the search goes on only as states are taken"]
 pub struct BfsReachable<N, F> {
     successors: F,
     search: Option<BreadthFirst<N>>,
-    budget: Budget<'static>,
+    budget: Unlimited,
     given: Id,
+}
+
+impl<N: Clone + Eq + Hash, F> BfsReachable<N, F> {
+    /// The number of states that have been found and not yet given. At least so many are to come. It looks for
+    /// more only when it has given them all, so 0 does not mean that it has ended.
+    pub fn remaining_nodes_low_bound(&self) -> usize {
+        let found = self.search.as_ref().map_or(0, |search| search.seen.len());
+        (found - self.given) as usize
+    }
 }
 
 impl<N, F, I> Iterator for BfsReachable<N, F>
@@ -63,10 +73,14 @@ where
         let search = self.search.as_mut()?;
         while self.given == search.seen.len() {
             let puzzle = &unpriced(&mut self.successors, |_| false);
-            found(search.expand(puzzle, Forward, &mut self.budget))?;
+            found(search.expand(puzzle, Forward, &mut self.budget.0))?;
         }
         self.given += 1;
         Some(search.seen.state(self.given - 1).clone())
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.remaining_nodes_low_bound(), None)
     }
 }
 
@@ -108,19 +122,20 @@ where
         successors,
         search,
         last: None,
-        budget,
+        budget: Unlimited(budget),
         cost: PhantomData,
     }
 }
 
 /// The iterator of [`dijkstra_reach`].
+#[derive(Clone)]
 #[must_use = "the search goes on only as states are taken"]
 pub struct DijkstraReachable<N, C, F> {
     successors: F,
     search: Option<BestFirst<N, ()>>,
     /// The state that was given last, which has yet to be expanded.
     last: Option<Id>,
-    budget: Budget<'static>,
+    budget: Unlimited,
     cost: PhantomData<C>,
 }
 
@@ -152,7 +167,7 @@ where
             puzzle,
             Exact::<C>::MODEL,
             self.last.take(),
-            &mut self.budget,
+            &mut self.budget.0,
         );
         // Only a cost that overflows leaves states out.
         self.last = found(next).unwrap_or_else(|| overflow::<C>());
@@ -229,7 +244,7 @@ where
     let mut parents = HashMap::with_capacity(store.len() as usize);
     for (state, label) in (1..store.len()).map(|id| store.node(id)) {
         // A way that is only the best so far may be too dear for the cost type, and is no answer.
-        if !label.is_open() || C::from_key(label.g).is_some() {
+        if !label.is_open() || cost_of_key::<C>(label.g).is_some() {
             parents.insert(
                 state.clone(),
                 (store.state(label.parent()).clone(), answer(label.g)),
