@@ -1,11 +1,15 @@
 //! The heuristics that need no tables.
 
-use std::{fmt, hint::select_unpredictable};
+use std::fmt;
+use std::hint::select_unpredictable;
 
+use super::board::Board;
+use super::moves::Direction;
+use super::packing::Packing;
 use super::places::Homes;
-use super::puzzle::Slide;
-use super::{Board, Direction, Packing, SlidingPuzzle};
-use crate::{Cost, Heuristic};
+use super::puzzle::{Slide, SlidingPuzzle};
+use crate::heuristic::Heuristic;
+use crate::puzzle::Cost;
 
 /// The sum of the tiles' distances from their homes, in rows and columns. The blank is not a tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -33,10 +33,9 @@ pub use goal::Goal;
 pub use heuristics::{LinearConflict, Manhattan, Towards};
 pub use moves::{Direction, Notation, ParseMovesError};
 pub use packing::{Packed16, Packed25, Packed256, Packing};
-pub use pattern::{PatternDb, PatternDbBuilder, PatternDbError};
+pub use pattern::{builder::PatternDbBuilder, db::PatternDb, error::PatternDbError};
 pub use puzzle::{PuzzleError, SlidingPuzzle};
 pub use size::{Size, SizeError};
-pub use solver::{Algorithm, HeuristicKind, Solver};
+pub use solver::method::{Algorithm, HeuristicKind};
+pub use solver::settings::Solver;
 pub use text::{ParseBoardError, ReadError, Reader};
-
-use crate::budget::DEFAULT_MEMORY;

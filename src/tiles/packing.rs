@@ -4,7 +4,8 @@
 //! So the last field of a word is combined by XOR with a `stamp`, the width minus 1. Read with
 //! another stamp, that one field comes out wrong, and the tiles are no permutation.
 
-use std::{fmt::Debug, hash::Hash};
+use std::fmt::Debug;
+use std::hash::Hash;
 
 /// The type of a [`SlidingPuzzle`](super::SlidingPuzzle)'s states: [`Packed16`], [`Packed25`] or
 /// [`Packed256`]. It cannot be implemented outside this crate.

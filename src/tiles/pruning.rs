@@ -10,13 +10,15 @@
 //! system refuses the memory to build one, the next smaller one takes its place from then on.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::Direction;
-use crate::Limit;
+use super::moves::Direction;
 use crate::budget::Memory;
 use crate::collections::hash;
-use crate::pruning::{Automaton, REDUNDANT, START};
+use crate::engine::pruning::REDUNDANT;
+use crate::error::Limit;
+use crate::pruning::{Automaton, START};
 
 /// The longest strings to examine, and how many expansions in the last iteration repay that.
 const TIERS: [(usize, u64); 6] = [

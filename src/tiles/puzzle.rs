@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use super::board::parity;
-use super::packing::Stamp;
+use super::board::{Board, parity};
+use super::moves::Direction;
+use super::packing::{Packed16, Packing, Stamp};
 use super::places::{Cell, Homes};
-use super::{Board, Direction, Packed16, Packing, Size, pruning};
-use crate::{Puzzle, Reversible};
+use super::pruning;
+use super::size::Size;
+use crate::puzzle::{Puzzle, Reversible};
 
 /// Boards of more cells have too many states for a dense index to be of use.
 const MAX_INDEXED_CELLS: u8 = 12;

@@ -6,19 +6,25 @@
 //! A board near its goal is the exception. Solving a line disturbs tiles that were at home, so there
 //! a beam over all the tiles does better.
 
-mod construct;
 mod region;
 mod score;
 mod stage;
 
 use std::time::Duration;
 
-use super::{Board, Direction, LinearConflict, Packed256, Size, SlidingPuzzle};
+use super::board::Board;
+use super::heuristics::LinearConflict;
+use super::moves::Direction;
+use super::packing::Packed256;
+use super::puzzle::SlidingPuzzle;
+use super::size::Size;
 use crate::budget::{Budget, Stop};
 use crate::engine::driver::{Begin, Run};
 use crate::engine::pruning::Pruning;
+use crate::error::Limit;
+use crate::heuristic::Heuristic;
+use crate::puzzle::Puzzle;
 use crate::search::algorithms::Beam;
-use crate::{Heuristic, Limit, Puzzle};
 use region::{Cell, Region};
 use score::{Score, Weights};
 use stage::Stage;
@@ -41,7 +47,7 @@ const STEP_TIME: Duration = Duration::from_millis(1);
 /// A solution by construction alone, for a board that can reach `goal`.
 pub(super) fn construct(board: &Board, goal: &Board) -> Vec<Direction> {
     let mut region = Region::new(board, goal);
-    construct::finish(&mut region);
+    stage::finish(&mut region);
     region.moves
 }
 
@@ -103,7 +109,7 @@ impl Pass {
             Scope::Lines => {
                 let mut region = Region::new(from, to);
                 let ending = self.solve_lines(&mut region, budget);
-                construct::finish(&mut region);
+                stage::finish(&mut region);
                 (Some(region.moves), ending)
             }
             Scope::AllTiles => match self.solve_all_tiles(from, to, budget) {
@@ -132,11 +138,11 @@ impl Pass {
         while !self.takes_whole(region, budget) {
             let line = region.next_line();
             let weights = Weights::for_line(line.len(), self.number / 2);
-            self.bring_home(region, &line, weights, construct::solve_line, budget)?;
+            self.bring_home(region, &line, weights, stage::solve_line, budget)?;
             region.shrink();
         }
         let (tiles, weights) = (region.all_tiles(), Weights::for_whole(self.number / 2));
-        self.bring_home(region, &tiles, weights, construct::finish, budget)
+        self.bring_home(region, &tiles, weights, stage::finish, budget)
     }
 
     fn takes_whole(self, region: &Region, budget: &Budget) -> bool {
@@ -191,7 +197,7 @@ impl Pass {
                 budget.pause_after(STEP);
                 match beam.step(puzzle, starts, budget) {
                     Err(Stop::Paused) => {
-                        beam.width = self.width_after(played + beam.depth(), budget)
+                        beam.width = self.width_after(played + beam.depth(), budget);
                     }
                     found => return found,
                 }

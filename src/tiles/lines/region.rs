@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::tiles::{Board, Direction, Size};
+use crate::tiles::board::Board;
+use crate::tiles::moves::Direction;
+use crate::tiles::size::Size;
 
 /// A row in the high four bits and a column in the low four, whatever the board's size.
 pub(super) type Cell = u8;

@@ -6,8 +6,10 @@
 
 use super::region::{Cell, Region, cell, column, row};
 use super::stage::{Places, Stage};
-use crate::tiles::{Direction, Size};
-use crate::{Cost, Heuristic};
+use crate::heuristic::Heuristic;
+use crate::puzzle::Cost;
+use crate::tiles::moves::Direction;
+use crate::tiles::size::Size;
 
 /// What a tile one step from home counts. Finer scores would only take longer to sort.
 const UNIT: u32 = 4;

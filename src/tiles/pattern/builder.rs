@@ -1,14 +1,19 @@
 //! Choosing groups and building their tables.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::{ops::ControlFlow, time::Duration};
+use std::time::Duration;
 
-use super::tally::Tally;
-use super::{Groups, PatternDb, PatternDbError, fill, plan};
-use crate::budget::{Budget, Limits};
+use super::db::{PatternDb, plan};
+use super::edges::Tally;
+use super::error::PatternDbError;
+use super::fill;
+use super::groups::Groups;
+use crate::budget::{Budget, DEFAULT_MEMORY, Limits};
+use crate::error::Limit;
+use crate::stats::Progress;
 use crate::threads::Threads;
-use crate::tiles::{Board, DEFAULT_MEMORY};
-use crate::{Limit, Progress};
+use crate::tiles::board::Board;
 
 /// Settings for building a [`PatternDb`]; [`PatternDb::builder`] makes one.
 #[derive(Clone, Debug)]
@@ -20,8 +25,16 @@ pub struct PatternDbBuilder<'a> {
     threads: Threads,
 }
 
+impl PatternDb {
+    /// Begins to set up tables for `goal`. Left as it is, the builder makes the strongest preset
+    /// that fits 2 GiB, which takes a second or two on 4×4 and 5×5, and longer on some narrow boards.
+    pub fn builder<'a>(goal: &Board) -> PatternDbBuilder<'a> {
+        PatternDbBuilder::new(goal)
+    }
+}
+
 impl<'a> PatternDbBuilder<'a> {
-    pub(super) fn new(goal: &Board) -> Self {
+    fn new(goal: &Board) -> Self {
         Self {
             goal: goal.clone(),
             groups: None,

@@ -1,12 +1,15 @@
-//! The moves between the classes of a layout, listed once for all the tables that share it.
+//! The moves between the classes of a layout, listed once for all the tables that share it,
+//! and the tally of a build's progress.
 
 use std::mem::take;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::cells::subsets;
-use super::layout::{Layout, choose, places_of_move};
-use super::tally::Tally;
+use super::layout::{Layout, choose, places_of_move, subsets};
 use crate::budget::{Budget, Memory};
-use crate::{Limit, threads::Threads, tiles::Size};
+use crate::error::Limit;
+use crate::threads::Threads;
+use crate::tiles::size::Size;
 
 /// The limits are looked at after this many classes, which take under a millisecond.
 const CLASSES_PER_LOOK: usize = 1 << 12;
@@ -98,5 +101,28 @@ impl ClassEdges {
     pub(super) fn free(self, memory: &mut Memory) {
         memory.free(self.ends);
         memory.free(self.edges);
+    }
+}
+
+/// Counts the entries that have been reached in all tables, for the progress callback.
+pub(super) struct Tally {
+    reached: AtomicU64,
+    total: u64,
+}
+
+impl Tally {
+    pub(super) fn new(total: u64) -> Self {
+        Self {
+            reached: AtomicU64::new(0),
+            total,
+        }
+    }
+
+    /// Counts so many more, checks the timeout, and calls the callback.
+    pub(super) fn add(&self, amount: u64, budget: &Budget) -> Result<(), Limit> {
+        let reached = self.reached.fetch_add(amount, Relaxed) + amount;
+        #[expect(clippy::cast_precision_loss, reason = "it is only shown")]
+        let share = reached as f64 / self.total.max(1) as f64;
+        budget.watch.report_built(share.min(1.0))
     }
 }

@@ -1,10 +1,13 @@
 //! What can go wrong with pattern tables.
 
-use std::{io, path::PathBuf};
+use std::io;
+use std::path::PathBuf;
 
-use crate::{FileError, Limit, tiles::Size};
+use crate::error::Limit;
+use crate::tables::file::FileError;
+use crate::tiles::size::Size;
 
-/// Why a [`PatternDb`](super::PatternDb) could not be built, saved or loaded.
+/// Why a [`PatternDb`](crate::tiles::PatternDb) could not be built, saved or loaded.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum PatternDbError {

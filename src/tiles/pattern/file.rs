@@ -1,15 +1,17 @@
 //! The saved form of pattern tables, which `docs/formats.md` specifies.
 
-use std::{io::Read, path::Path};
+use std::io::Read;
+use std::path::Path;
 
-use super::cells::{Cells, MAX_CELLS};
-use super::groups::MAX_GROUPS;
+use super::db::{PatternDb, plan};
+use super::error::PatternDbError;
+use super::groups::{Groups, MAX_GROUPS};
+use super::layout::{Cells, MAX_CELLS};
 use super::order::MAX_TILES;
-use super::{Groups, PatternDb, PatternDbError, plan};
-use crate::budget::Budget;
+use crate::budget::{Budget, Limits};
 use crate::tables::disk;
 use crate::tables::file::{DAMAGED_HEADER, FileError, Format};
-use crate::tiles::Size;
+use crate::tiles::size::Size;
 
 /// Four bytes about the board, and four for each group.
 const FIELD_BYTES: usize = 4 + 4 * MAX_GROUPS;
@@ -19,6 +21,31 @@ const FORMAT: Format<FIELD_BYTES> = Format {
     version: 1,
     name: "a file of pattern tables",
 };
+
+impl PatternDb {
+    /// Reads what [`save`](Self::save) wrote, in this or any earlier release.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is truncated, damaged or of another kind. No more memory is
+    /// taken than the file's length warrants.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, PatternDbError> {
+        load(path.as_ref(), None, &mut Budget::new(&Limits::NONE))
+    }
+
+    /// Writes the tables to a file, [atomically](crate::manual::formats#saving): `path` holds its old
+    /// contents or all of the new ones, even if the process is killed or another saves there too.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), PatternDbError> {
+        let saved = disk::save(path.as_ref(), |file| {
+            let mut writer = FORMAT.write(file, &self.groups.fields())?;
+            writer.words(self.bits.iter().copied())?;
+            writer.finish()
+        });
+        saved.map_err(PatternDbError::from_file)
+    }
+}
 
 impl Groups {
     /// A name that says what the tables are for. It is made of numbers alone.
@@ -95,13 +122,4 @@ fn read(
     reader.words(words, &mut bits, |share| budget.watch.report_built(share))?;
     reader.finish()?;
     Ok(PatternDb::new(groups, tables, bits))
-}
-
-pub(super) fn save(db: &PatternDb, path: &Path) -> Result<(), PatternDbError> {
-    let saved = disk::save(path, |file| {
-        let mut writer = FORMAT.write(file, &db.groups.fields())?;
-        writer.words(db.bits.iter().copied())?;
-        writer.finish()
-    });
-    saved.map_err(PatternDbError::from_file)
 }

@@ -8,14 +8,14 @@
 //! The loops are forced inline because only code that is inlined into [`Kernel::run`] is compiled
 //! with AVX2 and POPCNT.
 
-use super::edges::ClassEdges;
-use super::layout::Layout;
+use super::edges::{ClassEdges, Tally};
+use super::layout::{GroupTable, Layout};
 use super::order::factorial;
 use super::shuffle::{self, Kernel, LANE_BYTES, Lane, Portable, Shuffles, lanes};
-use super::table::GroupTable;
-use super::tally::Tally;
 use crate::budget::{Budget, Memory};
-use crate::{Limit, threads::Threads, tiles::Size};
+use crate::error::Limit;
+use crate::threads::Threads;
+use crate::tiles::size::Size;
 
 /// Threads take this many lanes of a frontier at a time, and look at the limits in between.
 const CHUNK_LANES: usize = 1 << 13;
@@ -275,8 +275,8 @@ impl Mark {
 mod tests {
     use super::*;
     use crate::budget::Limits;
-    use crate::tiles::Goal;
-    use crate::tiles::pattern::{Groups, build, plan};
+    use crate::tiles::goal::Goal;
+    use crate::tiles::pattern::{builder::build, db::plan, groups::Groups};
 
     #[test]
     fn the_portable_kernel_fills_the_same_tables_as_the_fastest() {

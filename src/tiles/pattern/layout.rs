@@ -5,10 +5,167 @@
 //! of the group's tiles, read row by row. A horizontal move keeps the order, and a vertical one
 //! takes one tile from one place in it to another.
 
-use super::cells::{Cells, MAX_CELLS, Masks, members, subsets};
+use std::iter;
+use std::sync::Arc;
+
 use super::order::{Shifts, factorial};
 use crate::budget::Budget;
-use crate::{Limit, tiles::Size};
+use crate::error::Limit;
+use crate::tiles::moves::Direction;
+use crate::tiles::size::Size;
+
+/// A set of cells: bit `c` stands for cell `c`.
+pub(super) type Cells = u32;
+
+pub(super) const MAX_CELLS: usize = 25;
+
+/// The members of a set, lowest first.
+pub(super) fn members(mut cells: Cells) -> impl Iterator<Item = u8> {
+    iter::from_fn(move || {
+        #[expect(clippy::cast_possible_truncation, reason = "it is below 32")]
+        let lowest = (cells != 0).then(|| cells.trailing_zeros() as u8)?;
+        cells &= cells - 1;
+        Some(lowest)
+    })
+}
+
+/// Every set of `count` cells of a board, in numerical order.
+pub(super) fn subsets(size: Size, count: usize) -> impl Iterator<Item = Cells> {
+    let next = |&cells: &Cells| {
+        let carried = cells + (1 << cells.trailing_zeros());
+        Some(carried | (cells ^ carried) >> cells.trailing_zeros() >> 2)
+    };
+    iter::successors(Some((1 << count) - 1), next)
+        .take_while(move |cells| cells >> size.cells() == 0)
+}
+
+/// The masks that move sets of cells about a board.
+#[derive(Clone, Copy)]
+pub(super) struct Masks {
+    width: usize,
+    all: Cells,
+    has_left: Cells,
+    /// The cells whose row and column add up to an odd number.
+    odd: Cells,
+}
+
+impl Masks {
+    pub(super) fn new(size: Size) -> Self {
+        let those = |test: &dyn Fn(usize) -> bool| {
+            let cells = (0..size.cells()).filter(|&cell| test(cell));
+            cells.map(|cell| 1 << cell).sum()
+        };
+        Self {
+            width: size.width(),
+            all: those(&|_| true),
+            has_left: those(&|cell| size.neighbour(cell, Direction::Left).is_some()),
+            odd: those(&|cell| size.distance(0, cell) % 2 == 1),
+        }
+    }
+
+    /// The cells next to any of `cells`.
+    pub(super) fn around(self, cells: Cells) -> Cells {
+        let sideways = (cells & self.has_left) >> 1 | cells << 1 & self.has_left;
+        (sideways | cells >> self.width | cells << self.width) & self.all
+    }
+
+    /// The connected regions of the cells that are not `occupied`, ordered by their lowest cells.
+    pub(super) fn regions(self, occupied: Cells) -> impl Iterator<Item = Cells> {
+        let mut free = self.all & !occupied;
+        iter::from_fn(move || {
+            let mut region = free & free.wrapping_neg();
+            let mut edge = region;
+            while edge != 0 {
+                free &= !edge;
+                edge = self.around(edge) & free;
+                region |= edge;
+            }
+            (region != 0).then_some(region)
+        })
+    }
+
+    /// 0 or 1, and the other one once any tile in `occupied` has moved.
+    pub(super) fn colour(self, occupied: Cells) -> usize {
+        (occupied & self.odd).count_ones() as usize % 2
+    }
+}
+
+/// No group is this far from home, so a longer walk downhill is going in circles.
+const MAX_DISTANCE: u16 = 1000;
+
+/// A group's part of the bits of a database: its distances, at one bit an entry.
+///
+/// A move of one of the group's tiles changes its distance by exactly 1. The two possible results,
+/// `d − 1` and `d + 1`, differ in bit 1. A search knows `d`, so that bit is all that is stored.
+#[derive(Clone)]
+pub(super) struct GroupTable {
+    /// The cells where the group's tiles belong.
+    pub homes: Cells,
+    pub layout: Arc<Layout>,
+    pub first_word: usize,
+}
+
+/// Where an entry's bit is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct EntryBit {
+    pub word: u32,
+    pub bit: u8,
+}
+
+impl EntryBit {
+    #[inline]
+    pub(super) fn read(self, bits: &[u64]) -> bool {
+        bits[self.word as usize] >> (self.bit % 64) & 1 == 1
+    }
+}
+
+/// The bit of an entry that is one farther from home than `distance`.
+#[inline]
+pub(super) fn bit_if_farther(distance: u8) -> bool {
+    distance.wrapping_add(1) & 2 != 0
+}
+
+impl GroupTable {
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "`plan` refuses more words")]
+    pub(super) fn entry(&self, cells: Cells, order: u16, blank: u8) -> EntryBit {
+        let class = self.first_word + self.layout.class(cells, blank) * self.layout.words;
+        EntryBit {
+            word: (class + usize::from(order / 64)) as u32,
+            bit: (order % 64) as u8,
+        }
+    }
+
+    /// The distance of an entry, counted by walking downhill to the goal. `None` if there is no
+    /// way, which happens on unsolvable boards when the group leaves out fewer than two tiles.
+    pub(super) fn distance(
+        &self,
+        bits: &[u64],
+        (mut cells, mut order, mut blank): (Cells, u16, u8),
+        blank_home: u8,
+    ) -> Option<u16> {
+        let (layout, masks) = (&self.layout, self.layout.masks);
+        let goal = self.entry(self.homes, 0, blank_home);
+        for distance in 0..MAX_DISTANCE {
+            let here = self.entry(cells, order, blank);
+            if here == goal {
+                return Some(distance);
+            }
+            let is_odd = masks.colour(cells) != masks.colour(self.homes);
+            let farther = bit_if_farther(2 * u8::from(here.read(bits)) + u8::from(is_odd));
+            let region = masks
+                .regions(cells)
+                .find(|region| region >> blank & 1 == 1)?;
+            let neighbour = move |(from, to): (u8, u8)| {
+                let after = cells ^ (1 << from) ^ (1 << to);
+                (after, layout.reorder(order, cells, from, to), from)
+            };
+            let is_nearer = |&(c, o, b): &_| self.entry(c, o, b).read(bits) != farther;
+            (cells, order, blank) = layout.moves(cells, region).map(neighbour).find(is_nearer)?;
+        }
+        None
+    }
+}
 
 /// A set of cells is looked up in two halves, of this many cells at most.
 const HALF_BITS: usize = MAX_CELLS.div_ceil(2);
@@ -23,7 +180,7 @@ pub(super) struct Layout {
     pub size: Size,
     pub masks: Masks,
     pub tiles: usize,
-    /// The number of classes of each [colour](Grid::colour). Those of colour 0 come first.
+    /// The number of classes of each [colour](Masks::colour). Those of colour 0 come first.
     pub classes: [usize; 2],
     /// The length of one class's bit set.
     pub words: usize,

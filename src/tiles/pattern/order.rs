@@ -5,7 +5,8 @@
 //! over that window of digits says what to add to the rank, and is small enough for the cache.
 
 use crate::budget::Budget;
-use crate::{Limit, tiles::Size};
+use crate::error::Limit;
+use crate::tiles::size::Size;
 
 /// The orders of this many tiles still fit a `u16`.
 pub(super) const MAX_TILES: usize = 8;

@@ -8,7 +8,8 @@
 
 use super::order::{MAX_TILES, factorial, moves, shift, swap_neighbours};
 use crate::budget::Memory;
-use crate::{Limit, tiles::Size};
+use crate::error::Limit;
+use crate::tiles::size::Size;
 
 /// A bit for each of the 120 orders that differ only in the last five places, and a byte of zeros.
 pub(super) type Lane = [u8; 16];

@@ -1,16 +1,25 @@
 //! The best solution that the time allows: beams shorten it, while IDA* raises the lower bound.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::{convert::Infallible, ops::ControlFlow, sync::Arc, time::Duration};
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use super::job::{Job, SHORT_WORK, Terms, limit_of};
-use super::method::{HeuristicKind, Method};
-use super::{Answer, Solver, prices};
+use super::method::{Answer, HeuristicKind, Method};
+use super::schedule;
+use super::settings::Solver;
 use crate::budget::{Budget, Limits, Watch};
+use crate::error::{Limit, SearchError};
+use crate::puzzle::Cost;
+use crate::solution::{Guarantee, Solution};
+use crate::stats::{Progress, Stats};
 use crate::threads::Threads;
+use crate::tiles::board::Board;
 use crate::tiles::lines::{self, Pass, Scope};
-use crate::tiles::{Board, Direction};
-use crate::{Cost, Guarantee, Limit, Progress, SearchError, Solution, Stats};
+use crate::tiles::moves::Direction;
 
 /// The time for a board when the solver has neither a timeout nor a node limit.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -247,7 +256,7 @@ impl<'a> BestEffort<'a> {
         let threads = self.solver.threads.count();
         let work = left
             .time
-            .map_or(u64::MAX, |time| prices::expansions_in(time, threads));
+            .map_or(u64::MAX, |time| schedule::expansions_in(time, threads));
         let doublings = (work.min(left.expanded) / SHORT_WORK).max(1).ilog2();
         size.cells() <= EASY_CELLS
             || self.bound <= MAX_HOPEFUL_BOUND.min(self.random_distance() * 3 / 4)

@@ -2,12 +2,16 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::distances::AllDistances;
 use super::schedule::Schedule;
-use super::{Solver, invalid};
-use crate::SearchError;
+use crate::budget::Budget;
+use crate::error::{Limit, SearchError};
+use crate::puzzle::{Puzzle, Reversible};
 use crate::threads::lock;
-use crate::tiles::{Board, Packed25, Packed256, PatternDb, PuzzleError, Size, SlidingPuzzle};
+use crate::tiles::board::Board;
+use crate::tiles::moves::Direction;
+use crate::tiles::packing::{Packed16, Packed25, Packed256};
+use crate::tiles::pattern::db::PatternDb;
+use crate::tiles::puzzle::{PuzzleError, SlidingPuzzle};
 
 pub(super) struct Cache {
     pub goal: Board,
@@ -39,7 +43,7 @@ pub(super) struct Tables {
 }
 
 impl Cache {
-    fn new(goal: Board) -> Result<Self, PuzzleError> {
+    pub(super) fn new(goal: Board) -> Result<Self, PuzzleError> {
         let puzzle = SlidingPuzzle::new(&goal)
             .map(AnyPuzzle::Packed16)
             .or_else(|_| SlidingPuzzle::with_packing(&goal).map(AnyPuzzle::Packed25))
@@ -63,36 +67,81 @@ impl Cache {
 }
 
 impl Tables {
-    fn bytes(&self) -> u64 {
+    pub(super) fn bytes(&self) -> u64 {
         let patterns = self.patterns.as_ref().map(|db| db.bytes());
         let distances = self.distances.as_ref().map(|t| t.bytes());
         patterns.unwrap_or(0) + distances.unwrap_or(0)
     }
 }
 
-impl Solver {
-    /// The cache for boards of this size, unless the goal has another.
-    pub(super) fn cache(&self, size: Size) -> Result<Arc<Cache>, SearchError> {
-        let mut caches = lock(&self.caches);
-        if let Some(cache) = caches.iter().find(|cache| cache.goal.size() == size) {
-            return Ok(Arc::clone(cache));
+pub(super) fn invalid(error: &PuzzleError) -> SearchError {
+    let reason = error.to_string();
+    SearchError::InvalidStart { reason }
+}
+
+/// No board of up to 10 cells needs more than 55 moves.
+const UNSOLVABLE: u8 = u8::MAX;
+/// The limits are looked at after this many states, which take under a millisecond.
+const STATES_PER_LOOK: usize = 1 << 12;
+
+/// The distance of every board of a small size, at a byte for each dense index.
+///
+/// That is a twentieth of a [`DistanceTable`](crate::DistanceTable). On 3×3 it stays in the cache,
+/// where a solution is read without a miss.
+pub(super) struct AllDistances(Vec<u8>);
+
+impl AllDistances {
+    /// Fills the bytes breadth-first from the goal. They also tell which states have been seen.
+    pub(super) fn build(puzzle: &SlidingPuzzle, budget: &mut Budget) -> Result<Self, Limit> {
+        let count = puzzle.index_count().unwrap_or(0);
+        let solvable = count / 2;
+        let mut distances = budget.memory.filled(UNSOLVABLE, count)?;
+        let mut queue = budget.memory.table(solvable)?;
+        queue.extend(puzzle.goals());
+        distances[puzzle.index(&queue[0])] = 0;
+        for done in 0..solvable {
+            if done.is_multiple_of(STATES_PER_LOOK) {
+                #[expect(clippy::cast_precision_loss, reason = "it is only shown")]
+                budget.watch.report_built(done as f64 / solvable as f64)?;
+            }
+            let state = queue[done];
+            let distance = distances[puzzle.index(&state)];
+            for (parent, _) in puzzle.predecessors(&state) {
+                let known = &mut distances[puzzle.index(&parent)];
+                if *known == UNSOLVABLE {
+                    *known = distance + 1;
+                    queue.push(parent);
+                }
+            }
         }
-        let goal = self.goal.board(size);
-        if goal.size() != size {
-            let (board, goal) = (size, goal.size());
-            return Err(invalid(&PuzzleError::WrongSize { board, goal }));
-        }
-        let cache = Arc::new(Cache::new(goal).map_err(|error| invalid(&error))?);
-        caches.push(Arc::clone(&cache));
-        Ok(cache)
+        budget.watch.report_built(1.0)?;
+        Ok(Self(distances))
     }
 
-    /// The memory that the tables of all sizes leave.
-    pub(super) fn free_memory(&self) -> usize {
-        let caches = lock(&self.caches);
-        let held: u64 = caches.iter().map(|c| c.contents().tables.bytes()).sum();
-        self.limits
-            .memory_or_default()
-            .saturating_sub(held.try_into().unwrap_or(usize::MAX))
+    pub(super) fn bytes(&self) -> u64 {
+        self.0.len() as u64
+    }
+
+    /// The first optimal solution in move order, if there is one.
+    pub(super) fn moves(
+        &self,
+        puzzle: &SlidingPuzzle,
+        mut state: Packed16,
+    ) -> Option<Vec<Direction>> {
+        let length = Some(self.0[puzzle.index(&state)]).filter(|&d| d != UNSOLVABLE)?;
+        let mut moves: Vec<Direction> = Vec::with_capacity(length.into());
+        for left in (0..length).rev() {
+            let undo = moves.last().map(|mv| mv.opposite());
+            let onward = puzzle
+                .moves(&state)
+                .into_iter()
+                .filter(|&mv| Some(mv) != undo);
+            let (mv, next) = onward
+                .map(|mv| (mv, puzzle.apply(&state, mv)))
+                .find(|(_, next)| self.0[puzzle.index(next)] == left)?;
+            moves.push(mv);
+            state = next;
+        }
+        Some(moves)
     }
 }

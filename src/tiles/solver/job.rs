@@ -5,16 +5,18 @@
 
 use std::time::Duration;
 
-use super::cache::{AnyPuzzle, Cache, Tables};
-use super::method::{Method, Request};
-use super::prices::{self, Plan};
-use super::schedule::Outlook;
-use super::{Answer, Solver, invalid};
+use super::cache::{AnyPuzzle, Cache, Tables, invalid};
+use super::method::{Answer, Method, Request};
+use super::schedule::{self, Outlook, Plan};
+use super::settings::Solver;
 use crate::budget::{Limits, Watch};
 use crate::engine::bounds::Bounds;
+use crate::error::{Limit, SearchError};
+use crate::puzzle::Cost;
+use crate::solution::{Guarantee, Solution};
+use crate::stats::Stats;
 use crate::threads::Threads;
-use crate::tiles::Board;
-use crate::{Cost, Guarantee, Limit, SearchError, Solution, Stats};
+use crate::tiles::board::Board;
 
 /// The expansions of the first search by IDA*: a few milliseconds.
 pub(super) const SHORT_WORK: u64 = 1 << 15;
@@ -55,10 +57,10 @@ impl<'a> Terms<'a> {
         let time = self.limits.time.unwrap_or(Duration::MAX);
         let outlook = Outlook {
             waiting: self.waiting,
-            max_price: prices::expansions_in(time / TIMEOUTS_PER_TABLE, self.threads.count()),
+            max_price: schedule::expansions_in(time / TIMEOUTS_PER_TABLE, self.threads.count()),
             free_bytes: self.solver.free_memory() as u64,
         };
-        let list = || prices::list(&cache.goal, |groups| self.solver.is_saved(groups));
+        let list = || schedule::list(&cache.goal, |groups| self.solver.is_saved(groups));
         let next = cache.contents().schedule.next(outlook, list);
         next.filter(|(plan, _)| *plan != Plan::Distances || self.method.may_look_up())
     }
@@ -152,9 +154,12 @@ impl<'a> Job<'a> {
         let may_build = method.schedules_tables()
             && !terms.is_shared
             && (self.has_searched || cache.contents().schedule.may_be_due());
+        // Stopping loses part of an iteration, so it needs a table, threads or other boards to gain from.
+        let may_change =
+            || method.schedules_tables() || terms.is_shared || terms.threads.count() > 1;
         match may_build.then(|| terms.next_table(cache)).flatten() {
             Some((plan, 0)) if is_solvable() => Action::Build(plan),
-            _ if method.is_idastar() && !self.has_searched => {
+            _ if method.is_idastar() && !self.has_searched && may_change() => {
                 Action::Search(SHORT_WORK, Threads::ONE)
             }
             // Threads may stop just short of a node limit. The margin saves a further short search.

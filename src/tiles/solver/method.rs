@@ -1,15 +1,24 @@
 //! The algorithms and heuristics that a solver offers, and the search that each pair stands for.
 
-use super::cache::{AnyPuzzle, Tables};
-use super::{Answer, invalid};
+use super::cache::{AnyPuzzle, Tables, invalid};
 use crate::budget::Limits;
 use crate::engine::bounds::Bounds;
+use crate::error::SearchError;
+use crate::heuristic::Heuristic;
+use crate::search::Search;
 use crate::search::parallel_idastar::ResumedIdaStar;
+use crate::solution::Solution;
 use crate::threads::Threads;
-use crate::tiles::{Board, LinearConflict, Manhattan, Packing, SlidingPuzzle, Towards};
-use crate::{Heuristic, Search, Weight};
+use crate::tiles::board::Board;
+use crate::tiles::heuristics::{LinearConflict, Manhattan, Towards};
+use crate::tiles::moves::Direction;
+use crate::tiles::packing::Packing;
+use crate::tiles::puzzle::SlidingPuzzle;
+use crate::weight::Weight;
 
-/// The algorithm that a [`Solver`](super::Solver) uses.
+pub(super) type Answer = Result<Solution<Direction>, SearchError>;
+
+/// The algorithm that a [`Solver`](crate::tiles::Solver) uses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Algorithm {
@@ -33,16 +42,16 @@ pub enum Algorithm {
     BidirectionalAStar,
 }
 
-/// The heuristic that a [`Solver`](super::Solver) uses. The BFS algorithms ignore it.
+/// The heuristic that a [`Solver`](crate::tiles::Solver) uses. The BFS algorithms ignore it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum HeuristicKind {
     /// Linear conflicts; then, for IDA\*, ever larger pattern tables as the work repays them.
     #[default]
     Auto,
-    /// [`Manhattan`](crate::tiles::Manhattan).
+    /// [`Manhattan`].
     Manhattan,
-    /// [`LinearConflict`](crate::tiles::LinearConflict).
+    /// [`LinearConflict`].
     LinearConflict,
     /// The strongest preset [`PatternDb`](crate::tiles::PatternDb) that fits both 2 GiB and the memory
     /// limit. It is built or loaded for the first solvable board, outside that board's timeout.

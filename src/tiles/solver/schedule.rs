@@ -1,10 +1,62 @@
-//! When the next table of one size is due.
+//! Which tables a solver may build, what each costs, and when the next of one size is due.
+//!
+//! A price is the number of expansions that take as long as making the table. Counting those rather
+//! than time makes the choice of tables the same on every run.
 //!
 //! A table is due once the searches without it have taken as long as making it would, which at worst
 //! doubles the time of the best choice. If more boards of the size are waiting, it is due as soon as the work so
 //! far says that they will repay it.
 
-use super::prices::{MIN_PRICE, Plan};
+use std::time::Duration;
+
+use crate::tiles::board::Board;
+use crate::tiles::pattern::groups::Groups;
+
+/// No table is cheaper than this, so that an easy board never pays for one.
+pub(super) const MIN_PRICE: u64 = 1 << 15;
+/// Boards of up to this many cells get a table of all distances, and larger ones pattern tables.
+const MAX_TABULATED_CELLS: usize = 10;
+/// Smaller groups do little better than linear conflicts.
+const MIN_GROUP: usize = 5;
+/// Roughly, with the heuristics that a solver picks.
+const NANOS_PER_EXPANSION: u128 = 100;
+
+/// A table that could be made.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum Plan {
+    Patterns(Groups),
+    Distances,
+}
+
+/// Every table for this goal with its price, weakest first. `is_saved` says which need only be loaded.
+pub(super) fn list(goal: &Board, is_saved: impl Fn(&Groups) -> bool) -> Vec<(Plan, u64)> {
+    let cells = goal.size().cells();
+    if cells <= MAX_TABULATED_CELLS {
+        let states: u64 = (3..=cells as u64).product();
+        return vec![(Plan::Distances, states.max(MIN_PRICE))];
+    }
+    // Measured against an expansion: 28 arrangements take as long to build, and 600 to load. A
+    // placement takes ten expansions to build, and two to load.
+    let priced = |groups: Groups| {
+        let price = if is_saved(&groups) {
+            groups.arrangements() / 600 + groups.placements() * 2
+        } else {
+            groups.arrangements() / 28 + groups.placements() * 10
+        };
+        (Plan::Patterns(groups), price.max(MIN_PRICE))
+    };
+    let presets = Groups::presets(goal, &is_saved).into_iter().flatten();
+    presets
+        .filter(|groups| groups.largest() >= MIN_GROUP)
+        .map(priced)
+        .collect()
+}
+
+/// About how many nodes so many `threads` expand in this `time`.
+pub(super) fn expansions_in(time: Duration, threads: usize) -> u64 {
+    let expansions = time.as_nanos() / NANOS_PER_EXPANSION * threads as u128;
+    expansions.try_into().unwrap_or(u64::MAX)
+}
 
 /// However many boards wait, the searches must first have cost a table's price divided by this. Less
 /// work may be that of one hard board, which says little about the others.

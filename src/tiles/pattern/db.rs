@@ -1,12 +1,101 @@
-//! The board as it is and its mirror image, and what each move and each tile is in them.
+//! The database: its tables, and the two views in which it sees a board, as it is and mirrored.
 
-use std::{array::from_fn, sync::Arc};
+use std::array::from_fn;
+use std::fmt;
+use std::sync::Arc;
 
-use super::cells::Cells;
 use super::groups::{self, Groups, MAX_GROUPS, Mirror};
-use super::layout::{self, Layout};
-use super::table::GroupTable;
-use crate::tiles::{Direction, Size};
+use super::layout::{self, Cells, GroupTable, Layout};
+use crate::budget::Budget;
+use crate::error::Limit;
+use crate::tiles::moves::Direction;
+use crate::tiles::size::Size;
+
+/// A pattern database: the strongest [`Heuristic`](crate::Heuristic) for boards of up to 25 cells.
+///
+/// The tiles are split into groups, and a table for each says how many moves *of its own tiles*
+/// bring them home. The estimate is the sum of those, for the board or for its mirror image,
+/// whichever is larger. The tables serve every goal of one size with the blank in one place, and
+/// any other puzzle is refused. Clones share the tables, and an `Arc<PatternDb>` is a heuristic too.
+///
+/// ```
+/// use fewest::Search;
+/// use fewest::tiles::{Goal, PatternDb, Size, SlidingPuzzle};
+///
+/// let goal = Goal::BlankFirst.board(Size::new(4, 4)?);
+/// let tables = PatternDb::builder(&goal).max_memory(10 << 20).build()?;
+///
+/// let puzzle = SlidingPuzzle::new(&goal)?;
+/// let start = puzzle.state(&"0 1 9 7 11 13 5 3 14 12 4 2 8 6 10 15".parse()?)?;
+/// assert_eq!(Search::new(&puzzle).idastar(&start, &tables)?.cost(), 42);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct PatternDb {
+    pub(super) groups: Groups,
+    pub(super) tables: Vec<GroupTable>,
+    /// The bits of all the tables, end to end.
+    pub(super) bits: Arc<Vec<u64>>,
+    pub(super) views: Arc<Views>,
+}
+
+impl PatternDb {
+    /// The memory that the tables take.
+    #[must_use]
+    pub fn bytes(&self) -> u64 {
+        let alike = self
+            .tables
+            .chunk_by(|a, b| Arc::ptr_eq(&a.layout, &b.layout));
+        let layouts = alike.map(|alike| layout::bytes(self.groups.size, alike[0].layout.tiles));
+        layouts.sum::<u64>() + size_of_val(self.bits.as_slice()) as u64
+    }
+
+    pub(super) fn new(groups: Groups, tables: Vec<GroupTable>, bits: Vec<u64>) -> Self {
+        Self {
+            views: Arc::new(Views::new(&groups, &tables)),
+            groups,
+            tables,
+            bits: Arc::new(bits),
+        }
+    }
+}
+
+/// Where each group's table lies, and how many words they take together. Groups of equally many
+/// tiles share a layout.
+pub(super) fn plan(
+    groups: &Groups,
+    budget: &mut Budget,
+) -> Result<(Vec<GroupTable>, usize), Limit> {
+    let (mut tables, mut words) = (Vec::<GroupTable>::new(), 0_usize);
+    for (&homes, tiles) in groups.homes.iter().zip(groups.tile_counts()) {
+        let layout = match tables.last() {
+            Some(last) if last.layout.tiles == tiles => Arc::clone(&last.layout),
+            _ => Arc::new(Layout::new(groups.size, tiles, budget)?),
+        };
+        let first_word = words;
+        words = words.saturating_add(layout.table_words());
+        tables.push(GroupTable {
+            homes,
+            layout,
+            first_word,
+        });
+    }
+    u32::try_from(words).map_err(|_| Limit::Memory)?;
+    Ok((tables, words))
+}
+
+impl fmt::Debug for PatternDb {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PatternDb")
+            .field("size", &self.groups.size)
+            .field("blank_home", &self.groups.blank_home)
+            .field(
+                "group_sizes",
+                &self.groups.tile_counts().collect::<Vec<_>>(),
+            )
+            .finish_non_exhaustive()
+    }
+}
 
 /// A slot is a group in a view: twice the group's number, plus 1 in the mirror image.
 pub(super) const SLOTS: usize = 2 * MAX_GROUPS;

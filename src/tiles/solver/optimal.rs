@@ -1,12 +1,18 @@
-//! Many boards. A window of them gets its first searches side by side, a board to a thread. Those
-//! that are left then take turns with all the threads.
+//! The calls that give optimal solutions, for one board or for many.
 
-use std::{collections::VecDeque, convert::Infallible, sync::Arc};
+use std::collections::VecDeque;
+use std::convert::Infallible;
+use std::sync::Arc;
 
 use super::cache::Cache;
 use super::job::{Job, Terms};
-use super::{Answer, Solver};
-use crate::tiles::{Board, Size};
+use super::method::Answer;
+use super::settings::Solver;
+use crate::error::SearchError;
+use crate::solution::Solution;
+use crate::tiles::board::Board;
+use crate::tiles::moves::Direction;
+use crate::tiles::size::Size;
 
 /// A window is sized to take about this many expansions, so that answers keep coming.
 const WINDOW_WORK: u64 = 1 << 19;
@@ -16,7 +22,34 @@ const MAX_GROWTH: usize = 4;
 /// Boards differ in work, so each thread needs many shares of a window for all to finish together.
 const CHUNKS_PER_THREAD: usize = 32;
 
-pub(super) struct Batch<'a> {
+impl Solver {
+    /// Solves one board.
+    ///
+    /// # Errors
+    /// [`Unsolvable`](SearchError::Unsolvable) if parity rules the board out,
+    /// [`Stopped`](SearchError::Stopped) at a limit, [`InvalidStart`](SearchError::InvalidStart) if
+    /// a custom goal has another size, and [`WrongHeuristic`](SearchError::WrongHeuristic) if
+    /// pattern tables are asked for beyond 25 cells.
+    pub fn solve(&self, board: &Board) -> Result<Solution<Direction>, SearchError> {
+        Job::new(board).finish(&Terms::new(self))
+    }
+
+    /// Solves many boards, each as [`solve`](Self::solve) does, and yields the answers in order.
+    ///
+    /// This is faster than a loop: easy boards spread over the [`threads`](Self::threads), and
+    /// a table is built sooner when the boards of its size that wait will repay it. It works only a little
+    /// ahead of the answers that have been taken.
+    pub fn solve_all<'a>(
+        &'a self,
+        boards: &'a [Board],
+    ) -> impl ExactSizeIterator<Item = Result<Solution<Direction>, SearchError>> {
+        Batch::new(self, boards)
+    }
+}
+
+/// A window of boards gets its first searches side by side, a board to a thread. Those that are left
+/// then take turns with all the threads.
+struct Batch<'a> {
     solver: &'a Solver,
     /// The boards whose answers have not been taken, and how many of each size those are.
     boards: &'a [Board],
@@ -42,7 +75,7 @@ impl Waiting {
 }
 
 impl<'a> Batch<'a> {
-    pub(super) fn new(solver: &'a Solver, boards: &'a [Board]) -> Self {
+    fn new(solver: &'a Solver, boards: &'a [Board]) -> Self {
         let mut waiting = Waiting::default();
         for board in boards {
             *waiting.of(board.size()) += 1;
