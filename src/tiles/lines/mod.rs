@@ -6,7 +6,6 @@
 //! A board near its goal is the exception. Solving a line disturbs tiles that were at home, so there
 //! a beam over all the tiles does better.
 
-mod region;
 mod score;
 mod stage;
 
@@ -25,9 +24,8 @@ use crate::error::Limit;
 use crate::heuristic::Heuristic;
 use crate::puzzle::Puzzle;
 use crate::search::algorithms::Beam;
-use region::{Cell, Region};
 use score::{Score, Weights};
-use stage::Stage;
+use stage::{Cell, Region, Stage};
 
 /// A region is solved whole once no side is longer than this. A beam of fewer than `WIDE` states
 /// goes on by lines until the region also has at most `NARROW_AREA` cells.

@@ -4,8 +4,7 @@
 //! travel first and carry the others along. Two wanted tiles that stand in their home line in the
 //! wrong order count extra. The constants were tuned on random boards of 5×5 to 16×16.
 
-use super::region::{Cell, Region, cell, column, row};
-use super::stage::{Places, Stage};
+use super::stage::{Cell, Places, Region, Stage, cell, column, row};
 use crate::heuristic::Heuristic;
 use crate::puzzle::Cost;
 use crate::tiles::moves::Direction;

@@ -7,9 +7,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use super::cache;
 use super::job::{Job, SHORT_WORK, Terms, limit_of};
 use super::method::{Answer, HeuristicKind, Method};
-use super::schedule;
 use super::settings::Solver;
 use crate::budget::{Budget, Limits, Watch};
 use crate::error::{Limit, SearchError};
@@ -256,7 +256,7 @@ impl<'a> BestEffort<'a> {
         let threads = self.solver.threads.count();
         let work = left
             .time
-            .map_or(u64::MAX, |time| schedule::expansions_in(time, threads));
+            .map_or(u64::MAX, |time| cache::expansions_in(time, threads));
         let doublings = (work.min(left.expanded) / SHORT_WORK).max(1).ilog2();
         size.cells() <= EASY_CELLS
             || self.bound <= MAX_HOPEFUL_BOUND.min(self.random_distance() * 3 / 4)

@@ -5,9 +5,8 @@
 
 use std::time::Duration;
 
-use super::cache::{AnyPuzzle, Cache, Tables, invalid};
+use super::cache::{self, AnyPuzzle, Cache, Outlook, Plan, Tables, invalid};
 use super::method::{Answer, Method, Request};
-use super::schedule::{self, Outlook, Plan};
 use super::settings::Solver;
 use crate::budget::{Limits, Watch};
 use crate::engine::bounds::Bounds;
@@ -57,10 +56,10 @@ impl<'a> Terms<'a> {
         let time = self.limits.time.unwrap_or(Duration::MAX);
         let outlook = Outlook {
             waiting: self.waiting,
-            max_price: schedule::expansions_in(time / TIMEOUTS_PER_TABLE, self.threads.count()),
+            max_price: cache::expansions_in(time / TIMEOUTS_PER_TABLE, self.threads.count()),
             free_bytes: self.solver.free_memory() as u64,
         };
-        let list = || schedule::list(&cache.goal, |groups| self.solver.is_saved(groups));
+        let list = || cache::priced_plans(&cache.goal, |groups| self.solver.is_saved(groups));
         let next = cache.contents().schedule.next(outlook, list);
         next.filter(|(plan, _)| *plan != Plan::Distances || self.method.may_look_up())
     }

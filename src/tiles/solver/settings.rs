@@ -6,9 +6,8 @@ use std::sync::{Arc, Mutex, TryLockError};
 use std::time::Duration;
 use std::{fmt, fs, io};
 
-use super::cache::{AllDistances, AnyPuzzle, Cache, invalid};
+use super::cache::{AllDistances, AnyPuzzle, Cache, Plan, invalid};
 use super::method::{Algorithm, HeuristicKind, Method};
-use super::schedule::Plan;
 use crate::budget::{Budget, DEFAULT_MEMORY, Limits};
 use crate::error::{Limit, SearchError};
 use crate::puzzle::Cost;
