@@ -8,6 +8,7 @@ use crate::stats::Stats;
 /// Why a search found no solution.
 ///
 /// ```
+/// # #[cfg(feature = "tiles")] {
 /// use fewest::tiles::SlidingPuzzle;
 /// use fewest::{Limit, Search, SearchError};
 ///
@@ -19,6 +20,7 @@ use crate::stats::Stats;
 ///
 /// let impossible = search.bfs(&puzzle.state(&"123456780".parse()?)?);
 /// assert!(matches!(impossible, Err(SearchError::Unsolvable { .. })));
+/// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

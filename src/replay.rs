@@ -43,6 +43,7 @@ pub enum ReplayError<M> {
 /// Plays `moves` from `start`, checking that each is legal.
 ///
 /// ```
+/// # #[cfg(feature = "tiles")] {
 /// use fewest::tiles::{Direction::*, SlidingPuzzle};
 ///
 /// let puzzle = SlidingPuzzle::new(&"123804765".parse()?)?;
@@ -51,6 +52,7 @@ pub enum ReplayError<M> {
 /// assert!(fewest::replay(&puzzle, &start, &[Up, Left, Down, Right])?.is_solved());
 /// let error = fewest::replay(&puzzle, &start, &[Up, Up]).unwrap_err();
 /// assert_eq!(error.to_string(), "move 2 (Up) is not legal");
+/// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///

@@ -9,6 +9,7 @@ use crate::weight::Weight;
 /// The moves from a start to a goal, and what is known about them.
 ///
 /// ```
+/// # #[cfg(feature = "tiles")] {
 /// use fewest::tiles::{Direction::*, SlidingPuzzle};
 /// use fewest::{Guarantee, Search};
 ///
@@ -19,6 +20,7 @@ use crate::weight::Weight;
 /// assert_eq!(solution.moves(), [Up, Left, Down, Right]);
 /// assert_eq!(solution.guarantee(), Guarantee::FewestMoves);
 /// assert_eq!(solution.states(&puzzle, &start).count(), 5);
+/// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -38,6 +38,7 @@ const MAX_MOVES_SHOWN: usize = 50;
 /// 8 bytes for each move between two states seen, which become 16 if costs differ.
 ///
 /// ```
+/// # #[cfg(feature = "tiles")] {
 /// use fewest::tiles::{Manhattan, Packed16, SlidingPuzzle};
 /// use fewest::{Cost, Mistake, Puzzle};
 ///
@@ -50,6 +51,7 @@ const MAX_MOVES_SHOWN: usize = 50;
 ///
 /// let gloomy = |state: &Packed16| -> Cost { if puzzle.is_goal(state) { 0 } else { 2 } };
 /// assert_eq!(check.admissible(&gloomy).unwrap_err().mistake(), Mistake::Overestimate);
+/// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///

@@ -26,6 +26,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
     /// list.
     ///
     /// ```
+    /// # #[cfg(feature = "tiles")] {
     /// use fewest::tiles::{Goal, LinearConflict, Size, SlidingPuzzle};
     /// use fewest::{Search, Weight};
     ///
@@ -35,6 +36,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
     /// let search = Search::new(&puzzle).max_expanded(100_000);
     /// let best = search.anytime(&start, &LinearConflict, Weight::new(2.0)?).flatten().last().unwrap();
     /// assert!(best.lower_bound() <= 57 && 57 <= best.cost());
+    /// # }
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn anytime<H: Heuristic<P> + ?Sized>(

@@ -38,6 +38,7 @@ impl<P: Puzzle> Search<'_, P> {
     /// much sooner. Otherwise it is often no faster than A\*.
     ///
     /// ```
+    /// # #[cfg(feature = "tiles")] {
     /// use fewest::Search;
     /// use fewest::tiles::{Manhattan, SlidingPuzzle};
     ///
@@ -45,6 +46,7 @@ impl<P: Puzzle> Search<'_, P> {
     /// let (start, to_start) = (puzzle.state(&board)?, Manhattan::towards(&board));
     /// let found = Search::new(&puzzle).bidirectional_astar(&start, &Manhattan, &to_start)?;
     /// assert_eq!(found.cost(), 22);
+    /// # }
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///

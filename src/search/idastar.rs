@@ -46,12 +46,14 @@ impl<P: Puzzle> Search<'_, P> {
     /// to prove a puzzle unsolvable, which means trying every path.
     ///
     /// ```
+    /// # #[cfg(feature = "tiles")] {
     /// use fewest::Search;
     /// use fewest::tiles::{LinearConflict, SlidingPuzzle};
     ///
     /// let puzzle = SlidingPuzzle::new(&"123804765".parse()?)?;
     /// let start = puzzle.state(&"270683451".parse()?)?;
     /// assert_eq!(Search::new(&puzzle).idastar(&start, &LinearConflict)?.cost(), 22);
+    /// # }
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///

@@ -40,6 +40,7 @@ use crate::threads::Threads;
 /// run, unless a limit cuts it short.
 ///
 /// ```
+/// # #[cfg(feature = "tiles")] {
 /// use std::time::Duration;
 ///
 /// use fewest::Search;
@@ -51,6 +52,7 @@ use crate::threads::Threads;
 ///
 /// assert_eq!(search.bfs(&start)?.cost(), 22);
 /// assert_eq!(search.idastar(&start, &LinearConflict)?.cost(), 22);
+/// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///

@@ -29,6 +29,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
     /// solution, since it would drop others.
     ///
     /// ```
+    /// # #[cfg(feature = "tiles")] {
     /// use fewest::Search;
     /// use fewest::tiles::{Manhattan, Notation, SlidingPuzzle};
     ///
@@ -40,6 +41,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
     ///     all.push(Notation::Blank.format(solution?.moves()));
     /// }
     /// assert_eq!(all, ["DRULDR", "RDLURD"]);
+    /// # }
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn optimal_solutions<H: Heuristic<P> + ?Sized>(

@@ -41,12 +41,14 @@ impl<P: Puzzle> super::Search<'_, P> {
     /// It uses the search's [`threads`](Self::threads). Short searches stay on the calling thread.
     ///
     /// ```
+    /// # #[cfg(feature = "tiles")] {
     /// use fewest::Search;
     /// use fewest::tiles::{Goal, LinearConflict, Size, SlidingPuzzle};
     ///
     /// let puzzle = SlidingPuzzle::new(&Goal::BlankFirst.board(Size::new(4, 4)?))?;
     /// let start = puzzle.state(&"0 1 9 7 11 13 5 3 14 12 4 2 8 6 10 15".parse()?)?;
     /// assert_eq!(Search::new(&puzzle).parallel_idastar(&start, &LinearConflict)?.cost(), 42);
+    /// # }
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///

@@ -81,6 +81,7 @@ impl<P> Deref for Lent<'_, P> {
 /// the pointers, the states, the moves and the heuristic's memo are.
 ///
 /// ```
+/// # #[cfg(feature = "tiles")] {
 /// use std::{sync::Arc, task::Poll};
 ///
 /// use fewest::tiles::{Manhattan, SlidingPuzzle};
@@ -101,6 +102,7 @@ impl<P> Deref for Lent<'_, P> {
 ///     }
 /// };
 /// assert_eq!(solution.cost(), 22);
+/// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[must_use = "a stepper does nothing until it is told to step"]

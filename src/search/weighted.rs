@@ -30,6 +30,7 @@ impl<P: Puzzle> Search<'_, P> {
     /// consistent heuristic at most about twice as much.
     ///
     /// ```
+    /// # #[cfg(feature = "tiles")] {
     /// use fewest::tiles::{Manhattan, SlidingPuzzle};
     /// use fewest::{Search, Weight};
     ///
@@ -37,6 +38,7 @@ impl<P: Puzzle> Search<'_, P> {
     /// let start = puzzle.state(&"270683451".parse()?)?;
     /// let found = Search::new(&puzzle).weighted_astar(&start, &Manhattan, Weight::new(1.5)?)?;
     /// assert!((22..=33).contains(&found.cost()));
+    /// # }
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///

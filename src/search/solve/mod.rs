@@ -37,6 +37,7 @@ impl<P: Puzzle> Search<'_, P> {
     /// that pruning works best along whole paths from the start.
     ///
     /// ```
+    /// # #[cfg(feature = "tiles")] {
     /// use fewest::Search;
     /// use fewest::tiles::{Goal, Manhattan, Size, SlidingPuzzle};
     ///
@@ -46,6 +47,7 @@ impl<P: Puzzle> Search<'_, P> {
     ///
     /// assert!(search.astar(&start, &Manhattan).is_err());
     /// assert_eq!(search.solve(&start, &Manhattan)?.cost(), 42);
+    /// # }
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///

@@ -50,6 +50,7 @@ pub enum Distance {
 /// [dense index](Puzzle::index) if there is one.
 ///
 /// ```
+/// # #[cfg(feature = "tiles")] {
 /// use fewest::tiles::{Direction, SlidingPuzzle};
 /// use fewest::{DistanceTable, Metric, Search};
 ///
@@ -61,6 +62,7 @@ pub enum Distance {
 /// let level = table.states_at(21).next().unwrap();
 /// assert_eq!(puzzle.board(level)?.to_string(), "4 5 0/1 2 3");
 /// assert_eq!(table.best_moves(level), [Direction::Left, Direction::Down]);
+/// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
@@ -136,6 +138,7 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     /// puzzle may be far too large for a whole table. The search's cost limit does not apply.
     ///
     /// ```
+    /// # #[cfg(feature = "tiles")] {
     /// use fewest::tiles::{Board, Goal, Size, SlidingPuzzle};
     /// use fewest::{Distance, DistanceTable, Metric, Search};
     ///
@@ -145,6 +148,7 @@ impl<'a, P: Puzzle> DistanceTable<'a, P> {
     ///
     /// assert_eq!(table.states_at(10).len(), 1948);
     /// assert_eq!(table.look_up(&puzzle.state(&Board::random(&goal, 1))?), Distance::Beyond(10));
+    /// # }
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///

@@ -12,6 +12,7 @@ use crate::{Cost, Heuristic, Puzzle};
 /// memos, so each estimate is made from scratch. With no parts it is 0.
 ///
 /// ```
+/// # #[cfg(feature = "tiles")] {
 /// use fewest::Search;
 /// use fewest::pattern::{ByRef, Max};
 /// use fewest::tiles::{LinearConflict, PatternDb, SlidingPuzzle};
@@ -22,6 +23,7 @@ use crate::{Cost, Heuristic, Puzzle};
 ///
 /// let start = puzzle.state(&"270683451".parse()?)?;
 /// assert_eq!(Search::new(&puzzle).idastar(&start, &both)?.cost(), 22);
+/// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug)]

@@ -2,4 +2,4 @@
 
 mod answers;
 mod mistakes;
-pub(crate) mod random;
+mod random;

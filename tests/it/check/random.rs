@@ -3,27 +3,16 @@
 use fewest::{Cost, DistanceTable, Metric, Mistake, Puzzle, Search, from_fn};
 use proptest::{collection::vec, prelude::*};
 
-use crate::support::graph::Graph;
+use crate::support::graph::{Graph, graphs};
 
 const STATES: usize = 6;
 
-pub(crate) fn graph(states: usize, edges: usize) -> impl Strategy<Value = Graph> {
-    let edges = vec((0..states, 0..states, 0..3_u64), 0..edges);
-    (edges, vec(0..states, 0..3)).prop_map(|(edges, goals)| Graph { edges, goals })
-}
-
-pub(crate) fn reaches(graph: &Graph, from: usize, to: usize) -> bool {
-    Graph::new(&graph.edges, &[to])
-        .distance(from, |_| 1)
-        .is_some()
-}
-
-pub(crate) fn successors(graph: &Graph, state: usize) -> Vec<(usize, Cost)> {
+fn successors(graph: &Graph, state: usize) -> Vec<(usize, Cost)> {
     let edges = graph.edges.iter().filter(|edge| edge.0 == state);
     edges.map(|&(_, to, cost)| (to, cost)).collect()
 }
 
-pub(crate) fn predecessors(graph: &Graph, state: usize) -> Vec<(usize, Cost)> {
+fn predecessors(graph: &Graph, state: usize) -> Vec<(usize, Cost)> {
     let edges = graph.edges.iter().filter(|edge| edge.1 == state);
     edges.map(|&(from, _, cost)| (from, cost)).collect()
 }
@@ -68,13 +57,13 @@ proptest! {
 
     #[test]
     fn pruning_passes_just_if_every_first_solution_survives(
-        graph in graph(STATES, 16),
+        graph in graphs(0..STATES, 0..16, 0..3_u64),
         forbidden in vec([0..16_usize, 0..16_usize], 0..80),
         few in 1..STATES,
     ) {
         let is_dropped = |path: &Vec<usize>| path.windows(2).any(|p| forbidden.contains(&[p[0], p[1]]));
         let is_right = (0..STATES)
-            .filter(|&state| reaches(&graph, 0, state))
+            .filter(|&state| graph.reaches(0, state))
             .all(|state| !graph.best_paths(state, |cost| cost).first().is_some_and(is_dropped));
         let puzzle = Pruned { graph, forbidden };
         let found = |most| fewest::check(&puzzle, &0, most).rules().err().map(|e| e.mistake());
@@ -84,7 +73,7 @@ proptest! {
 
     #[test]
     fn a_form_that_passes_keeps_every_distance(
-        graph in graph(STATES, 8),
+        graph in graphs(0..STATES, 0..8, 0..3_u64),
         changes in vec((0..STATES, 0..STATES), 1..3),
     ) {
         let form = |&state: &usize| changes.iter().find(|c| c.0 == state).map_or(state, |c| c.1);
@@ -101,7 +90,7 @@ proptest! {
         // A backward search also meets states that the start does not reach.
         let holds_backwards = check.reversible().is_ok()
             && (0..STATES).all(|start| fewest::check(&puzzle, &start, STATES).rules().is_ok());
-        for state in (0..STATES).filter(|&state| reaches(&graph, 0, state)) {
+        for state in (0..STATES).filter(|&state| graph.reaches(0, state)) {
             let distance = graph.distance(state, |cost| cost);
             prop_assert_eq!(forwards.distance(&state).map(u128::from), distance);
             prop_assert!(!holds_backwards || backwards.distance(&state).map(u128::from) == distance);
@@ -109,7 +98,7 @@ proptest! {
     }
 
     #[test]
-    fn a_true_symmetry_is_never_accused(half in graph(STATES, 12), most in 1..=STATES) {
+    fn a_true_symmetry_is_never_accused(half in graphs(0..STATES, 0..12, 0..3_u64), most in 1..=STATES) {
         // The state with the other lowest bit is the mirror image.
         let mirrored = half.edges.iter().flat_map(|&(a, b, cost)| [(a, b, cost), (a ^ 1, b ^ 1, cost)]);
         let goals = half.goals.iter().flat_map(|&goal| [goal, goal ^ 1]);
@@ -125,7 +114,7 @@ proptest! {
 
     #[test]
     fn undirected_passes_just_if_each_move_can_be_taken_back(
-        both_ways in graph(STATES, 8),
+        both_ways in graphs(0..STATES, 0..8, 0..3_u64),
         extra in vec((0..STATES, 0..STATES, 0..3_u64), 0..3),
     ) {
         // A ring lets the start reach every state.

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use fewest::{Distance, DistanceTable, Metric, Search, SearchError};
 use proptest::{collection::vec, prelude::*};
 
-use crate::check::random::{graph, reaches};
-use crate::support::graph::Graph;
+use crate::support::graph::{Graph, graphs};
 
 const STATES: usize = 7;
 
@@ -24,7 +23,7 @@ proptest! {
 
     #[test]
     fn look_ups_are_right_and_estimates_admissible(
-        graph in graph(STATES, 14), metric in metric(), radius in 0..4_u64, starts in vec(0..STATES, 0..3),
+        graph in graphs(0..STATES, 0..14, 0..3_u64), metric in metric(), radius in 0..4_u64, starts in vec(0..STATES, 0..3),
     ) {
         let search = Search::new(&graph);
         let within = DistanceTable::within(&search, metric, radius)?.into_owned().clone();
@@ -36,7 +35,7 @@ proptest! {
             let outside = if is_cut_off { Distance::Beyond(radius) } else { Distance::NoWay };
             prop_assert_eq!(within.look_up(&state), near.map_or(outside, Distance::Exactly));
             prop_assert_eq!(within.contains(&state), near.is_some());
-            let expected = if starts.iter().any(|&start| reaches(&graph, start, state)) {
+            let expected = if starts.iter().any(|&start| graph.reaches(start, state)) {
                 known.map_or(Distance::NoWay, Distance::Exactly)
             } else {
                 Distance::Unexplored
@@ -166,7 +165,7 @@ mod saved {
 
         #[test]
         fn what_loads_is_what_would_be_built(
-            graph in graph(STATES, 14), metric in metric(), radius in 0..9_u64,
+            graph in graphs(0..STATES, 0..14, 0..3_u64), metric in metric(), radius in 0..9_u64,
             edge in (0..STATES, 0..STATES, 0..3_u64), change in 0..4,
         ) {
             let mut other = graph.clone();

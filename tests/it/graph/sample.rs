@@ -5,6 +5,8 @@ use std::cell::RefCell;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
+use crate::support::graph::random_edges;
+
 pub(crate) type Next<'a> = &'a mut dyn FnMut(&usize) -> Vec<usize>;
 pub(crate) type Priced<'a, C> = &'a mut dyn FnMut(&usize) -> Vec<(usize, C)>;
 pub(crate) type Ask<'a, T> = &'a mut dyn FnMut(&usize) -> T;
@@ -24,15 +26,8 @@ impl Sample {
         let states = 1 + below(12);
         let costs = [0, 0, 1, 1, 2, 3, 5];
         let least = 2 * below(2);
-        let edges = (0..below(3 * states + 1))
-            .map(|_| {
-                (
-                    below(states),
-                    below(states),
-                    costs[least + below(7 - least)],
-                )
-            })
-            .collect();
+        let count = below(3 * states + 1);
+        let edges = random_edges(&mut below, states, count, &costs[least..]);
         let goals = (0..=below(2)).map(|_| below(states)).collect();
         let random = RefCell::new(random);
         Self {

@@ -1,9 +1,11 @@
-//! Random graphs, with distances by a method that shares no code with the library.
+//! Large graphs whose states have a ranking, with distances by a method that shares no code with the library.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use fewest::rank::Digits;
 use fewest::{Cost, Puzzle, Reversible};
+
+use crate::support::graph::random_edges;
 
 pub(crate) struct Graph {
     /// The ends and the cost of each move, which is named by its place here.
@@ -37,8 +39,7 @@ impl Graph {
     pub(crate) fn random(seed: usize, size: usize, costs: &[Cost], is_undirected: bool) -> Self {
         let mut below = crate::support::dice(seed);
         let count = size * (1 + below(3));
-        let edge = |_| (below(size), below(size), costs[below(costs.len())]);
-        let mut edges: Vec<_> = (0..count).map(edge).collect();
+        let mut edges = random_edges(&mut below, size, count, costs);
         if is_undirected {
             edges.extend(edges.clone().into_iter().map(|(a, b, cost)| (b, a, cost)));
         }

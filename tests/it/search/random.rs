@@ -3,7 +3,7 @@
 use fewest::{Cost, DistanceTable, Guarantee, Limit, Metric, Search, SearchError, Weight};
 use proptest::{collection::vec, prelude::*};
 
-use crate::support::graph::Graph;
+use crate::support::graph::{Graph, graphs};
 use crate::support::solvers::SOLVERS;
 
 const STATES: usize = 8;
@@ -12,9 +12,7 @@ const STATES: usize = 8;
 pub(crate) fn graph(
     cost: impl Strategy<Value = Cost>,
 ) -> impl Strategy<Value = (Graph, Vec<Cost>)> {
-    let edges = vec((0..STATES, 0..STATES, cost), 0..24);
-    (edges, vec(1..STATES, 0..3), vec(0..=4_u128, STATES)).prop_map(|(edges, goals, quarters)| {
-        let graph = Graph { edges, goals };
+    (graphs(1..STATES, 0..24, cost), vec(0..=4_u128, STATES)).prop_map(|(graph, quarters)| {
         let estimate = |state: usize| match graph.distance(state, |cost| cost) {
             Some(distance) => {
                 Cost::try_from(distance * quarters[state] / 4).map_or(0, |e| e.min(Cost::MAX - 1))
@@ -116,7 +114,7 @@ proptest! {
             let best = graph.best_paths(state, |cost| cost);
             let mut firsts: Vec<_> = best.iter().filter_map(|path| path.first().copied()).collect();
             firsts.dedup();
-            let is_reachable = Graph::new(&graph.edges, &[state]).distance(0, |_| 1).is_some();
+            let is_reachable = graph.reaches(0, state);
             prop_assert_eq!(from_start.contains(&state), is_reachable);
             for table in [&from_goals].into_iter().chain(is_reachable.then_some(&from_start)) {
                 let distance = table.distance(&state);

@@ -1,6 +1,9 @@
 //! A puzzle that is a list of edges, and plain references for it.
 
+use std::ops::Range;
+
 use fewest::{Cost, Puzzle, Reversible};
+use proptest::{collection::vec, strategy::Strategy};
 
 /// A move is the place of an edge in the list.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +39,12 @@ impl Graph {
                 return distances[start];
             }
         }
+    }
+
+    pub(crate) fn reaches(&self, from: usize, to: usize) -> bool {
+        Self::new(&self.edges, &[to])
+            .distance(from, |_| 1)
+            .is_some()
     }
 
     /// Every cheapest path that repeats no state and ends at its first goal, in move order.
@@ -99,6 +108,28 @@ impl Reversible for Graph {
             .filter(|(_, edge)| edge.1 == *state)
             .map(|(mv, edge)| (edge.0, mv))
     }
+}
+
+/// Graphs for property tests, which can shrink them. The states are those below the end of `goals`,
+/// and up to two of that range are goals.
+pub(crate) fn graphs(
+    goals: Range<usize>,
+    edge_count: Range<usize>,
+    cost: impl Strategy<Value = Cost>,
+) -> impl Strategy<Value = Graph> {
+    let edges = vec((0..goals.end, 0..goals.end, cost), edge_count);
+    (edges, vec(goals, 0..3)).prop_map(|(edges, goals)| Graph { edges, goals })
+}
+
+/// So many edges between any of the `states`, for seeded tests. `below` rolls the dice.
+pub(crate) fn random_edges<C: Copy>(
+    below: &mut impl FnMut(usize) -> usize,
+    states: usize,
+    count: usize,
+    costs: &[C],
+) -> Vec<(usize, usize, C)> {
+    let edge = |_| (below(states), below(states), costs[below(costs.len())]);
+    (0..count).map(edge).collect()
 }
 
 /// Walks right and down to a corner, or for ever if that is `(u32::MAX, u32::MAX)`.
