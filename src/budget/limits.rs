@@ -122,8 +122,8 @@ impl Ceiling {
     /// The least that a solution through a node can cost, unless none is possible or allowed.
     #[inline]
     pub(crate) fn add_estimate(&mut self, cost: Cost, estimate: Cost) -> Option<Cost> {
-        match cost.checked_add(estimate) {
-            Some(sum) if sum < self.highest => Some(sum),
+        match cost.saturating_add(estimate) {
+            sum if sum < self.highest => Some(sum),
             _ if estimate == Cost::MAX => None,
             _ => self.add(cost, estimate),
         }

@@ -9,8 +9,9 @@ use super::prefetch::prefetch;
 use crate::budget::{Block, Memory};
 use crate::error::Limit;
 
-/// The first block, which spares a tiny search the steps up to it.
-const FIRST_BYTES: usize = 1 << 11;
+/// The first block holds a short search, unless its items are large.
+const FIRST_ITEMS: usize = 1 << 7;
+const FIRST_BYTES: usize = 1 << 12;
 /// The most that a chunk takes: enough to lie mostly in huge pages, and little enough that copying
 /// half of it does not stall a step.
 const CHUNK_BYTES: usize = 8 << 20;
@@ -170,7 +171,7 @@ impl<T> Arena<T> {
 fn larger_chunk(len: usize, item_bytes: usize, memory: &Memory) -> Option<usize> {
     let item_bytes = item_bytes.max(1);
     let most = CHUNK_BYTES.min(memory.limit() / CHUNKS_PER_LIMIT) / item_bytes;
-    let first = 1 << (FIRST_BYTES / item_bytes).min(most).max(1).ilog2();
+    let first = 1 << (FIRST_BYTES / item_bytes).min(FIRST_ITEMS).min(most).max(1).ilog2();
     (len == 0 || 2 * len <= most).then_some(first.max(2 * len))
 }
 

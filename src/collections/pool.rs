@@ -33,15 +33,21 @@ impl<Rank: Copy + Default> Pool<Rank> {
         free: END,
     };
 
-    /// Puts an item in a free place, and gives that.
+    /// Sees to it that a place is free.
     #[inline]
-    pub(super) fn put(&mut self, item: Item<Rank>, memory: &mut Memory) -> Result<u32, Limit> {
+    pub(super) fn make_room(&mut self, memory: &mut Memory) -> Result<(), Limit> {
         if self.free == END {
             self.add_free(memory)?;
         }
+        Ok(())
+    }
+
+    /// Puts an item in a free place, and gives that.
+    #[inline]
+    pub(super) fn put(&mut self, item: Item<Rank>) -> u32 {
         let place = self.free;
         self.free = mem::replace(&mut self.items[place as usize], item).next;
-        Ok(place)
+        place
     }
 
     #[cold]

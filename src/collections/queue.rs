@@ -1,7 +1,10 @@
 //! The priority queue: lowest priority first; among equals, about the lowest estimate, which is
-//! nearest to a goal; and among those, the newest.
+//! nearest to a goal; and among those, about the newest.
 //!
-//! It is a radix queue, so a push or a pop takes about constant time for priorities of any size. A
+//! A search that makes headway pushes children that are as good as their parent. The best of those, and of
+//! equals the first, is kept *in hand* for the next pop, and never enters a list.
+//!
+//! The rest is a radix queue, so a push or a pop takes about constant time for priorities of any size. A
 //! *window* of 1,024 lists holds the lowest priorities: 32 of them, each with a list for each 32nd of its
 //! range of estimates, or 1,024 if there are no estimates. A higher priority waits in a list chosen by
 //! its highest digit that differs from the window's, and moves down when the window gets there. The rare
@@ -13,7 +16,7 @@ use std::mem;
 
 use super::heap::Heap;
 use super::pool::{END, Item, Pool};
-use super::table::Id;
+use super::table::{Id, NO_ID};
 use crate::budget::{Budget, Memory, Stop};
 use crate::error::Limit;
 use crate::puzzle::Cost;
@@ -29,6 +32,8 @@ const REACH: u32 = Cost::BITS - DIGIT;
 const ROWS: usize = WIDTH + (REACH.div_ceil(DIGIT) - 1) as usize;
 /// One unit of upkeep moves so many items down.
 const ITEMS_PER_UNIT: usize = 8;
+
+const EMPTY_HAND: (Cost, Cost, Id) = (0, 0, NO_ID);
 
 /// The first item of each list.
 type Heads = [u32; WIDTH * ROWS];
@@ -53,8 +58,10 @@ pub(crate) struct Queue {
     heap: Heap<u128>,
     /// The items that have yet to move down.
     moving: u32,
-    /// The item after the last one popped, in the same list.
-    tied: u32,
+    /// The priority that was popped last. Only an item that is at most as high goes to the hand.
+    front: Cost,
+    /// The priority, the estimate and the number of the item in hand.
+    hand: (Cost, Cost, Id),
     len: usize,
 }
 
@@ -78,7 +85,8 @@ impl Queue {
             above: Pool::EMPTY,
             heap: Heap::EMPTY,
             moving: END,
-            tied: END,
+            front: 0,
+            hand: EMPTY_HAND,
             len: 0,
         })
     }
@@ -91,14 +99,15 @@ impl Queue {
         self.len == 0
     }
 
-    /// Fits an empty queue to the item that is to come first: the window goes to its `priority`, and if it has
-    /// no `estimate`, no list is spent on ties.
+    /// Fits an empty queue to the `estimate` of a start: the window goes there, and if that is 0, no list is spent
+    /// on ties.
     #[inline]
-    pub(crate) fn fit_to(&mut self, priority: Cost, estimate: Cost) {
+    pub(crate) fn fit_to(&mut self, estimate: Cost) {
         if self.is_empty() {
             self.tie_bits = if estimate > 0 { DIGIT } else { 0 };
             self.span = (WIDTH * WIDTH - 1) as Cost >> self.tie_bits;
-            self.set_base(priority);
+            self.front = estimate;
+            self.set_base(estimate);
         }
     }
 
@@ -106,12 +115,20 @@ impl Queue {
     #[inline(always)]
     pub(crate) fn push(
         &mut self,
-        priority: Cost,
-        estimate: Cost,
-        id: Id,
+        mut priority: Cost,
+        mut estimate: Cost,
+        mut id: Id,
         memory: &mut Memory,
     ) -> Result<(), Limit> {
         self.len += 1;
+        if priority <= self.front {
+            if self.hand.2 == NO_ID {
+                self.hand = (priority, estimate, id);
+                return Ok(());
+            } else if (priority, estimate) < (self.hand.0, self.hand.1) {
+                (priority, estimate, id) = mem::replace(&mut self.hand, (priority, estimate, id));
+            }
+        }
         let tie = (estimate >> self.tie_shift).min(LOW);
         if priority ^ self.base <= self.span {
             self.push_to_window(priority, tie, id, memory)
@@ -130,8 +147,9 @@ impl Queue {
     ) -> Result<(), Limit> {
         let rank = priority << DIGIT | tie;
         let list = (rank >> (DIGIT - self.tie_bits)) as usize % (WIDTH * WIDTH);
+        self.window.make_room(memory)?;
         let next = self.heads[list];
-        let item = self.window.put(Item { id, next, rank: () }, memory)?;
+        let item = self.window.put(Item { id, next, rank: () });
         self.set_head(list, item);
         Ok(())
     }
@@ -151,7 +169,8 @@ impl Queue {
         let list = self.list_above(priority);
         let next = self.heads[list];
         let rank = priority << DIGIT | tie;
-        let item = self.above.put(Item { id, next, rank }, memory)?;
+        self.above.make_room(memory)?;
+        let item = self.above.put(Item { id, next, rank });
         self.set_head(list, item);
         Ok(())
     }
@@ -212,21 +231,35 @@ impl Queue {
     /// is none, and may pause while items move down.
     #[inline(always)]
     pub(crate) fn pop(&mut self, budget: &mut Budget) -> Result<(Cost, Id), Stop> {
-        if !self.window_has_items() || self.moving != END || !self.heap.is_empty() {
+        let (priority, id) = if self.hand.2 == NO_ID {
+            self.pop_listed(budget)?
+        } else {
+            (self.hand.0, mem::replace(&mut self.hand.2, NO_ID))
+        };
+        self.front = priority;
+        self.len -= 1;
+        Ok((priority, id))
+    }
+
+    #[inline(always)]
+    fn pop_listed(&mut self, budget: &mut Budget) -> Result<(Cost, Id), Stop> {
+        if !self.is_window_first() {
             let mut first = None;
             self.advance(&mut first, budget)?;
             if let Some(first) = first {
-                self.tied = END;
-                self.len -= 1;
                 return Ok(first);
             }
         }
         let list = self.first_in_window();
         let Item { id, next, .. } = self.window.take(self.heads[list]);
         self.cut_first(list, next);
-        self.tied = next;
-        self.len -= 1;
         Ok((self.priority_at(list), id))
+    }
+
+    /// Whether the first item is known to be in the window, unless it is in hand.
+    #[inline]
+    fn is_window_first(&self) -> bool {
+        self.window_has_items() && self.moving == END && self.heap.is_empty()
     }
 
     /// Moves the window up to the lowest priority in the lists. If the first state is not in the window, this
@@ -331,13 +364,18 @@ impl Queue {
         self.tie_shift = (priority | LOW).ilog2() + 1 - DIGIT;
     }
 
-    /// A state of the same priority and about the same estimate as the last one popped, if there is
-    /// one. It comes next. This holds only until the next push.
+    /// Right after a pop: some states of the same priority that come next, in their order.
     #[inline]
-    pub(crate) fn tied(&self) -> Option<Id> {
-        let item = self.window.items.get(self.tied as usize)?;
-        self.window.items.prefetch(item.next as usize);
-        Some(item.id)
+    pub(crate) fn tied(&self) -> impl Iterator<Item = Id> {
+        let list = self.is_window_first().then(|| self.first_in_window());
+        let list = list.filter(|&list| self.priority_at(list) == self.front);
+        let mut next = list.map_or(END, |list| self.heads[list]);
+        std::iter::from_fn(move || {
+            let item = self.window.items.get(next as usize)?;
+            next = item.next;
+            self.window.items.prefetch(next as usize);
+            Some(item.id)
+        })
     }
 
     /// Drops the items, and keeps memory for the next ones.
@@ -349,7 +387,7 @@ impl Queue {
         self.above.reuse();
         self.heap = Heap::EMPTY;
         self.moving = END;
-        self.tied = END;
+        self.hand = EMPTY_HAND;
         self.len = 0;
     }
 
@@ -394,7 +432,7 @@ mod tests {
                 .push(1 << (bits - 1), 0, 0, &mut budget.memory)
                 .unwrap();
             queue.reuse();
-            queue.fit_to(1, estimate);
+            queue.fit_to(estimate);
             queue.push(1, estimate, 0, &mut budget.memory).unwrap();
             let mut plain = BinaryHeap::from([Reverse(1)]);
             let mut last = 0;

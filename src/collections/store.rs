@@ -130,16 +130,20 @@ impl<S: Eq + Hash, L> Store<S, L> {
         self.table.kind == Kind::Marks && puzzle.index_count().is_some()
     }
 
-    /// What `state` is looked up by. This starts to fetch its slot.
+    /// What `state` is looked up by.
     #[inline(always)]
     pub(crate) fn key(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Key {
-        let key = if self.is_dense(puzzle) {
+        if self.is_dense(puzzle) {
             index(puzzle, state)
         } else {
             local_hash(state)
-        };
+        }
+    }
+
+    /// Starts to fetch the word that a look-up of `key` reads first.
+    #[inline]
+    pub(crate) fn prefetch_slot(&self, puzzle: &impl Puzzle<State = S>, key: Key) {
         self.table.prefetch(key, self.has_marks(puzzle));
-        key
     }
 
     /// [`key`](Self::key), once the dense index has been given up. Inlined, the compiler would work that

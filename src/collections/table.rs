@@ -27,7 +27,7 @@ pub(crate) type Key = u32;
 /// the rest of this one.
 const STRIDE: usize = 17;
 const EMPTY: u32 = u32::MAX;
-/// The first hash table, which holds a search of 64 states in 2 kB.
+/// The first hash table, which holds a search of 128 states in 2 kB.
 const FIRST_SLOTS: usize = 1 << 9;
 /// A table below this size, 128 kB, costs next to nothing to clear.
 const TINY_SLOTS: usize = 1 << 15;
@@ -230,6 +230,7 @@ impl Table {
         if self.growth.is_none() {
             let slots = Id::try_from(size).unwrap_or(Id::MAX);
             [self.room, self.capacity] = match self.kind {
+                Kind::Hashed if size == FIRST_SLOTS => [slots / 4, slots / 8 * 7],
                 Kind::Hashed => [slots >> sparseness(size), NO_ID.min(slots / 8 * 7)],
                 Kind::Numbers | Kind::Marks => [NO_ID; 2],
             };

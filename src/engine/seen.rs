@@ -2,11 +2,12 @@
 //!
 //! States are numbered as they come, so a layer is a range of numbers, and no queue is needed.
 
+use std::cell::Cell;
 use std::hash::Hash;
 use std::mem::needs_drop;
 use std::ops::Range;
 
-use super::batch::{Batch, Child, batch_size};
+use super::batch::{Batch, Child, Listing, batch_size, fits_registers, is_cached};
 use super::moves::{Direction, stored_form};
 use crate::budget::{Budget, Stop};
 use crate::collections::{Id, NO_ID, Store};
@@ -67,7 +68,9 @@ impl<S: Clone + Eq + Hash> Seen<S> {
         Ok(())
     }
 
-    /// Takes the first few states off the `layer`, and adds their neighbours that are new.
+    /// Takes states off the `layer` and adds their neighbours that are new, until the layer is done or one of the
+    /// neighbours `is_wanted`. That is shown the state if it is new, and its number. This gives the numbers of
+    /// that neighbour's parent and of itself.
     #[inline]
     pub(crate) fn expand<P: Puzzle<State = S>>(
         &mut self,
@@ -75,78 +78,60 @@ impl<S: Clone + Eq + Hash> Seen<S> {
         direction: impl Direction<P>,
         layer: &mut Range<Id>,
         budget: &mut Budget,
-    ) -> Result<(), Stop> {
-        self.expand_and(puzzle, direction, layer, budget, |_, _| {})
-    }
-
-    /// [`expand`](Self::expand), which also gives the first state that has a neighbour among the `others`,
-    /// and that neighbour.
-    #[inline]
-    pub(crate) fn expand_towards<P: Puzzle<State = S>>(
-        &mut self,
-        puzzle: &P,
-        direction: impl Direction<P>,
-        layer: &mut Range<Id>,
-        others: Range<Id>,
-        budget: &mut Budget,
+        is_wanted: impl Fn(Option<&S>, Id) -> bool,
     ) -> Result<Option<[Id; 2]>, Stop> {
-        let mut meeting = None;
-        let expanded = self.expand_and(puzzle, direction, layer, budget, |parent, child| {
-            // One comparison, which is nearly always false. The two of `contains` are hard to predict.
-            if child.wrapping_sub(others.start) < others.end - others.start {
-                meeting.get_or_insert([parent, child]);
+        let found = &Cell::new(None);
+        let insert = {
+            let is_wanted = &is_wanted;
+            #[inline(always)]
+            move |store: &mut Store<S, Id>, Child { state, key, way: parent }, budget: &mut Budget| {
+                let added = store.see(puzzle, key, (state, parent), &mut budget.memory);
+                let added = added.ok_or(Limit::Memory)?;
+                if is_wanted(added.is_new.then(|| store.state(added.id)), added.id) && found.get().is_none() {
+                    found.set(Some([parent, added.id]));
+                }
+                Ok(())
             }
-        });
-        // A meeting counts even if a later state found no room.
-        if meeting.is_none() {
-            expanded?;
+        };
+        while layer.start < layer.end && found.get().is_none() {
+            // What was found counts even if a later state had no room.
+            if let Err(stop) = self.expand_some(puzzle, direction, layer, budget, insert) {
+                return found.get().map(Some).ok_or(stop);
+            }
         }
-        Ok(meeting)
+        Ok(found.get())
     }
 
-    /// `visit` is shown the numbers of each parent and each of its neighbours.
+    /// Takes one state or one batch off the `layer`, and hands their neighbours to `insert`.
     #[inline(always)]
-    fn expand_and<P: Puzzle<State = S>>(
+    fn expand_some<P: Puzzle<State = S>>(
         &mut self,
         puzzle: &P,
         direction: impl Direction<P>,
         layer: &mut Range<Id>,
         budget: &mut Budget,
-        mut visit: impl FnMut(Id, Id),
+        insert: impl FnMut(&mut Store<S, Id>, Child<S, Id>, &mut Budget) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let Self { store, batch } = self;
         store.make_room(puzzle, budget)?;
         budget.pause()?;
+        let listing = || Listing::new(puzzle, direction, Metric::Moves);
+        let frontier = (store.len() - layer.start) as usize;
+        // Marks are tested without a branch, which is fastest for many children at once.
+        if const { fits_registers::<S>() } && is_cached(store, frontier) && !store.has_marks(puzzle) {
+            budget.expand()?;
+            let parent = layer.start;
+            layer.start += 1;
+            let ids = [parent, *store.label(parent)];
+            return listing().insert_at_once(store, ids, budget, move |_, _, _, _| Some(parent), insert);
+        }
         // Many children that own memory would run the allocator's caches dry.
-        let wanted = if needs_drop::<S>() {
-            1
-        } else {
-            batch_size(store)
-        };
+        let wanted = if needs_drop::<S>() { 1 } else { batch_size(store) };
         let count = budget.expand_up_to(wanted.min(layer.len()))?;
         for parent in layer.by_ref().take(count) {
-            let rules = (puzzle, direction, Metric::Moves, false);
-            let back = *store.label(parent);
-            batch.list(rules, store, [parent, back], budget, |_, _, _, _| {
-                Some(parent)
-            })?;
+            let ids = [parent, *store.label(parent)];
+            batch.list(listing(), store, ids, budget, move |_, _, _, _| Some(parent))?;
         }
-        batch.drain::<false, _>(
-            puzzle,
-            store,
-            budget,
-            #[inline(always)]
-            |store,
-             Child {
-                 state,
-                 key,
-                 way: parent,
-             },
-             budget| {
-                let added = store.see(puzzle, key, (state, parent), &mut budget.memory);
-                visit(parent, added.ok_or(Limit::Memory)?.id);
-                Ok(())
-            },
-        )
+        batch.drain(puzzle, store, budget, insert)
     }
 }

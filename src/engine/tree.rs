@@ -4,7 +4,7 @@
 
 use std::{hash::Hash, iter};
 
-use super::batch::{Batch, Child, MAX_PARENTS, batch_size};
+use super::batch::{Batch, Child, Listing, MAX_PARENTS, batch_size, fits_registers, is_cached};
 use super::guide::{CostModel, Guide};
 use super::moves::{Direction, stored_form};
 use crate::budget::{Budget, Memory, Stop};
@@ -15,10 +15,6 @@ use crate::puzzle::{Cost, Puzzle};
 
 /// The bit of a link that marks a state as closed.
 const CLOSED: u32 = !NO_ID;
-/// Duplicates lie near the open states, so with up to so many of those the look-ups stay in the cache.
-const CACHED_OPEN: usize = 1 << 12;
-/// A new state's slot is anywhere, so with more states than this even a narrow search misses the cache.
-const CACHED_STATES: Id = 1 << 19;
 /// A search that expands fewer states than this for each unit of cost heads straight for the goal, and
 /// would waste most of a batch.
 const WIDE: u64 = 4;
@@ -55,6 +51,19 @@ pub(crate) struct Opened {
     pub was_closed: bool,
 }
 
+/// When the children of a state are looked up. It changes only the speed, and the order of ties.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Plan {
+    AtOnce,
+    /// When all have been listed.
+    Batch,
+    /// With those of the next state, which is certain to be open and as good as this one.
+    Wait,
+}
+
+/// A state, a further parent, and `g` by that parent.
+type Ties = Arena<(Id, Id, Cost)>;
+
 /// The states of a [`Tree`].
 pub(crate) type Labelled<S, Memo> = Store<S, Label<Memo>>;
 
@@ -66,8 +75,8 @@ pub(crate) struct Tree<S, Memo: Copy> {
     parents: [Id; MAX_PARENTS],
     /// The lowest estimate so far, the least `g` with that, and its state. It starts at 0 if nobody will ask.
     nearest: (Cost, Cost, Id),
-    /// `None` unless all the cheapest ways are wanted. Each is a state, a further parent, and `g` by that parent.
-    pub ties: Option<Arena<(Id, Id, Cost)>>,
+    /// `None` unless all the cheapest ways are wanted.
+    pub ties: Option<Ties>,
 }
 
 impl<S: Clone + Eq + Hash, Memo: Copy> Tree<S, Memo> {
@@ -166,140 +175,86 @@ impl<S: Clone + Eq + Hash, Memo: Copy> Tree<S, Memo> {
         self.store.label_mut(id).link &= !CLOSED;
     }
 
-    /// Counts an expansion of a state, and lists its neighbours for [`relax`](Self::relax).
+    /// Plans an expansion that waits for no other, while so many states are `open`.
+    #[inline]
+    pub(crate) fn plan_alone(&self, open: usize) -> Plan {
+        if const { fits_registers::<S>() } && is_cached(&self.store, open) && !self.is_waiting() { Plan::AtOnce } else { Plan::Batch }
+    }
+
+    /// Plans the expansion of the state that `open` has just given.
+    #[inline]
+    pub(crate) fn plan(&self, open: &Queue, budget: &Budget) -> Plan {
+        if is_cached(&self.store, open.len()) {
+            return self.plan_alone(open.len());
+        }
+        let is_wide = budget.counts.expanded / WIDE > budget.bound;
+        if !is_wide || self.batch.parents + 1 >= batch_size(&self.store) {
+            return Plan::Batch;
+        }
+        let mut tied = open.tied();
+        let next = tied.next();
+        tied.next().inspect(|&after| self.store.prefetch(after));
+        if next.is_some_and(|next| self.store.label(next).is_open()) { Plan::Wait } else { Plan::Batch }
+    }
+
+    /// Counts an expansion of a state. Each of its neighbours that is new is stored, and a known one gets the way
+    /// through this state if that is cheaper. Both are handed to `open`.
     #[inline(always)]
-    pub(crate) fn list_children<P: Puzzle<State = S>>(
+    pub(crate) fn expand<P: Puzzle<State = S>>(
         &mut self,
-        Guide {
-            puzzle,
-            heuristic,
-            costs,
-        }: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
         direction: impl Direction<P>,
-        id: Id,
+        (id, plan): (Id, Plan),
         budget: &mut Budget,
+        open: impl FnMut(&Labelled<S, Memo>, Opened, &mut Budget) -> Result<(), Limit>,
     ) -> Result<(), Stop> {
+        let Guide { puzzle, heuristic, costs } = guide;
         budget.expand()?;
-        self.parents[self.batch.parents % MAX_PARENTS] = id;
         let parent = *self.store.label(id);
         // A free move back may be a tie.
-        let back = if self.ties.is_some() {
-            NO_ID
-        } else {
-            parent.parent()
-        };
-        let has_memo = size_of::<Memo>() > 0;
-        self.batch.list(
-            (puzzle, direction, costs.metric(), has_memo),
-            &self.store,
-            [id, back],
-            budget,
+        let back = if self.ties.is_some() { NO_ID } else { parent.parent() };
+        let with_moves = size_of::<Memo>() > 0;
+        let listing = Listing { puzzle, direction, metric: costs.metric(), with_moves };
+        let label = {
             #[inline(always)]
-            move |from, mv, child, length| {
+            move |from: &S, mv, child: &S, length| {
                 let g = costs.add(parent.g, length)?;
                 let mut memo = parent.memo;
                 match mv {
                     Some(mv) => heuristic.update(puzzle, &mut memo, from, mv, child),
-                    None if has_memo => memo = heuristic.memo(puzzle, child),
+                    None if with_moves => memo = heuristic.memo(puzzle, child),
                     None => {}
                 }
                 Some(Label { g, link: id, memo })
-            },
-        )
+            }
+        };
+        if const { fits_registers::<S>() } && plan == Plan::AtOnce {
+            let relax = relaxation(guide, &mut self.nearest, &mut self.ties, open);
+            let relaxed = listing.insert_at_once(&mut self.store, [id, back], budget, label, relax);
+            return relaxed.inspect_err(|_| self.reopen(id));
+        }
+        self.parents[self.batch.parents % MAX_PARENTS] = id;
+        self.batch.list(listing, &self.store, [id, back], budget, label)?;
+        if plan == Plan::Wait { Ok(()) } else { self.flush(guide, budget, open) }
     }
 
-    /// Whether some children have been listed and not yet relaxed.
+    /// Whether the children of some state still [wait](Plan::Wait).
     #[inline]
     pub(crate) fn is_waiting(&self) -> bool {
         self.batch.parents > 0
     }
 
-    /// Whether the children that have been listed should wait for those of the next state in `open`. In a
-    /// search too large for the cache, equally good states do that, so that their cache misses overlap.
-    #[inline]
-    pub(crate) fn can_wait(&self, open: &Queue, budget: &Budget) -> bool {
-        (open.len() >= CACHED_OPEN || self.store.len() >= CACHED_STATES)
-            && self.batch.parents < batch_size(&self.store)
-            && budget.counts.expanded / WIDE > budget.bound
-            && open
-                .tied()
-                .is_some_and(|next| self.store.label(next).is_open())
-    }
-
-    /// Stores each listed child that is new, and gives a known one this way if it is cheaper. Both are
-    /// handed to `open`. The first child comes last, so that a queue gives it first among equals.
-    #[inline(always)]
-    pub(crate) fn relax<P: Puzzle<State = S>>(
+    /// Ends the expansions whose children wait.
+    // Out of line, it leaves the registers to the loop of a small search.
+    #[inline(never)]
+    pub(crate) fn flush<P: Puzzle<State = S>>(
         &mut self,
-        Guide {
-            puzzle,
-            heuristic,
-            costs,
-        }: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
         budget: &mut Budget,
-        mut open: impl FnMut(&Labelled<S, Memo>, Opened, &mut Budget) -> Result<(), Limit>,
+        open: impl FnMut(&Labelled<S, Memo>, Opened, &mut Budget) -> Result<(), Limit>,
     ) -> Result<(), Stop> {
-        let Self {
-            store,
-            batch,
-            nearest,
-            ties,
-            ..
-        } = self;
-        batch.drain::<true, _>(
-            puzzle,
-            store,
-            budget,
-            #[inline(always)]
-            |store, Child { state, key, way }, budget| {
-                let Label { g, link, mut memo } = way;
-                let (id, h, was_closed) =
-                    match store.entry(puzzle, key, &state, &mut budget.memory)? {
-                        Entry::New(vacancy) => {
-                            if size_of::<Memo>() > 0 {
-                                heuristic.prepare(puzzle, &mut iter::once((&mut memo, Cost::MAX)));
-                            }
-                            let h = heuristic.estimate(puzzle, &state, &memo);
-                            let node = (state, Label { g, link, memo });
-                            (
-                                store.insert(puzzle, vacancy, node, &mut budget.memory)?,
-                                h,
-                                false,
-                            )
-                        }
-                        Entry::Known(id, known) if costs.is_shorter(g, known.g) => {
-                            let memo = known.memo;
-                            *store.label_mut(id) = Label { g, link, memo };
-                            (
-                                id,
-                                heuristic.estimate(puzzle, &state, &memo),
-                                !known.is_open(),
-                            )
-                        }
-                        Entry::Known(id, known) => {
-                            if let Some(ties) = ties
-                                && !costs.is_shorter(known.g, g)
-                            {
-                                note_tie(ties, (id, link, g), &mut budget.memory)?;
-                            }
-                            return Ok(());
-                        }
-                    };
-                if (h, g) < (nearest.0, nearest.1) {
-                    *nearest = (h, g, id);
-                }
-                Ok(open(
-                    store,
-                    Opened {
-                        id,
-                        g,
-                        h,
-                        was_closed,
-                    },
-                    budget,
-                )?)
-            },
-        )
+        let relax = relaxation(guide, &mut self.nearest, &mut self.ties, open);
+        self.batch.drain(guide.puzzle, &mut self.store, budget, relax)
     }
 
     /// Opens the states again whose children a limit kept from being relaxed.
@@ -311,16 +266,57 @@ impl<S: Clone + Eq + Hash, Memo: Copy> Tree<S, Memo> {
     }
 }
 
+/// What a tree does with each child: it is stored if it is new, or gets this way if that is cheaper, and is then
+/// handed to `open`.
+#[inline(always)]
+fn relaxation<S: Eq + Hash, Memo: Copy, P: Puzzle<State = S>>(
+    Guide { puzzle, heuristic, costs }: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
+    nearest: &mut (Cost, Cost, Id),
+    ties: &mut Option<Ties>,
+    mut open: impl FnMut(&Labelled<S, Memo>, Opened, &mut Budget) -> Result<(), Limit>,
+) -> impl FnMut(&mut Labelled<S, Memo>, Child<S, Label<Memo>>, &mut Budget) -> Result<(), Stop> {
+    #[inline(always)]
+    move |store, Child { state, key, way }, budget| {
+        let Label { g, link, mut memo } = way;
+        let (id, h, was_closed) = match store.entry(puzzle, key, &state, &mut budget.memory)? {
+            Entry::New(vacancy) => {
+                if size_of::<Memo>() > 0 {
+                    heuristic.prepare(puzzle, &mut iter::once((&mut memo, Cost::MAX)));
+                }
+                let h = heuristic.estimate(puzzle, &state, &memo);
+                let node = (state, Label { g, link, memo });
+                (store.insert(puzzle, vacancy, node, &mut budget.memory)?, h, false)
+            }
+            Entry::Known(id, known) if costs.is_shorter(g, known.g) => {
+                let memo = known.memo;
+                *store.label_mut(id) = Label { g, link, memo };
+                (id, heuristic.estimate(puzzle, &state, &memo), !known.is_open())
+            }
+            Entry::Known(id, known) => {
+                if let Some(ties) = ties {
+                    note_tie(ties, costs, (id, link, g), known.g, &mut budget.memory)?;
+                }
+                return Ok(());
+            }
+        };
+        if h <= nearest.0 && (h, g) < (nearest.0, nearest.1) {
+            *nearest = (h, g, id);
+        }
+        Ok(open(store, Opened { id, g, h, was_closed }, budget)?)
+    }
+}
+
 /// What no state is nearer than if nobody will ask, so that the test for one is always false and predicted.
 fn no_nearest(budget: &Budget) -> (Cost, Cost, Id) {
     (if budget.wants_nearest { Cost::MAX } else { 0 }, 0, NO_ID)
 }
 
+/// Notes a way to a state if it ties with the `known` one.
 #[cold]
-fn note_tie(
-    ties: &mut Arena<(Id, Id, Cost)>,
-    tie: (Id, Id, Cost),
-    memory: &mut Memory,
-) -> Result<(), Limit> {
-    ties.push(tie, memory)
+#[inline(never)]
+fn note_tie(ties: &mut Ties, costs: impl CostModel, way: (Id, Id, Cost), known: Cost, memory: &mut Memory) -> Result<(), Limit> {
+    if costs.is_shorter(known, way.2) {
+        return Ok(());
+    }
+    ties.push(way, memory)
 }

@@ -8,7 +8,6 @@ use super::models::Tolerant;
 use crate::budget::{Budget, Stop};
 use crate::collections::Id;
 use crate::engine::guide::Guide;
-use crate::engine::moves::Forward;
 use crate::puzzle::{Cost, Puzzle};
 use crate::search::astar::BestFirst;
 
@@ -114,8 +113,9 @@ fn pass_on<N: Clone + Eq + Hash, C: EdgeCost>(
     if let Some(id) = id {
         search.tree.get_ready(guide.puzzle, budget)?;
         if search.tree.close(id).is_some() {
-            search.tree.list_children(guide, Forward, id, budget)?;
+            search.expand(guide, id, budget)?;
         }
     }
-    search.open_children(guide, budget)
+    // The goal has been found, so they need not be queued.
+    search.tree.flush(guide, budget, |_, _, _| Ok(()))
 }

@@ -73,7 +73,7 @@ where
         let search = self.search.as_mut()?;
         while self.given == search.seen.len() {
             let puzzle = &unpriced(&mut self.successors, |_| false);
-            found(search.expand(puzzle, Forward, &mut self.budget.0))?;
+            found(search.find_new(puzzle, Forward, &mut self.budget.0, |_| true))?;
         }
         self.given += 1;
         Some(search.seen.state(self.given - 1).clone())
@@ -235,7 +235,7 @@ where
         return (HashMap::new(), None);
     };
     let last = found(search.find_goal(guide, budget));
-    found(search.open_children(guide, budget));
+    found(search.tree.flush(guide, budget, |_, _, _| Ok(())));
     if last.is_none() && found(search.has_closed_all(puzzle, budget)) == Some(false) {
         overflow::<C>();
     }

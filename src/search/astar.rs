@@ -140,56 +140,39 @@ impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
         id: Id,
         budget: &mut Budget,
     ) -> Result<(), Stop> {
-        self.tree.list_children(guide, Forward, id, budget)?;
-        if self.tree.can_wait(&self.open, budget) {
-            // The next state ties with this one, and their children are opened together.
-            return Ok(());
-        }
-        self.open_children(guide, budget)
-    }
-
-    /// The second half of [`expand`](Self::expand), for all the children that have been listed.
-    #[inline(always)]
-    pub(crate) fn open_children<P: Puzzle<State = S>>(
-        &mut self,
-        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
-        budget: &mut Budget,
-    ) -> Result<(), Stop> {
+        let plan = self.tree.plan(&self.open, budget);
         let open = &mut self.open;
-        let lower_bound = self.lower_bound;
-        self.tree.relax(
+        let reached = self.lower_bound;
+        self.tree.expand(
             guide,
+            Forward,
+            (id, plan),
             budget,
             #[inline(always)]
-            move |_, Opened { id, g, h, .. }, budget| {
-                let Some(f) = guide.costs.f(g, h, &mut budget.ceiling) else {
-                    // It is a dead end, or past the cost limit.
-                    return Ok(());
-                };
-                let (priority, tie) = guide.costs.rank(f, h, lower_bound);
-                open.push(priority, tie, id, &mut budget.memory)
-            },
+            move |_, child, budget| enqueue(open, guide.costs, child, reached, budget),
         )
     }
 
-    /// Opens the `starts`. The queue gives the newest of equals first, so the first start comes last.
-    pub(crate) fn open_starts<P: Puzzle<State = S>>(
-        &mut self,
-        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
-        starts: &[S],
-        budget: &mut Budget,
-    ) -> Result<(), Limit> {
-        for start in starts.iter().rev() {
-            if let Some(Opened { id, h, .. }) = self.tree.add_root(guide, start, budget)?
-                && let Some(f) = guide.costs.f(0, h, &mut budget.ceiling)
-            {
-                let (priority, tie) = guide.costs.rank(f, h, 0);
-                self.open.fit_to(priority, tie);
-                self.open.push(priority, tie, id, &mut budget.memory)?;
+    pub(crate) fn open_starts<P: Puzzle<State = S>>(&mut self, guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>, starts: &[S], budget: &mut Budget) -> Result<(), Limit> {
+        for start in starts {
+            if let Some(root) = self.tree.add_root(guide, start, budget)? {
+                self.open.fit_to(root.h);
+                enqueue(&mut self.open, guide.costs, root, 0, budget)?;
             }
         }
         Ok(())
     }
+}
+
+/// Queues a state by its `f`, unless it is a dead end or past the cost limit. The highest `f` that has come first
+/// is `reached`.
+#[inline(always)]
+pub(crate) fn enqueue(open: &mut Queue, costs: impl CostModel, Opened { id, g, h, .. }: Opened, reached: Cost, budget: &mut Budget) -> Result<(), Limit> {
+    let Some(f) = costs.f(g, h, &mut budget.ceiling) else {
+        return Ok(());
+    };
+    let (priority, tie) = costs.rank(f, h, reached);
+    open.push(priority, tie, id, &mut budget.memory)
 }
 
 /// A* under way, with its heuristic.

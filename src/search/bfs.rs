@@ -47,8 +47,8 @@ pub(crate) struct BreadthFirst<S> {
     layer: Range<Id>,
     /// The number of moves to the children of that layer.
     depth: Cost,
-    /// The states before this one are known to be no goals.
-    tested: Id,
+    /// A start that is a goal.
+    solved: Option<Id>,
 }
 
 impl<S: Clone + Eq + Hash> BreadthFirst<S> {
@@ -66,55 +66,38 @@ impl<S: Clone + Eq + Hash> BreadthFirst<S> {
             seen.add_root(puzzle, start, budget)?;
         }
         Ok(Self {
+            solved: (0..seen.len()).find(|&id| puzzle.is_goal(seen.state(id))),
             seen,
             layer: 0..0,
             depth: 0,
-            tested: 0,
         })
     }
 
-    /// The main loop: expands states until a goal has been seen.
-    pub(crate) fn find_goal<P: Puzzle<State = S>>(
-        &mut self,
-        puzzle: &P,
-        direction: impl Direction<P>,
-        budget: &mut Budget,
-    ) -> Result<Id, Stop> {
+    /// The first goal among the starts, or else among the states that they lead to.
+    pub(crate) fn find_goal<P: Puzzle<State = S>>(&mut self, puzzle: &P, direction: impl Direction<P>, budget: &mut Budget) -> Result<Id, Stop> {
+        if let Some(start) = self.solved {
+            return Ok(start);
+        }
+        self.find_new(puzzle, direction, budget, |state| puzzle.is_goal(state))
+    }
+
+    /// The main loop: expands layer after layer, until a new state `is_wanted`. It can be called again for the
+    /// states that come after.
+    #[inline]
+    pub(crate) fn find_new<P: Puzzle<State = S>>(&mut self, puzzle: &P, direction: impl Direction<P>, budget: &mut Budget, is_wanted: impl Fn(&S) -> bool) -> Result<Id, Stop> {
         loop {
-            if let Some(goal) = self.new_goal(puzzle) {
-                return Ok(goal);
-            }
-            if let Err(stop) = self.expand(puzzle, direction, budget) {
-                // A goal counts even if a limit came right after it was stored.
-                return self.new_goal(puzzle).ok_or(stop);
-            }
-        }
-    }
-
-    /// Expands the next few states, which may begin a new layer.
-    #[inline]
-    pub(crate) fn expand<P: Puzzle<State = S>>(
-        &mut self,
-        puzzle: &P,
-        direction: impl Direction<P>,
-        budget: &mut Budget,
-    ) -> Result<(), Stop> {
-        if self.layer.is_empty() {
-            self.layer = self.layer.end..self.seen.len();
             if self.layer.is_empty() {
-                return Err(Stop::Exhausted);
+                self.layer = self.layer.end..self.seen.len();
+                if self.layer.is_empty() {
+                    return Err(Stop::Exhausted);
+                }
+                self.depth = budget.deepen(self.depth)?;
             }
-            self.depth = budget.deepen(self.depth)?;
+            let test = |new: Option<&S>, _| new.is_some_and(&is_wanted);
+            if let Some([_, found]) = self.seen.expand(puzzle, direction, &mut self.layer, budget, test)? {
+                return Ok(found);
+            }
         }
-        self.seen.expand(puzzle, direction, &mut self.layer, budget)
-    }
-
-    /// The first goal among the states that have come since the last call.
-    #[inline]
-    fn new_goal(&mut self, puzzle: &impl Puzzle<State = S>) -> Option<Id> {
-        let mut untested = self.tested..self.seen.len();
-        self.tested = untested.end;
-        untested.find(|&id| puzzle.is_goal(self.seen.state(id)))
     }
 }
 

@@ -269,14 +269,16 @@ where
         let terms = self.terms();
         let guide = Guide::new(puzzle, &self.heuristics).with(self.costs);
         let End { tree, open } = &mut self.ends[self.side as usize];
-        tree.list_children(guide, self.side, id, budget)?;
-        if !tree.can_wait(&open.queue, budget) {
-            tree.relax(
-                guide,
-                budget,
-                #[inline(always)]
-                |store, child, budget| open.push(guide, terms, store, child, budget),
-            )?;
+        let plan = tree.plan(&open.queue, budget);
+        tree.expand(
+            guide,
+            self.side,
+            (id, plan),
+            budget,
+            #[inline(always)]
+            |store, child, budget| open.push(guide, terms, store, child, budget),
+        )?;
+        if !tree.is_waiting() {
             self.look_for_meetings(puzzle, budget);
         }
         Ok(())
@@ -291,9 +293,9 @@ where
         };
         let own = &tree.store;
         if open.opened.len() > MAX_UNFETCHED {
-            open.opened
-                .iter()
-                .for_each(|&id| _ = other.key(puzzle, own.state(id)));
+            for &id in &open.opened {
+                other.prefetch_slot(puzzle, other.key(puzzle, own.state(id)));
+            }
         }
         for id in open.opened.drain(..) {
             if let Some(twin) = other.find(puzzle, own.state(id))

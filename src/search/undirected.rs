@@ -49,9 +49,9 @@ impl<P: Reversible, R: Run<P>> Run<P> for Doubting<R, P::State> {
         // Each expansion tests the way back to the parent. A path to a goal has a move with none, so it is
         // enough to expand the goal too.
         while forward.seen.len() < MAX_STATES {
-            match forward.expand(puzzle, Side::Forward, budget) {
+            match forward.find_new(puzzle, Side::Forward, budget, |_| true) {
                 Err(Stop::Limit(Limit::Expanded | Limit::Memory)) => break,
-                outcome => outcome?,
+                outcome => _ = outcome?,
             }
         }
         Err(Stop::Exhausted)

@@ -146,9 +146,12 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
         };
         self.is_greedy_turn = !self.is_greedy_turn;
         let guide = Guide::new(puzzle, &*self.heuristic);
-        self.tree.list_children(guide, Forward, id, budget)?;
-        let relaxed = self.tree.relax(
+        // The next state comes from the other order, so no children wait for it.
+        let plan = self.tree.plan_alone(self.open.proving.len());
+        let relaxed = self.tree.expand(
             guide,
+            Forward,
+            (id, plan),
             budget,
             #[inline(always)]
             |store, child, budget| {

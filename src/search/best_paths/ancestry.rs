@@ -9,13 +9,12 @@ use crate::budget::{Budget, Memory, Stop};
 use crate::collections::{Arena, Id, NO_ID};
 use crate::engine::bounds::least;
 use crate::engine::guide::{CostModel, Guide};
-use crate::engine::moves::Forward;
 use crate::engine::paths::Links;
 use crate::engine::tree::Tree;
 use crate::error::Limit;
 use crate::heuristic::Heuristic;
 use crate::puzzle::{Cost, Puzzle};
-use crate::search::astar::BestFirst;
+use crate::search::astar::{BestFirst, enqueue};
 
 /// The states on the cheapest ways, numbered anew from the goals.
 pub(crate) struct Ancestry {
@@ -44,6 +43,9 @@ impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
     ) -> Result<Ancestry, Stop> {
         self.tree.ties = Some(Arena::new());
         let mut goals = Vec::new();
+        let flush = |Self { tree, open, lower_bound }: &mut Self, budget: &mut Budget| {
+            tree.flush(guide, budget, |_, child, budget| enqueue(open, guide.costs, child, *lower_bound, budget))
+        };
         // Gives the cost of the state if it is a goal.
         let visit = |search: &mut Self, id, goals: &mut _, budget: &mut Budget| {
             let (state, label) = search.tree.store.node(id);
@@ -52,10 +54,9 @@ impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
                 budget.memory.push(goals, id)?;
             }
             if cost.is_none() || at_goal == AtGoal::GoOn {
-                search.tree.list_children(guide, Forward, id, budget)?;
-            }
-            if !search.tree.can_wait(&search.open, budget) {
-                search.open_children(guide, budget)?;
+                search.expand(guide, id, budget)?;
+            } else {
+                flush(search, budget)?;
             }
             Ok::<_, Stop>(cost)
         };
@@ -75,7 +76,7 @@ impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
         // A heuristic that overestimates can leave an ancestor open, whose descendants cost less than
         // their labels say.
         loop {
-            self.open_children(guide, budget)?;
+            flush(self, budget)?;
             let held = budget.memory.held();
             let ancestry = Ancestry::new(&self.tree, guide.costs, &goals, &mut budget.memory)?;
             let bytes = budget.memory.held() - held;
@@ -84,7 +85,7 @@ impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
                 if self.tree.close(id).is_some() {
                     is_final = false;
                     visit(self, id, &mut goals, budget)?;
-                    self.open_children(guide, budget)?;
+                    flush(self, budget)?;
                 }
             }
             if is_final {

@@ -6,7 +6,7 @@ use crate::budget::{Budget, Stop};
 use crate::collections::fingerprint;
 use crate::collections::{NO_ID, Store};
 use crate::engine::batch::has_missed_any;
-use crate::engine::batch::{Batch, Child, batch_size};
+use crate::engine::batch::{Batch, Child, Listing, batch_size};
 use crate::engine::moves::check_ways_back;
 use crate::engine::moves::{Forward, Side, stored_form};
 use crate::error::Limit;
@@ -58,15 +58,15 @@ pub(super) fn from_goals<P: Reversible>(
         }
         states.make_room(puzzle, budget)?;
         budget.expand()?;
-        let rules = (puzzle, Side::Backward, Metric::Cost, false);
-        batch.list(rules, &states, [id, NO_ID], budget, |_, _, _, cost| {
+        let listing = Listing::new(puzzle, Side::Backward, Metric::Cost);
+        batch.list(listing, &states, [id, NO_ID], budget, |_, _, _, cost| {
             has_free_move |= cost == 0;
             Some((id, sweep.extend(distance, metric.length(|| cost))?))
         })?;
         if batch.parents < batch_size(&states) && sweep.has_another_at(distance) {
             continue;
         }
-        batch.drain::<false, _>(
+        batch.drain(
             puzzle,
             &mut states,
             budget,
@@ -129,14 +129,14 @@ pub(super) fn from_starts<P: Puzzle>(
         states.make_room(puzzle, budget)?;
         let count = budget.expand_up_to(batch_size(&states).min((states.len() - next) as usize))?;
         for id in (next..).take(count) {
-            let rules = (puzzle, Forward, Metric::Cost, false);
-            batch.list(rules, &states, [id, NO_ID], budget, |_, _, _, cost| {
+            let listing = Listing::new(puzzle, Forward, Metric::Cost);
+            batch.list(listing, &states, [id, NO_ID], budget, |_, _, _, cost| {
                 has_free_move |= cost == 0;
                 Some((id, metric.length(|| cost)))
             })?;
             next += 1;
         }
-        batch.drain::<false, _>(
+        batch.drain(
             puzzle,
             &mut states,
             budget,

@@ -32,7 +32,7 @@ pub(super) struct Sweep {
 impl Sweep {
     pub(super) fn new(radius: Option<Cost>, memory: &mut Memory) -> Result<Self, Limit> {
         let mut queue = Queue::new(memory)?;
-        queue.fit_to(0, 0);
+        queue.fit_to(0);
         Ok(Self {
             distances: GoalDistances::default(),
             queue,
@@ -93,9 +93,8 @@ impl Sweep {
     /// Whether the next state is certain to be at this `distance`, which the last one had.
     #[inline]
     pub(super) fn has_another_at(&self, distance: Cost) -> bool {
-        self.queue
-            .tied()
-            .is_some_and(|id| self.distances.of[id as usize] == distance)
+        let next = self.queue.tied().next();
+        next.is_some_and(|id| self.distances.of[id as usize] == distance)
     }
 
     pub(super) fn finish(mut self, memory: &mut Memory) -> GoalDistances {
