@@ -86,6 +86,12 @@ impl<T> Arena<T> {
         )
     }
 
+    /// All items, if they lie in one chunk.
+    #[inline]
+    pub(crate) fn as_slice(&mut self) -> Option<&mut [T]> {
+        self.is_one_chunk().then_some(&mut self.last)
+    }
+
     /// The items from `index` to the end of its chunk.
     #[inline]
     pub(crate) fn rest_of_chunk(&self, index: usize) -> &[T] {

@@ -1,5 +1,7 @@
 //! A binary heap in an [`Arena`], so that no push copies it whole.
 
+use std::ops::IndexMut;
+
 use super::arena::Arena;
 use crate::budget::Memory;
 use crate::error::Limit;
@@ -19,6 +21,11 @@ impl<T: Copy + Ord> Heap<T> {
     };
 
     #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
     pub(super) fn is_empty(&self) -> bool {
         self.len == 0
     }
@@ -29,43 +36,62 @@ impl<T: Copy + Ord> Heap<T> {
         self.len = 0;
     }
 
+    /// Drops the items, and keeps memory for the next ones.
+    pub(super) fn reuse(&mut self) {
+        self.len = 0;
+    }
+
+    #[inline]
     pub(super) fn peek(&self) -> Option<T> {
         (self.len > 0).then(|| self.items[0])
     }
 
+    #[inline]
     pub(super) fn push(&mut self, item: T, memory: &mut Memory) -> Result<(), Limit> {
         if self.len == self.items.len() {
             self.items.push(item, memory)?;
         }
+        match self.items.as_slice() {
+            Some(items) => sift_up(items, self.len, item),
+            None => sift_up(&mut self.items, self.len, item),
+        }
         self.len += 1;
-        self.sift_up(self.len - 1, item);
         Ok(())
     }
 
-    /// The gap sinks to the bottom, and the last item rises from there. That takes one comparison a
-    /// level, where sinking the last item takes two.
-    pub(super) fn pop(&mut self) -> Option<T> {
-        let first = self.peek()?;
+    /// Removes the first item. There must be one.
+    #[inline]
+    pub(super) fn pop(&mut self) {
         self.len -= 1;
-        let mut gap = 0;
-        while 2 * gap + 1 < self.len {
-            let left = 2 * gap + 1;
-            let child = left + usize::from(self.items[left + 1] < self.items[left]);
-            if child == self.len {
-                break;
-            }
-            self.items[gap] = self.items[child];
-            gap = child;
+        match self.items.as_slice() {
+            Some(items) => close_gap(&mut items[..=self.len], self.len),
+            None => close_gap(&mut self.items, self.len),
         }
-        self.sift_up(gap, self.items[self.len]);
-        Some(first)
     }
+}
 
-    fn sift_up(&mut self, mut gap: usize, item: T) {
-        while gap > 0 && item < self.items[(gap - 1) / 2] {
-            self.items[gap] = self.items[(gap - 1) / 2];
-            gap = (gap - 1) / 2;
-        }
-        self.items[gap] = item;
+/// The gap at the top sinks to the bottom, and the `last` item rises from there. That takes one comparison a level
+/// and no branch, where sinking the last item takes two.
+#[inline]
+fn close_gap<T: Copy + Ord>(items: &mut (impl IndexMut<usize, Output = T> + ?Sized), last: usize) {
+    let mut gap = 0;
+    let mut left = 1;
+    while left < last {
+        let child = left + usize::from(items[left + 1] < items[left]);
+        items[gap] = items[child];
+        gap = child;
+        left = 2 * gap + 1;
     }
+    if gap < last {
+        sift_up(items, gap, items[last]);
+    }
+}
+
+#[inline]
+fn sift_up<T: Copy + Ord>(items: &mut (impl IndexMut<usize, Output = T> + ?Sized), mut gap: usize, item: T) {
+    while gap > 0 && item < items[(gap - 1) / 2] {
+        items[gap] = items[(gap - 1) / 2];
+        gap = (gap - 1) / 2;
+    }
+    items[gap] = item;
 }

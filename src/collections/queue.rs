@@ -385,7 +385,7 @@ impl Queue {
         }
         self.window.reuse();
         self.above.reuse();
-        self.heap = Heap::EMPTY;
+        self.heap.reuse();
         self.moving = END;
         self.hand = EMPTY_HAND;
         self.len = 0;

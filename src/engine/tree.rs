@@ -182,11 +182,16 @@ impl<S: Clone + Eq + Hash, Memo: Copy> Tree<S, Memo> {
     }
 
     /// Plans the expansion of the state that `open` has just given.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn plan(&self, open: &Queue, budget: &Budget) -> Plan {
         if is_cached(&self.store, open.len()) {
-            return self.plan_alone(open.len());
+            self.plan_alone(open.len())
+        } else {
+            self.plan_beyond_cache(open, budget)
         }
+    }
+
+    fn plan_beyond_cache(&self, open: &Queue, budget: &Budget) -> Plan {
         let is_wide = budget.counts.expanded / WIDE > budget.bound;
         if !is_wide || self.batch.parents + 1 >= batch_size(&self.store) {
             return Plan::Batch;
