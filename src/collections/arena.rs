@@ -177,7 +177,12 @@ impl<T> Arena<T> {
 fn larger_chunk(len: usize, item_bytes: usize, memory: &Memory) -> Option<usize> {
     let item_bytes = item_bytes.max(1);
     let most = CHUNK_BYTES.min(memory.limit() / CHUNKS_PER_LIMIT) / item_bytes;
-    let first = 1 << (FIRST_BYTES / item_bytes).min(FIRST_ITEMS).min(most).max(1).ilog2();
+    let first = 1
+        << (FIRST_BYTES / item_bytes)
+            .min(FIRST_ITEMS)
+            .min(most)
+            .max(1)
+            .ilog2();
     (len == 0 || 2 * len <= most).then_some(first.max(2 * len))
 }
 

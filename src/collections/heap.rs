@@ -21,11 +21,6 @@ impl<T: Copy + Ord> Heap<T> {
     };
 
     #[inline]
-    pub(super) fn len(&self) -> usize {
-        self.len
-    }
-
-    #[inline]
     pub(super) fn is_empty(&self) -> bool {
         self.len == 0
     }
@@ -88,7 +83,11 @@ fn close_gap<T: Copy + Ord>(items: &mut (impl IndexMut<usize, Output = T> + ?Siz
 }
 
 #[inline]
-fn sift_up<T: Copy + Ord>(items: &mut (impl IndexMut<usize, Output = T> + ?Sized), mut gap: usize, item: T) {
+fn sift_up<T: Copy + Ord>(
+    items: &mut (impl IndexMut<usize, Output = T> + ?Sized),
+    mut gap: usize,
+    item: T,
+) {
     while gap > 0 && item < items[(gap - 1) / 2] {
         items[gap] = items[(gap - 1) / 2];
         gap = (gap - 1) / 2;

@@ -30,6 +30,8 @@ const LOW: Cost = WIDTH as Cost - 1;
 const REACH: u32 = Cost::BITS - DIGIT;
 /// The window has `WIDTH` rows, and each higher digit has one.
 const ROWS: usize = WIDTH + (REACH.div_ceil(DIGIT) - 1) as usize;
+/// A list above the window of up to so many items is looked through, and not moved down.
+const SHORT_LIST: usize = 4;
 /// One unit of upkeep moves so many items down.
 const ITEMS_PER_UNIT: usize = 8;
 
@@ -154,6 +156,7 @@ impl Queue {
         Ok(())
     }
 
+    #[inline]
     fn push_elsewhere(
         &mut self,
         priority: Cost,
@@ -162,9 +165,7 @@ impl Queue {
         memory: &mut Memory,
     ) -> Result<(), Limit> {
         if priority < self.base || (priority ^ self.base) >> REACH != 0 {
-            let rest = tie << Id::BITS | Cost::from(!id);
-            let item = u128::from(priority) << Cost::BITS | u128::from(rest);
-            return self.heap.push(item, memory);
+            return self.push_to_heap(priority, tie, id, memory);
         }
         let list = self.list_above(priority);
         let next = self.heads[list];
@@ -173,6 +174,21 @@ impl Queue {
         let item = self.above.put(Item { id, next, rank });
         self.set_head(list, item);
         Ok(())
+    }
+
+    #[inline(never)]
+    fn push_to_heap(
+        &mut self,
+        priority: Cost,
+        tie: Cost,
+        id: Id,
+        memory: &mut Memory,
+    ) -> Result<(), Limit> {
+        let rest = tie << Id::BITS | Cost::from(!id);
+        self.heap.push(
+            u128::from(priority) << Cost::BITS | u128::from(rest),
+            memory,
+        )
     }
 
     /// The list for a priority above the window.
@@ -270,12 +286,14 @@ impl Queue {
         }
         while self.moving != END || !self.window_has_items() && self.rows != 0 {
             if self.moving == END {
-                *first = self.move_window();
+                let list = self.first_in_row(self.rows.trailing_zeros() as usize);
+                *first = self.take_if_short(list);
+                if first.is_some() {
+                    return Ok(());
+                }
+                self.move_window(list);
             }
             self.move_some_down(&mut budget.memory)?;
-            if first.is_some() {
-                return Ok(());
-            }
             if self.moving != END {
                 budget.upkeep()?;
                 budget.pause()?;
@@ -297,43 +315,40 @@ impl Queue {
         Some((priority, !first as Id))
     }
 
-    /// Moves the window to the first list above it, whose items then have to move down.
-    ///
-    /// Where priorities lie far apart, lists are short. The window then goes straight to the lowest, and
-    /// that item is taken, unless the heap may have a lower.
+    /// Takes the lowest item of the first `list` above the window, if that is short and wider than the window. Where
+    /// priorities lie far apart, looking through a few items is quicker than moving them down.
     #[inline]
-    fn move_window(&mut self) -> Option<(Cost, Id)> {
-        let row = self.rows.trailing_zeros() as usize;
-        let list = self.first_in_row(row);
-        let mut place = self.heads[list];
-        self.moving = place;
-        self.cut_first(list, END);
-
+    fn take_if_short(&mut self, list: usize) -> Option<(Cost, Id)> {
+        if 1 << digit_shift(list) == self.span + 1 || !self.heap.is_empty() {
+            return None;
+        }
         // The first item with the lowest rank, and the one before it.
+        let mut place = self.heads[list];
         let mut lowest = (Cost::MAX, place, END);
         let mut before = END;
-        for _ in 0..ITEMS_PER_UNIT {
+        for _ in 0..SHORT_LIST {
             let Item { next, rank, .. } = self.above.items[place as usize];
             lowest = select_unpredictable(rank < lowest.0, (rank, place, before), lowest);
             before = mem::replace(&mut place, next);
             if place == END {
-                break;
+                let (rank, first, before) = lowest;
+                let Item { id, next, .. } = self.above.take(first);
+                match before {
+                    END => self.cut_first(list, next),
+                    _ => self.above.items[before as usize].next = next,
+                }
+                return Some((self.priority_of(rank), id));
             }
         }
-        let (rank, first, before) = lowest;
-        let priority = self.priority_of(rank);
-        if place != END || !self.heap.is_empty() {
-            let shift = DIGIT as usize * (row + 1 - WIDTH);
-            self.set_base(priority >> shift << shift);
-            return None;
-        }
-        let Item { id, next, .. } = self.above.take(first);
-        match before {
-            END => self.moving = next,
-            _ => self.above.items[before as usize].next = next,
-        }
-        self.set_base(priority);
-        Some((priority, id))
+        None
+    }
+
+    /// Moves the window to the first `list` above it, whose items then have to move down.
+    fn move_window(&mut self, list: usize) {
+        self.moving = self.heads[list];
+        self.cut_first(list, END);
+        let priority = self.priority_of(self.above.items[self.moving as usize].rank);
+        self.set_base(priority >> digit_shift(list) << digit_shift(list));
     }
 
     #[inline]
@@ -398,6 +413,12 @@ impl Queue {
         self.heap.clear(memory);
         self.reuse();
     }
+}
+
+/// The place in a priority of the digit that a `list` above the window stands for.
+#[inline]
+fn digit_shift(list: usize) -> usize {
+    DIGIT as usize * (list / WIDTH + 1 - WIDTH)
 }
 
 #[cfg(test)]

@@ -18,9 +18,8 @@ use crate::puzzle::{Cost, Puzzle};
 pub(crate) const MAX_PARENTS: usize = 16;
 /// A batch has one parent for so many states stored, so that little is wasted past the goal.
 const STORED_PER_PARENT: usize = 64;
-/// Duplicates lie near the frontier, so up to this width the states that matter stay in the cache.
-const CACHED_FRONTIER: usize = 1 << 12;
-/// A new state's slot is anywhere, so with more states than this even a narrow search misses the cache.
+/// With fewer states than this, look-ups seldom wait for memory. Batches were no faster there, however wide the
+/// frontier.
 const CACHED_STATES: Id = 1 << 19;
 /// States that take less than this in all stay in the cache.
 const CACHED_BYTES: usize = 1 << 20;
@@ -52,10 +51,10 @@ pub(crate) struct Batch<S, W> {
     pub parents: usize,
 }
 
-/// Whether the look-ups of a search stay in the cache, if it has so many states on its `frontier`.
+/// Whether the look-ups in a `store` stay in the cache.
 #[inline]
-pub(crate) fn is_cached<S: Eq + Hash, L>(store: &Store<S, L>, frontier: usize) -> bool {
-    frontier < CACHED_FRONTIER && store.len() < CACHED_STATES
+pub(crate) fn is_cached<S: Eq + Hash, L>(store: &Store<S, L>) -> bool {
+    store.len() < CACHED_STATES
 }
 
 /// Whether a state is about four numbers at most, and so is made and hashed in registers. A longer array is
@@ -74,7 +73,12 @@ impl<'p, P: Puzzle, D: Direction<P>> Listing<'p, P, D> {
     /// A listing without moves.
     #[inline]
     pub(crate) fn new(puzzle: &'p P, direction: D, metric: Metric) -> Self {
-        Self { puzzle, direction, metric, with_moves: false }
+        Self {
+            puzzle,
+            direction,
+            metric,
+            with_moves: false,
+        }
     }
 
     /// [`Batch::list`] and [`Batch::drain`] in one, without the wait.
@@ -85,7 +89,11 @@ impl<'p, P: Puzzle, D: Direction<P>> Listing<'p, P, D> {
         [from, back]: [Id; 2],
         budget: &mut Budget,
         way: impl FnMut(&P::State, Option<P::Move>, &P::State, Cost) -> Option<W>,
-        mut insert: impl FnMut(&mut Store<P::State, L>, Child<P::State, W>, &mut Budget) -> Result<(), Stop>,
+        mut insert: impl FnMut(
+            &mut Store<P::State, L>,
+            Child<P::State, W>,
+            &mut Budget,
+        ) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let puzzle = self.puzzle;
         let from = store.state(from).clone();
@@ -115,7 +123,12 @@ impl<'p, P: Puzzle, D: Direction<P>> Listing<'p, P, D> {
         mut way: impl FnMut(&P::State, Option<P::Move>, &P::State, Cost) -> Option<W>,
         mut take: impl FnMut(P::State, W, bool, &mut Budget) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let Self { puzzle, direction, metric, with_moves } = self;
+        let Self {
+            puzzle,
+            direction,
+            metric,
+            with_moves,
+        } = self;
         let mut has_way_back = back.is_none();
         let met_way_back = &mut has_way_back;
         // A root has no way back, and a move that stays where it is serves as little.
@@ -157,7 +170,11 @@ impl<'p, P: Puzzle, D: Direction<P>> Listing<'p, P, D> {
 
 impl<S: Clone + Eq + Hash, W> Batch<S, W> {
     pub(crate) const fn new() -> Self {
-        Self { children: Vec::new(), owned: 0, parents: 0 }
+        Self {
+            children: Vec::new(),
+            owned: 0,
+            parents: 0,
+        }
     }
 
     /// Adds the neighbours of the state `from`, which was reached from the state `back`, or else has `NO_ID`
@@ -179,7 +196,9 @@ impl<S: Clone + Eq + Hash, W> Batch<S, W> {
         let from = store.state(from);
         // The compiler cannot tell that a push leaves the stored state as it is, but a copy it can.
         let copy = (!needs_drop::<S>()).then(|| from.clone());
-        let Self { children, owned, .. } = self;
+        let Self {
+            children, owned, ..
+        } = self;
         listing.each::<true, W>(
             (copy.as_ref().unwrap_or(from), store.get(back)),
             budget,
@@ -211,7 +230,10 @@ impl<S: Clone + Eq + Hash, W> Batch<S, W> {
             child.key = store.key(puzzle, &child.state);
             store.prefetch_slot(puzzle, child.key);
         }
-        if self.parents > 1 && store.len() as usize > CACHED_BYTES / size_of::<(S, L)>().max(1) && !store.has_marks(puzzle) {
+        if self.parents > 1
+            && store.len() as usize > CACHED_BYTES / size_of::<(S, L)>().max(1)
+            && !store.has_marks(puzzle)
+        {
             for child in &self.children {
                 store.prefetch_match(child.key);
             }

@@ -84,10 +84,18 @@ impl<S: Clone + Eq + Hash> Seen<S> {
         let insert = {
             let is_wanted = &is_wanted;
             #[inline(always)]
-            move |store: &mut Store<S, Id>, Child { state, key, way: parent }, budget: &mut Budget| {
+            move |store: &mut Store<S, Id>,
+                  Child {
+                      state,
+                      key,
+                      way: parent,
+                  },
+                  budget: &mut Budget| {
                 let added = store.see(puzzle, key, (state, parent), &mut budget.memory);
                 let added = added.ok_or(Limit::Memory)?;
-                if is_wanted(added.is_new.then(|| store.state(added.id)), added.id) && found.get().is_none() {
+                if is_wanted(added.is_new.then(|| store.state(added.id)), added.id)
+                    && found.get().is_none()
+                {
                     found.set(Some([parent, added.id]));
                 }
                 Ok(())
@@ -116,21 +124,32 @@ impl<S: Clone + Eq + Hash> Seen<S> {
         store.make_room(puzzle, budget)?;
         budget.pause()?;
         let listing = || Listing::new(puzzle, direction, Metric::Moves);
-        let frontier = (store.len() - layer.start) as usize;
         // Marks are tested without a branch, which is fastest for many children at once.
-        if const { fits_registers::<S>() } && is_cached(store, frontier) && !store.has_marks(puzzle) {
+        if const { fits_registers::<S>() } && is_cached(store) && !store.has_marks(puzzle) {
             budget.expand()?;
             let parent = layer.start;
             layer.start += 1;
             let ids = [parent, *store.label(parent)];
-            return listing().insert_at_once(store, ids, budget, move |_, _, _, _| Some(parent), insert);
+            return listing().insert_at_once(
+                store,
+                ids,
+                budget,
+                move |_, _, _, _| Some(parent),
+                insert,
+            );
         }
         // Many children that own memory would run the allocator's caches dry.
-        let wanted = if needs_drop::<S>() { 1 } else { batch_size(store) };
+        let wanted = if needs_drop::<S>() {
+            1
+        } else {
+            batch_size(store)
+        };
         let count = budget.expand_up_to(wanted.min(layer.len()))?;
         for parent in layer.by_ref().take(count) {
             let ids = [parent, *store.label(parent)];
-            batch.list(listing(), store, ids, budget, move |_, _, _, _| Some(parent))?;
+            batch.list(listing(), store, ids, budget, move |_, _, _, _| {
+                Some(parent)
+            })?;
         }
         batch.drain(puzzle, store, budget, insert)
     }

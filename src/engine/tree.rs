@@ -175,17 +175,21 @@ impl<S: Clone + Eq + Hash, Memo: Copy> Tree<S, Memo> {
         self.store.label_mut(id).link &= !CLOSED;
     }
 
-    /// Plans an expansion that waits for no other, while so many states are `open`.
+    /// Plans an expansion that waits for no other.
     #[inline]
-    pub(crate) fn plan_alone(&self, open: usize) -> Plan {
-        if const { fits_registers::<S>() } && is_cached(&self.store, open) && !self.is_waiting() { Plan::AtOnce } else { Plan::Batch }
+    pub(crate) fn plan_alone(&self) -> Plan {
+        if const { fits_registers::<S>() } && is_cached(&self.store) {
+            Plan::AtOnce
+        } else {
+            Plan::Batch
+        }
     }
 
     /// Plans the expansion of the state that `open` has just given.
     #[inline(always)]
     pub(crate) fn plan(&self, open: &Queue, budget: &Budget) -> Plan {
-        if is_cached(&self.store, open.len()) {
-            self.plan_alone(open.len())
+        if is_cached(&self.store) {
+            self.plan_alone()
         } else {
             self.plan_beyond_cache(open, budget)
         }
@@ -199,7 +203,11 @@ impl<S: Clone + Eq + Hash, Memo: Copy> Tree<S, Memo> {
         let mut tied = open.tied();
         let next = tied.next();
         tied.next().inspect(|&after| self.store.prefetch(after));
-        if next.is_some_and(|next| self.store.label(next).is_open()) { Plan::Wait } else { Plan::Batch }
+        if next.is_some_and(|next| self.store.label(next).is_open()) {
+            Plan::Wait
+        } else {
+            Plan::Batch
+        }
     }
 
     /// Counts an expansion of a state. Each of its neighbours that is new is stored, and a known one gets the way
@@ -213,13 +221,26 @@ impl<S: Clone + Eq + Hash, Memo: Copy> Tree<S, Memo> {
         budget: &mut Budget,
         open: impl FnMut(&Labelled<S, Memo>, Opened, &mut Budget) -> Result<(), Limit>,
     ) -> Result<(), Stop> {
-        let Guide { puzzle, heuristic, costs } = guide;
+        let Guide {
+            puzzle,
+            heuristic,
+            costs,
+        } = guide;
         budget.expand()?;
         let parent = *self.store.label(id);
         // A free move back may be a tie.
-        let back = if self.ties.is_some() { NO_ID } else { parent.parent() };
+        let back = if self.ties.is_some() {
+            NO_ID
+        } else {
+            parent.parent()
+        };
         let with_moves = size_of::<Memo>() > 0;
-        let listing = Listing { puzzle, direction, metric: costs.metric(), with_moves };
+        let listing = Listing {
+            puzzle,
+            direction,
+            metric: costs.metric(),
+            with_moves,
+        };
         let label = {
             #[inline(always)]
             move |from: &S, mv, child: &S, length| {
@@ -239,8 +260,13 @@ impl<S: Clone + Eq + Hash, Memo: Copy> Tree<S, Memo> {
             return relaxed.inspect_err(|_| self.reopen(id));
         }
         self.parents[self.batch.parents % MAX_PARENTS] = id;
-        self.batch.list(listing, &self.store, [id, back], budget, label)?;
-        if plan == Plan::Wait { Ok(()) } else { self.flush(guide, budget, open) }
+        self.batch
+            .list(listing, &self.store, [id, back], budget, label)?;
+        if plan == Plan::Wait {
+            Ok(())
+        } else {
+            self.flush(guide, budget, open)
+        }
     }
 
     /// Whether the children of some state still [wait](Plan::Wait).
@@ -259,7 +285,8 @@ impl<S: Clone + Eq + Hash, Memo: Copy> Tree<S, Memo> {
         open: impl FnMut(&Labelled<S, Memo>, Opened, &mut Budget) -> Result<(), Limit>,
     ) -> Result<(), Stop> {
         let relax = relaxation(guide, &mut self.nearest, &mut self.ties, open);
-        self.batch.drain(guide.puzzle, &mut self.store, budget, relax)
+        self.batch
+            .drain(guide.puzzle, &mut self.store, budget, relax)
     }
 
     /// Opens the states again whose children a limit kept from being relaxed.
@@ -275,7 +302,11 @@ impl<S: Clone + Eq + Hash, Memo: Copy> Tree<S, Memo> {
 /// handed to `open`.
 #[inline(always)]
 fn relaxation<S: Eq + Hash, Memo: Copy, P: Puzzle<State = S>>(
-    Guide { puzzle, heuristic, costs }: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
+    Guide {
+        puzzle,
+        heuristic,
+        costs,
+    }: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
     nearest: &mut (Cost, Cost, Id),
     ties: &mut Option<Ties>,
     mut open: impl FnMut(&Labelled<S, Memo>, Opened, &mut Budget) -> Result<(), Limit>,
@@ -290,12 +321,20 @@ fn relaxation<S: Eq + Hash, Memo: Copy, P: Puzzle<State = S>>(
                 }
                 let h = heuristic.estimate(puzzle, &state, &memo);
                 let node = (state, Label { g, link, memo });
-                (store.insert(puzzle, vacancy, node, &mut budget.memory)?, h, false)
+                (
+                    store.insert(puzzle, vacancy, node, &mut budget.memory)?,
+                    h,
+                    false,
+                )
             }
             Entry::Known(id, known) if costs.is_shorter(g, known.g) => {
                 let memo = known.memo;
                 *store.label_mut(id) = Label { g, link, memo };
-                (id, heuristic.estimate(puzzle, &state, &memo), !known.is_open())
+                (
+                    id,
+                    heuristic.estimate(puzzle, &state, &memo),
+                    !known.is_open(),
+                )
             }
             Entry::Known(id, known) => {
                 if let Some(ties) = ties {
@@ -307,7 +346,16 @@ fn relaxation<S: Eq + Hash, Memo: Copy, P: Puzzle<State = S>>(
         if h <= nearest.0 && (h, g) < (nearest.0, nearest.1) {
             *nearest = (h, g, id);
         }
-        Ok(open(store, Opened { id, g, h, was_closed }, budget)?)
+        Ok(open(
+            store,
+            Opened {
+                id,
+                g,
+                h,
+                was_closed,
+            },
+            budget,
+        )?)
     }
 }
 
@@ -319,7 +367,13 @@ fn no_nearest(budget: &Budget) -> (Cost, Cost, Id) {
 /// Notes a way to a state if it ties with the `known` one.
 #[cold]
 #[inline(never)]
-fn note_tie(ties: &mut Ties, costs: impl CostModel, way: (Id, Id, Cost), known: Cost, memory: &mut Memory) -> Result<(), Limit> {
+fn note_tie(
+    ties: &mut Ties,
+    costs: impl CostModel,
+    way: (Id, Id, Cost),
+    known: Cost,
+    memory: &mut Memory,
+) -> Result<(), Limit> {
     if costs.is_shorter(known, way.2) {
         return Ok(());
     }

@@ -94,7 +94,7 @@ impl<C: EdgeCost> CostModel for Tolerant<C> {
             clippy::cast_sign_loss,
             reason = "it is from 0 to 1"
         )]
-        let tie = Cost::from((share * 32.0) as u8) << (Cost::BITS - 6);
+        let tie = Cost::from((share * f64::from(1_u32 << 31)) as u32) << u32::BITS;
         // Rounded to a step, and then to the priority in front if that is a step away.
         let step = rounding / 2;
         let f = (f + step / 2) / step * step;

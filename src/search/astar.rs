@@ -153,7 +153,12 @@ impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
         )
     }
 
-    pub(crate) fn open_starts<P: Puzzle<State = S>>(&mut self, guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>, starts: &[S], budget: &mut Budget) -> Result<(), Limit> {
+    pub(crate) fn open_starts<P: Puzzle<State = S>>(
+        &mut self,
+        guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
+        starts: &[S],
+        budget: &mut Budget,
+    ) -> Result<(), Limit> {
         for start in starts {
             if let Some(root) = self.tree.add_root(guide, start, budget)? {
                 self.open.fit_to(root.h);
@@ -167,7 +172,13 @@ impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
 /// Queues a state by its `f`, unless it is a dead end or past the cost limit. The highest `f` that has come first
 /// is `reached`.
 #[inline(always)]
-pub(crate) fn enqueue(open: &mut Queue, costs: impl CostModel, Opened { id, g, h, .. }: Opened, reached: Cost, budget: &mut Budget) -> Result<(), Limit> {
+pub(crate) fn enqueue(
+    open: &mut Queue,
+    costs: impl CostModel,
+    Opened { id, g, h, .. }: Opened,
+    reached: Cost,
+    budget: &mut Budget,
+) -> Result<(), Limit> {
     let Some(f) = costs.f(g, h, &mut budget.ceiling) else {
         return Ok(());
     };

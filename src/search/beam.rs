@@ -353,7 +353,8 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> BeamRun<P, H> {
             let ahead = |steps: usize| &list[ranking[self.considered + steps * PREFETCH_AHEAD].1];
             prefetch(list, place);
             prefetch(&self.layer, ahead(2).parent as usize);
-            self.kept.prefetch_slot(puzzle, self.kept.key(puzzle, &ahead(2).state));
+            self.kept
+                .prefetch_slot(puzzle, self.kept.key(puzzle, &ahead(2).state));
             self.kept.prefetch(self.parent_of(ahead(1)));
         }
     }

@@ -74,7 +74,12 @@ impl<S: Clone + Eq + Hash> BreadthFirst<S> {
     }
 
     /// The first goal among the starts, or else among the states that they lead to.
-    pub(crate) fn find_goal<P: Puzzle<State = S>>(&mut self, puzzle: &P, direction: impl Direction<P>, budget: &mut Budget) -> Result<Id, Stop> {
+    pub(crate) fn find_goal<P: Puzzle<State = S>>(
+        &mut self,
+        puzzle: &P,
+        direction: impl Direction<P>,
+        budget: &mut Budget,
+    ) -> Result<Id, Stop> {
         if let Some(start) = self.solved {
             return Ok(start);
         }
@@ -84,7 +89,13 @@ impl<S: Clone + Eq + Hash> BreadthFirst<S> {
     /// The main loop: expands layer after layer, until a new state `is_wanted`. It can be called again for the
     /// states that come after.
     #[inline]
-    pub(crate) fn find_new<P: Puzzle<State = S>>(&mut self, puzzle: &P, direction: impl Direction<P>, budget: &mut Budget, is_wanted: impl Fn(&S) -> bool) -> Result<Id, Stop> {
+    pub(crate) fn find_new<P: Puzzle<State = S>>(
+        &mut self,
+        puzzle: &P,
+        direction: impl Direction<P>,
+        budget: &mut Budget,
+        is_wanted: impl Fn(&S) -> bool,
+    ) -> Result<Id, Stop> {
         loop {
             if self.layer.is_empty() {
                 self.layer = self.layer.end..self.seen.len();
@@ -94,7 +105,10 @@ impl<S: Clone + Eq + Hash> BreadthFirst<S> {
                 self.depth = budget.deepen(self.depth)?;
             }
             let test = |new: Option<&S>, _| new.is_some_and(&is_wanted);
-            if let Some([_, found]) = self.seen.expand(puzzle, direction, &mut self.layer, budget, test)? {
+            if let Some([_, found]) =
+                self.seen
+                    .expand(puzzle, direction, &mut self.layer, budget, test)?
+            {
                 return Ok(found);
             }
         }

@@ -107,7 +107,9 @@ impl<S: Clone + Eq + Hash> BothEnds<S> {
             let Range { start, end } = self.frontiers[self.side.other() as usize];
             // This is `contains` in one comparison, which is nearly always false and so is predicted.
             let is_theirs = |_: Option<&S>, id: Id| id.wrapping_sub(start) < end - start;
-            let meeting = self.seen.expand(puzzle, self.side, &mut self.layer, budget, is_theirs)?;
+            let meeting =
+                self.seen
+                    .expand(puzzle, self.side, &mut self.layer, budget, is_theirs)?;
             if let Some([ours, theirs]) = meeting {
                 return Ok(match self.side {
                     Side::Forward => self.join(ours, theirs),

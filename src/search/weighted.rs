@@ -147,7 +147,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
         self.is_greedy_turn = !self.is_greedy_turn;
         let guide = Guide::new(puzzle, &*self.heuristic);
         // The next state comes from the other order, so no children wait for it.
-        let plan = self.tree.plan_alone(self.open.proving.len());
+        let plan = self.tree.plan_alone();
         let relaxed = self.tree.expand(
             guide,
             Forward,

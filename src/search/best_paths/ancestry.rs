@@ -43,8 +43,15 @@ impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
     ) -> Result<Ancestry, Stop> {
         self.tree.ties = Some(Arena::new());
         let mut goals = Vec::new();
-        let flush = |Self { tree, open, lower_bound }: &mut Self, budget: &mut Budget| {
-            tree.flush(guide, budget, |_, child, budget| enqueue(open, guide.costs, child, *lower_bound, budget))
+        let flush = |Self {
+                         tree,
+                         open,
+                         lower_bound,
+                     }: &mut Self,
+                     budget: &mut Budget| {
+            tree.flush(guide, budget, |_, child, budget| {
+                enqueue(open, guide.costs, child, *lower_bound, budget)
+            })
         };
         // Gives the cost of the state if it is a goal.
         let visit = |search: &mut Self, id, goals: &mut _, budget: &mut Budget| {

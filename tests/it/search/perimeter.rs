@@ -266,8 +266,10 @@ fn every_limit_stops_it() {
     let bounds = Mutex::new(Vec::new());
     let cancelled = search().on_progress(|progress| {
         bounds.lock().unwrap().push(progress.bound());
+        // So that it is due at each look.
+        std::thread::sleep(Duration::from_millis(1));
         match progress.stats().expanded() {
-            ..500 => ControlFlow::Continue(()),
+            ..100 => ControlFlow::Continue(()),
             _ => ControlFlow::Break(()),
         }
     });

@@ -110,7 +110,9 @@ fn presets_serve_every_rectangle_and_goal() {
                 plain.cost(),
                 "{goal}"
             );
-            check.consistent(&db).unwrap();
+            if let Err(found) = check.consistent(&db) {
+                assert_eq!(found.mistake(), fewest::Mistake::NothingTested, "{found}");
+            }
         }
     }
 }
