@@ -91,11 +91,17 @@ impl<S: Clone + Eq + Hash> Seen<S> {
                       way: parent,
                   },
                   budget: &mut Budget| {
+                // Marks are set without a branch on whether the state is new, so the test takes none either.
+                let has_marks = store.has_marks(puzzle);
+                let is_marked_wanted = has_marks && is_wanted(Some(&state), NO_ID);
                 let added = store.see(puzzle, key, (state, parent), &mut budget.memory);
                 let added = added.ok_or(Limit::Memory)?;
-                if is_wanted(added.is_new.then(|| store.state(added.id)), added.id)
-                    && found.get().is_none()
-                {
+                let is_found = if has_marks {
+                    is_marked_wanted && added.is_new
+                } else {
+                    is_wanted(added.is_new.then(|| store.state(added.id)), added.id)
+                };
+                if is_found && found.get().is_none() {
                     found.set(Some([parent, added.id]));
                 }
                 Ok(())

@@ -261,8 +261,9 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> IdaStarRun<P, H> {
         route: Route<P::Move>,
     ) -> Found<P::Move> {
         let guide = Guide::new(puzzle, &*self.heuristic);
-        let has_overestimated =
-            self.bounds.proved() > route.cost || guide.overestimates(starts, &route);
+        // Each node of the route was within the bound, so only a bound above its cost can hide an overestimate.
+        let has_overestimated = self.bounds.proved() > route.cost
+            || self.walk.iteration.bound > route.cost && guide.overestimates(starts, &route);
         (route, least_cost_unless(has_overestimated))
     }
 }
