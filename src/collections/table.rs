@@ -243,11 +243,15 @@ impl Table {
     fn enter_all(&mut self, keys: &[Key], mut id: Id) -> Option<Id> {
         let has_marks = self.kind == Kind::Marks;
         if self.words.len() >= TINY_SLOTS {
-            keys.iter().for_each(|&key| self.prefetch(key, has_marks));
+            for &key in keys {
+                self.prefetch(key, has_marks);
+            }
         }
         if self.words.len() >= LARGE_SLOTS && self.kind == Kind::Hashed {
             // For what this fetches where keys collide.
-            keys.iter().for_each(|&key| _ = self.guess(key));
+            for &key in keys {
+                self.guess(key);
+            }
         }
         for &key in keys {
             if has_marks {

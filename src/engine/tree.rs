@@ -300,6 +300,10 @@ impl<S: Clone + Eq + Hash, Memo: Copy> Tree<S, Memo> {
 
 /// What a tree does with each child: it is stored if it is new, or gets this way if that is cheaper, and is then
 /// handed to `open`.
+#[expect(
+    clippy::type_complexity,
+    reason = "a closure's signature can have no alias"
+)]
 #[inline(always)]
 fn relaxation<S: Eq + Hash, Memo: Copy, P: Puzzle<State = S>>(
     Guide {

@@ -217,7 +217,9 @@ impl<'a, P: Puzzle> FixedMoves<'a, P> {
     pub(super) fn have_inverses(&self, state: &P::State) -> bool {
         let children = |state: &P::State| {
             let moves = self.puzzle.moves(state).into_iter();
-            Vec::from_iter(moves.map(|mv| self.puzzle.apply(state, mv)))
+            moves
+                .map(|mv| self.puzzle.apply(state, mv))
+                .collect::<Vec<_>>()
         };
         children(state)
             .iter()

@@ -178,6 +178,9 @@ where
     }
 }
 
+/// The path to the top of each subtree.
+type Subtrees<P> = Vec<Path<<P as Puzzle>::State>>;
+
 impl<S: Clone + Eq> Ending<Path<S>> {
     /// The same with the moves to the goal, which another thread can be given.
     pub(super) fn into_route<P: Puzzle<State = S>>(
@@ -269,7 +272,7 @@ where
         guide: Guide<P, H>,
         iteration: Iteration,
         budget: &mut Budget,
-    ) -> Result<(Vec<Path<P::State>>, usize), Stop> {
+    ) -> Result<(Subtrees<P>, usize), Stop> {
         let wanted = usize::try_from(iteration.last_work / WORK_PER_SUBTREE).unwrap_or(usize::MAX);
         let [fewest, most] = SUBTREES_PER_THREAD.map(|n| n * budget.threads.count());
         let wanted = wanted

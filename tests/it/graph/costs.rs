@@ -13,9 +13,17 @@ use super::sample::{Ask, Priced, Sample};
 fn along<C: EdgeCost>(steps: &[C], estimate: C) -> Vec<Result<Option<C>, String>> {
     let end = steps.len();
     let call = |which| {
-        let next: Priced<C> = &mut |&at| Vec::from_iter(steps.get(at).map(|&cost| (at + 1, cost)));
-        let before: Priced<C> =
-            &mut |&at| Vec::from_iter(at.checked_sub(1).map(|to| (to, steps[to])));
+        let next: Priced<C> = &mut |&at| {
+            steps
+                .get(at)
+                .map(|&cost| (at + 1, cost))
+                .collect::<Vec<_>>()
+        };
+        let before: Priced<C> = &mut |&at| {
+            at.checked_sub(1)
+                .map(|to| (to, steps[to]))
+                .collect::<Vec<_>>()
+        };
         let estimate: Ask<C> = &mut |_| estimate;
         let is_end: Ask<_> = &mut |&at| at == end;
         match which {
@@ -254,8 +262,20 @@ fn the_highest_cost_is_an_answer_beside_sums_that_overflow() {
         (1, 3, 2),
         (2, 3, 0),
     ];
-    let next = |&n: &u8| Vec::from_iter(edges.iter().filter(|e| e.0 == n).map(|e| (e.1, e.2)));
-    let before = |&n: &u8| Vec::from_iter(edges.iter().filter(|e| e.1 == n).map(|e| (e.0, e.2)));
+    let next = |&n: &u8| {
+        edges
+            .iter()
+            .filter(|e| e.0 == n)
+            .map(|e| (e.1, e.2))
+            .collect::<Vec<_>>()
+    };
+    let before = |&n: &u8| {
+        edges
+            .iter()
+            .filter(|e| e.1 == n)
+            .map(|e| (e.0, e.2))
+            .collect::<Vec<_>>()
+    };
     let best = Some((vec![0, 1, 2, 3], u64::MAX));
     assert_eq!(graph::dijkstra(&0, next, |&n| n == 3), best);
     assert_eq!(graph::astar(&0, next, |_| 0, |&n| n == 3), best);

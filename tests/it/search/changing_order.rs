@@ -29,6 +29,7 @@ fn grid() -> impl Reversible<State = Cell, Move: Copy + Send + Sync + std::fmt::
     from_fn(steps, |&at| at == GOAL).undirected([GOAL])
 }
 
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "it is a heuristic")]
 fn distance(&Cell(x, y): &Cell) -> Cost {
     2 * Cost::from(x.abs_diff(GOAL.0) + y.abs_diff(GOAL.1))
 }

@@ -19,7 +19,7 @@ fn hills(seed: usize) -> Graph {
         (from % SIDE).abs_diff(to % SIDE) + (from / SIDE).abs_diff(to / SIDE) == 1
             && heights[to] <= heights[from] + 1
     };
-    Graph::new(&Vec::from_iter(pairs.filter(is_step)), &[GOAL])
+    Graph::new(&pairs.filter(is_step).collect::<Vec<_>>(), &[GOAL])
 }
 
 fn is_blamed(error: &SearchError) -> bool {
@@ -79,13 +79,12 @@ fn hills_get_no_false_proof_and_no_false_distance() {
     for seed in 0..600 {
         let graph = hills(seed);
         let next = |&at: &usize| {
-            Vec::from_iter(
-                graph
-                    .edges
-                    .iter()
-                    .filter(|edge| edge.0 == at)
-                    .map(|edge| edge.1),
-            )
+            graph
+                .edges
+                .iter()
+                .filter(|edge| edge.0 == at)
+                .map(|edge| edge.1)
+                .collect::<Vec<_>>()
         };
         let priced = |at: &usize| next(at).into_iter().map(|to| (to, 1));
         let blamed = assert_no_false_answer(
@@ -136,7 +135,9 @@ fn a_pattern_table_does_without_the_way_back() {
     let graph = hills(3);
     let next = |&[at]: &[u8; 1]| {
         let edges = graph.edges.iter().filter(|edge| edge.0 == usize::from(at));
-        Vec::from_iter(edges.map(|edge| [u8::try_from(edge.1).unwrap()]))
+        edges
+            .map(|edge| [u8::try_from(edge.1).unwrap()])
+            .collect::<Vec<_>>()
     };
     let puzzle = from_unit_fn(next, |&at| at == [35]).undirected([[35]]);
     let table =

@@ -145,16 +145,18 @@ fn bidirectional_astar_needs_only_admissible_heuristics() {
     for seed in 0..30_000 {
         let mut roll = crate::support::dice(seed);
         let edges = (0..36).map(|_| (roll(STATES), roll(STATES), roll(9) as Cost + 1));
-        let graph = Graph::new(&Vec::from_iter(edges), &[STATES - 1]);
+        let graph = Graph::new(&edges.collect::<Vec<_>>(), &[STATES - 1]);
         let reversed = graph.edges.iter().map(|&(from, to, cost)| (to, from, cost));
-        let reversed = Graph::new(&Vec::from_iter(reversed), &[0]);
+        let reversed = Graph::new(&reversed.collect::<Vec<_>>(), &[0]);
         let [to_goal, to_start] = [&graph, &reversed].map(|graph| {
             let exact = |state| {
                 graph
                     .distance(state, |cost| cost)
                     .map_or(0, |cost| cost.try_into().unwrap())
             };
-            Vec::<Cost>::from_iter((0..STATES).map(|state| exact(state) * roll(2) as Cost))
+            (0..STATES)
+                .map(|state| exact(state) * roll(2) as Cost)
+                .collect::<Vec<Cost>>()
         });
         let found =
             Search::new(&graph)
