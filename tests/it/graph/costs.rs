@@ -13,17 +13,9 @@ use super::sample::{Ask, Priced, Sample};
 fn along<C: EdgeCost>(steps: &[C], estimate: C) -> Vec<Result<Option<C>, String>> {
     let end = steps.len();
     let call = |which| {
-        let next: Priced<C> = &mut |&at| {
-            steps
-                .get(at)
-                .map(|&cost| (at + 1, cost))
-                .collect::<Vec<_>>()
-        };
-        let before: Priced<C> = &mut |&at| {
-            at.checked_sub(1)
-                .map(|to| (to, steps[to]))
-                .collect::<Vec<_>>()
-        };
+        let next: Priced<C> = &mut |&at| Vec::from_iter(steps.get(at).map(|&cost| (at + 1, cost)));
+        let before: Priced<C> =
+            &mut |&at| Vec::from_iter(at.checked_sub(1).map(|to| (to, steps[to])));
         let estimate: Ask<C> = &mut |_| estimate;
         let is_end: Ask<_> = &mut |&at| at == end;
         match which {
