@@ -3,8 +3,8 @@
 use std::fmt::Debug;
 
 use super::{Check, Counterexample, Mistake, children};
-use crate::Puzzle;
 use crate::collections::Id;
+use crate::puzzle::Puzzle;
 
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     pub(super) fn cycles(&self) -> Result<(), Counterexample> {

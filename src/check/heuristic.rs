@@ -3,7 +3,8 @@
 use std::fmt::Debug;
 
 use super::{Check, Counterexample, Coverage, Mistake, children};
-use crate::{Cost, Heuristic, Puzzle};
+use crate::heuristic::Heuristic;
+use crate::puzzle::{Cost, Puzzle};
 
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     /// Checks what optimal answers depend on: that `heuristic` never overestimates, and that its

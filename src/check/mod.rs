@@ -2,27 +2,28 @@
 
 mod cycles;
 mod heuristic;
+mod notes;
 mod pruning;
-mod repeat;
 mod report;
 mod reverse;
 mod rules;
 mod symmetry;
-mod ways;
 
 use std::convert::Infallible;
 use std::fmt::{self, Debug};
 
-use repeat::Answers;
+use notes::{Answers, Ways};
 pub use report::{Counterexample, Coverage, Mistake};
-use ways::Ways;
 
 use crate::budget::{Budget, Limits, Stop};
 use crate::collections::{Arena, Id, NO_ID, Store};
 use crate::engine::moves::each_child;
 use crate::engine::pruning::Pruning;
+use crate::error::SearchError;
+use crate::metric::Metric;
+use crate::puzzle::{Cost, Puzzle};
+use crate::search::Search;
 use crate::tables::distance::Graph;
-use crate::{Cost, Metric, Puzzle, Search, SearchError};
 
 /// A counterexample lists the moves that lead to it, if they are no more than this.
 const MAX_MOVES_SHOWN: usize = 50;

@@ -7,8 +7,9 @@ use std::fmt::Debug;
 use super::{Check, Counterexample, Mistake, children};
 use crate::collections::Id;
 use crate::engine::pruning::Learned;
+use crate::metric::Metric;
+use crate::puzzle::Puzzle;
 use crate::tables::distance::Routes;
-use crate::{Metric, Puzzle};
 
 /// A state, and the history with which it was reached.
 type Visit = (Id, u32);

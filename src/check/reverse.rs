@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use super::{Check, Counterexample, Coverage, Mistake, children};
 use crate::engine::moves::play;
-use crate::{Cost, Reversible};
+use crate::puzzle::{Cost, Reversible};
 
 impl<P: Reversible<State: Debug, Move: Debug>> Check<'_, P> {
     /// Checks that [`goals`](Reversible::goals) and [`predecessors`](Reversible::predecessors)

@@ -8,7 +8,7 @@ use std::fmt::Debug;
 
 use super::{Check, Counterexample, Mistake, children};
 use crate::engine::moves::stored_form;
-use crate::{Cost, Puzzle, Reversible};
+use crate::puzzle::{Cost, Puzzle, Reversible};
 
 impl<P: Puzzle<State: Debug, Move: Debug>> Check<'_, P> {
     pub(super) fn symmetry(&self) -> Result<(), Counterexample> {

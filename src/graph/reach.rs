@@ -21,6 +21,7 @@ use crate::search::bfs::BreadthFirst;
 /// let multiples = fewest::graph::bfs_reach(1, |&n| [n * 2, n * 3]);
 /// assert!(multiples.take(6).eq([1, 2, 3, 4, 6, 9]));
 /// ```
+#[expect(clippy::needless_pass_by_value, reason = "`pathfinding` takes it so")]
 pub fn bfs_reach<N, F, I>(start: N, mut successors: F) -> BfsReachable<N, F>
 where
     N: Clone + Eq + Hash,

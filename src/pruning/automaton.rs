@@ -1,8 +1,8 @@
 //! The Aho-Corasick automaton that recognises redundant strings of moves.
 
 use super::REDUNDANT;
-use crate::Limit;
 use crate::budget::Memory;
+use crate::error::Limit;
 
 /// The state before any move. No edge of the trie leads back to it, so there it marks a missing one.
 pub(crate) const START: u32 = 0;

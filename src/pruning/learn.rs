@@ -4,17 +4,62 @@ use std::iter::successors;
 
 use rand_pcg::{Pcg32, rand_core::Rng};
 
-use super::{Automaton, LearnError, REDUNDANT};
+use super::automaton::Automaton;
 use crate::budget::Budget;
 use crate::collections::{Arena, Id, Store};
 use crate::engine::moves::cost_of;
-use crate::{Cost, Limit, Puzzle};
+use crate::engine::pruning::REDUNDANT;
+use crate::error::Limit;
+use crate::puzzle::{Cost, Puzzle};
 
 /// What is learned is tested from states that are so many random moves away.
 const WITNESS_DISTANCES: [usize; 8] = [1, 2, 3, 5, 10, 25, 64, 201];
 
 /// The number of the sequence of no moves.
 const EMPTY: usize = 0;
+
+/// Why no pruning was learned.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LearnError {
+    /// Two states have different moves, or the same ones in another order or at other costs.
+    #[error(
+        "pruning cannot be learned: not every state has the same moves, in one order and at the same costs"
+    )]
+    MovesDiffer,
+    /// Two sequences lead to one state from the state given, but not from another.
+    #[error(
+        "pruning cannot be learned: the moves numbered {first:?} and {second:?} have the same effect on \
+         the state given, but not on another; give a state whose pieces all differ"
+    )]
+    #[non_exhaustive]
+    EffectsDiffer {
+        /// One sequence, as positions in move order.
+        first: Vec<usize>,
+        /// The other.
+        second: Vec<usize>,
+    },
+    /// The puzzle [refuses](Puzzle::validate) the state given.
+    #[error("invalid state: {reason}")]
+    #[non_exhaustive]
+    InvalidState {
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// A limit was reached.
+    #[error("learning the pruning was stopped by {limit}")]
+    #[non_exhaustive]
+    Stopped {
+        /// Which one.
+        limit: Limit,
+    },
+}
+
+impl LearnError {
+    fn stopped(limit: Limit) -> Self {
+        Self::Stopped { limit }
+    }
+}
 
 /// Some moves: an earlier sequence, and one more by its position in move order.
 #[derive(Clone, Copy)]

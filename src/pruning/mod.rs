@@ -37,54 +37,13 @@ use std::sync::Arc;
 
 pub(crate) use automaton::{Automaton, START};
 use learn::FixedMoves;
+pub use learn::LearnError;
 
 use crate::budget::Budget;
 pub(crate) use crate::engine::pruning::REDUNDANT;
 use crate::engine::pruning::{Learned, Pruning};
-use crate::{Limit, Puzzle, Search};
-
-/// Why no pruning was learned.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum LearnError {
-    /// Two states have different moves, or the same ones in another order or at other costs.
-    #[error(
-        "pruning cannot be learned: not every state has the same moves, in one order and at the same costs"
-    )]
-    MovesDiffer,
-    /// Two sequences lead to one state from the state given, but not from another.
-    #[error(
-        "pruning cannot be learned: the moves numbered {first:?} and {second:?} have the same effect on \
-         the state given, but not on another; give a state whose pieces all differ"
-    )]
-    #[non_exhaustive]
-    EffectsDiffer {
-        /// One sequence, as positions in move order.
-        first: Vec<usize>,
-        /// The other.
-        second: Vec<usize>,
-    },
-    /// The puzzle [refuses](Puzzle::validate) the state given.
-    #[error("invalid state: {reason}")]
-    #[non_exhaustive]
-    InvalidState {
-        /// What is wrong with it.
-        reason: String,
-    },
-    /// A limit was reached.
-    #[error("learning the pruning was stopped by {limit}")]
-    #[non_exhaustive]
-    Stopped {
-        /// Which one.
-        limit: Limit,
-    },
-}
-
-impl LearnError {
-    fn stopped(limit: Limit) -> Self {
-        Self::Stopped { limit }
-    }
-}
+use crate::puzzle::Puzzle;
+use crate::search::Search;
 
 impl<P: Puzzle> Search<'_, P> {
     /// Learns which sequences of up to `length` moves are redundant, so that IDA\* skips them in

@@ -10,8 +10,7 @@ use std::fmt;
 pub(crate) use ancestry::AtGoal;
 
 use super::astar::AStar;
-use crate::budget::owned_bytes;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, owned_bytes};
 use crate::collections::{Arena, NO_ID, Store};
 use crate::engine::driver::least_cost_unless;
 use crate::engine::guide::Guide;

@@ -4,8 +4,7 @@ use std::sync::Mutex;
 
 use super::filter::{Filter, key};
 use crate::budget::{Budget, Memory, Stop};
-use crate::engine::moves::Direction;
-use crate::engine::moves::Side;
+use crate::engine::moves::{Direction, Side};
 use crate::engine::pruning::Pruning;
 use crate::error::Limit;
 use crate::metric::Metric;

@@ -1,14 +1,10 @@
 //! The two ways to visit a whole puzzle.
 
-use super::graph::Graph;
-use super::sweep::{GoalDistances, Sweep};
+use super::sweep::{GoalDistances, Graph, Sweep};
 use crate::budget::{Budget, Stop};
-use crate::collections::fingerprint;
-use crate::collections::{NO_ID, Store};
-use crate::engine::batch::has_missed_any;
-use crate::engine::batch::{Batch, Child, Listing, batch_size};
-use crate::engine::moves::check_ways_back;
-use crate::engine::moves::{Forward, Side, stored_form};
+use crate::collections::{NO_ID, Store, fingerprint};
+use crate::engine::batch::{Batch, Child, Listing, batch_size, has_missed_any};
+use crate::engine::moves::{Forward, Side, check_ways_back, stored_form};
 use crate::error::Limit;
 use crate::metric::Metric;
 use crate::puzzle::{Cost, Puzzle, Reversible};

@@ -3,7 +3,6 @@
 mod explore;
 #[cfg(feature = "serde")]
 mod format;
-mod graph;
 mod heuristic;
 #[cfg(feature = "serde")]
 mod load;
@@ -16,18 +15,21 @@ mod sweep;
 use std::fmt;
 
 use explore::Explored;
-pub(crate) use graph::Graph;
 use origin::Origin;
 pub(crate) use routes::Routes;
-pub(crate) use sweep::GoalDistances;
+pub(crate) use sweep::{GoalDistances, Graph};
 
 use crate::budget::{Budget, Stop};
 use crate::collections::{Id, Store};
 use crate::engine::driver::validate_start;
-use crate::engine::moves::cost_of;
-use crate::engine::moves::stored_form;
+use crate::engine::moves::{cost_of, stored_form};
 use crate::engine::paths::count_paths;
-use crate::{Cost, Limit, Metric, Puzzle, Reversible, Search, SearchError, Solution, Stats};
+use crate::error::{Limit, SearchError};
+use crate::metric::Metric;
+use crate::puzzle::{Cost, Puzzle, Reversible};
+use crate::search::Search;
+use crate::solution::Solution;
+use crate::stats::Stats;
 
 /// What a [`DistanceTable`] knows of a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

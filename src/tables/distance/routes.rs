@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::GoalDistances;
 use crate::collections::Id;
 use crate::engine::moves::each_child;
-use crate::{Cost, Metric, Puzzle};
+use crate::metric::Metric;
+use crate::puzzle::{Cost, Puzzle};
 
 /// Most solutions are no longer, so their steps take one allocation.
 const USUAL_MOVES: usize = 32;

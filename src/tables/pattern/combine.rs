@@ -1,7 +1,8 @@
 //! The maximum and the sum of heuristics.
 
 use super::parts::Parts;
-use crate::{Cost, Heuristic, Puzzle};
+use crate::heuristic::Heuristic;
+use crate::puzzle::{Cost, Puzzle};
 
 /// The greatest of several heuristics' estimates. It is admissible if each of them is.
 ///

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::budget::Budget;
 use crate::collections::prefetch;
-use crate::{Cost, Limit};
+use crate::error::Limit;
+use crate::puzzle::Cost;
 
 /// What an entry without a distance reads as. It is stored with all its bits set.
 pub(super) const UNREACHED: Cost = Cost::MAX;

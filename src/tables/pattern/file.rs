@@ -127,7 +127,7 @@ impl<R: Ranking> PatternTable<R> {
         let Budget { memory, watch, .. } = &mut Budget::new(&search.limits);
         let mut pairs: Vec<u64> = memory.table(pair_words).map_err(FileError::stopped)?;
         let mut words = memory.table(entry_words).map_err(FileError::stopped)?;
-        match RankedGraph::new(search.puzzle, &ranking).fingerprint(drop, watch) {
+        match RankedGraph::new(search, &ranking).fingerprint(drop, watch) {
             Ok(ours) if ours == fingerprint => {}
             Err(BuildError::Stopped { limit, .. }) => return Err(FileError::stopped(limit)),
             _ => return Err(FileError::refused("was made for other rules")),

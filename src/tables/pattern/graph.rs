@@ -8,9 +8,11 @@ use super::jobs::{BLOCK, Pacer, block, in_parallel};
 use crate::budget::{Stop, Watch};
 use crate::engine::moves::{Direction, Forward, each_child, stored_form};
 use crate::metric::Metric;
-use crate::rank::Ranking;
+use crate::puzzle::{Cost, Puzzle};
+use crate::search::Search;
 use crate::tables::hash::hash;
-use crate::{Cost, Puzzle};
+use crate::tables::rank::Ranking;
+use crate::threads::Threads;
 
 /// A fingerprint covers the moves of so many states. All those of a larger puzzle would take as
 /// long to list as its table takes to build. This figure and [`RankedGraph::sample`] are part of the
@@ -36,15 +38,17 @@ pub(super) struct RankedGraph<'a, P, R> {
     puzzle: &'a P,
     ranking: &'a R,
     count: usize,
+    threads: Threads,
 }
 
 impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> RankedGraph<'a, P, R> {
-    pub(super) fn new(puzzle: &'a P, ranking: &'a R) -> Self {
+    pub(super) fn new(search: &Search<'a, P>, ranking: &'a R) -> Self {
         let count = ranking.count();
         Self {
-            puzzle,
+            puzzle: search.puzzle,
             ranking,
             count,
+            threads: search.limits.threads,
         }
     }
 
@@ -156,7 +160,7 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> RankedGraph<'a, P
         watch: &Watch,
     ) -> Result<u64, BuildError> {
         let goals = AtomicU64::new(0);
-        in_blocks(self.count, watch, |indices, mut pacer| {
+        in_blocks(self.threads, self.count, watch, |indices, mut pacer| {
             let mut sum = 0_u64;
             for index in indices {
                 pacer.tick(|| watch.report_built(0.0))?;
@@ -183,6 +187,7 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> RankedGraph<'a, P
     fn hash_moves(&self, stride: usize, watch: &Watch) -> Result<[u64; 2], BuildError> {
         let sums = [AtomicU64::new(0), AtomicU64::new(0)];
         in_blocks(
+            self.threads,
             self.count.div_ceil(stride.max(1)),
             watch,
             |strides, mut pacer| {
@@ -233,11 +238,12 @@ fn out_of_range(rank: usize, count: usize) -> BuildError {
 
 /// Shares out the numbers below `count` among the threads, each block with a pacer of its own.
 fn in_blocks(
+    threads: Threads,
     count: usize,
     watch: &Watch,
     work: impl Fn(Range<usize>, Pacer) -> Result<(), BuildError> + Sync,
 ) -> Result<(), BuildError> {
-    in_parallel(count.div_ceil(BLOCK), |nth| {
+    in_parallel(threads, count.div_ceil(BLOCK), |nth| {
         work(block(nth, count), Pacer::new(watch))
     })
 }

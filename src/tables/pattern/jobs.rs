@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::BuildError;
 use crate::budget::Watch;
+use crate::error::Limit;
+use crate::stats::Stats;
 use crate::threads::Threads;
-use crate::{Limit, Stats};
 
 /// The entries in a block. It is a multiple of the entries in a word.
 pub(super) const BLOCK: usize = 1 << 12;
@@ -19,22 +20,23 @@ pub(super) fn block(block: usize, count: usize) -> Range<usize> {
 }
 
 /// How many threads [`in_parallel`] can keep busy with so many `jobs`.
-pub(super) fn threads_for(jobs: usize) -> usize {
+pub(super) fn threads_for(threads: Threads, jobs: usize) -> usize {
     match jobs.div_ceil(RUN) {
         0 | 1 => 1,
-        runs => runs.min(Threads::ALL.count()),
+        runs => runs.min(threads.count()),
     }
 }
 
 /// Shares out `jobs` among the threads, each of which is about a block of work.
 pub(super) fn in_parallel(
+    threads: Threads,
     jobs: usize,
     work: impl Fn(usize) -> Result<(), BuildError> + Sync,
 ) -> Result<(), BuildError> {
     if jobs <= RUN {
         return (0..jobs).try_for_each(work);
     }
-    Threads::ALL.try_for_each((0..jobs).step_by(RUN), |first| {
+    threads.try_for_each((0..jobs).step_by(RUN), |first| {
         (first..jobs).take(RUN).try_for_each(&work)
     })
 }

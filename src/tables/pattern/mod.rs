@@ -51,21 +51,21 @@ mod fill;
 mod graph;
 mod jobs;
 mod parts;
-mod projection;
 
 use std::{fmt, sync::Arc};
 
 pub use combine::{ByRef, Divided, Max, Sum};
-use entries::{Entries, UNREACHED};
+use entries::{Entries, EntryPlace, UNREACHED};
 pub use error::BuildError;
 use fill::{Fill, MovesInto};
 use graph::RankedGraph;
-pub use projection::Projected;
 
 use crate::budget::{Budget, Watch};
 use crate::engine::moves::{Direction, Forward, Side};
-use crate::rank::Ranking;
-use crate::{Cost, Puzzle, Reversible, Search};
+use crate::heuristic::Heuristic;
+use crate::puzzle::{Cost, Puzzle, Reversible};
+use crate::search::Search;
+use crate::tables::rank::Ranking;
 
 /// The least cost from each state of a puzzle to a goal, at four bits a state if none is over 14,
 /// and otherwise at 8, 16, 32 or 64. [The module](self) has an example.
@@ -135,7 +135,7 @@ impl<R: Ranking> PatternTable<R> {
         P: Puzzle<State = R::Item> + Sync,
         R: Sync,
     {
-        let graph = RankedGraph::new(search.puzzle, &ranking);
+        let graph = RankedGraph::new(search, &ranking);
         let budget = Budget::new(&search.limits);
         graph.test_ranking(&budget.watch)?;
         let fill = Fill::new(graph, budget).map_err(BuildError::stopped)?;
@@ -197,6 +197,60 @@ impl<R> fmt::Debug for PatternTable<R> {
         f.debug_struct("PatternTable")
             .field("entries", &self.0.entries.len())
             .field("bits", &self.0.entries.width().bits())
+            .finish_non_exhaustive()
+    }
+}
+
+/// A [`PatternTable`] that is read through a projection; [`PatternTable::project`] makes one.
+///
+/// It finds and prefetches a state's entry when the state is made, and reads it only when the estimate
+/// is asked for, so that the look-ups of a batch of nodes overlap.
+pub struct Projected<R, F> {
+    table: PatternTable<R>,
+    projection: F,
+}
+
+impl<P: Puzzle, R: Ranking, F: Fn(&P::State) -> R::Item> Heuristic<P> for Projected<R, F> {
+    type Memo = EntryPlace;
+
+    #[inline]
+    fn memo(&self, _: &P, state: &P::State) -> EntryPlace {
+        let table = &*self.table.0;
+        let index = table.ranking.rank(&(self.projection)(state));
+        table.entries.view().prefetch(index)
+    }
+
+    #[inline]
+    fn update(
+        &self,
+        puzzle: &P,
+        memo: &mut EntryPlace,
+        _: &P::State,
+        _: P::Move,
+        child: &P::State,
+    ) {
+        *memo = self.memo(puzzle, child);
+    }
+
+    #[inline]
+    fn estimate(&self, _: &P, _: &P::State, &place: &EntryPlace) -> Cost {
+        self.table.0.entries.view().read(place)
+    }
+}
+
+impl<R, F: Clone> Clone for Projected<R, F> {
+    fn clone(&self) -> Self {
+        Self {
+            table: self.table.clone(),
+            projection: self.projection.clone(),
+        }
+    }
+}
+
+impl<R, F> fmt::Debug for Projected<R, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Projected")
+            .field("table", &self.table)
             .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,7 @@
 //! The lists of heuristics that a maximum or a sum can be made of.
 
-use crate::{Cost, Heuristic, Puzzle};
+use crate::heuristic::Heuristic;
+use crate::puzzle::{Cost, Puzzle};
 
 /// The methods of [`Heuristic`], for all the parts of a combination at once.
 #[diagnostic::on_unimplemented(

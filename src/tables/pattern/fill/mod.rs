@@ -23,9 +23,11 @@ use super::graph::RankedGraph;
 use super::jobs::{BLOCK, block, in_parallel, threads_for};
 use crate::budget::Budget;
 use crate::engine::moves::Direction;
-use crate::rank::Ranking;
+use crate::error::Limit;
+use crate::puzzle::{Cost, Puzzle};
+use crate::stats::Stats;
+use crate::tables::rank::Ranking;
 use crate::threads::lock;
-use crate::{Cost, Limit, Puzzle, Stats};
 
 /// What a sum that does not fit becomes. It is an error only if no shorter way is found.
 const OVERFLOW: Cost = UNREACHED - 1;
@@ -217,12 +219,15 @@ impl<'a, P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'a, P, R> {
     fn is_sparse(&self, found: usize, blocks: usize) -> bool {
         let width = self.entries.width();
         let words = width.words(self.entries.len().min(blocks.saturating_mul(BLOCK)));
-        width.bits() > u8::BITS && found < words / WORDS_PER_ENTRY / threads_for(blocks)
+        width.bits() > u8::BITS
+            && found < words / WORDS_PER_ENTRY / threads_for(self.budget.threads, blocks)
     }
 
     /// Takes all the entries from `distance` on as not expanded, and no others.
     fn reset_pending(&self, distance: Cost) -> Result<(), BuildError> {
-        in_parallel(self.pending.len(), |nth| self.reset_block(nth, distance))
+        in_parallel(self.budget.threads, self.pending.len(), |nth| {
+            self.reset_block(nth, distance)
+        })
     }
 
     fn reset_block(&self, nth: usize, distance: Cost) -> Result<(), BuildError> {

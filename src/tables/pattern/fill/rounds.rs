@@ -10,11 +10,11 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{Fill, MovesInto, Outcome, add};
 use crate::engine::moves::{Direction, Forward};
-use crate::rank::Ranking;
+use crate::puzzle::{Cost, Puzzle};
 use crate::tables::pattern::BuildError;
 use crate::tables::pattern::entries::{UNREACHED, View, ones};
 use crate::tables::pattern::jobs::{BLOCK, Pacer, block, in_parallel};
-use crate::{Cost, Puzzle};
+use crate::tables::rank::Ranking;
 
 /// Pushing from an entry takes about as long as pulling into so many.
 const PULLS_PER_PUSH: usize = 3;
@@ -38,7 +38,7 @@ impl<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'_, P, R> {
         let pushed = sources.filter(|_| found < farther / PULLS_PER_PUSH);
         while !due.is_empty() && farther > 0 {
             let jobs = pushed.map_or(self.pending.len(), |_| due.len());
-            in_parallel(jobs, |job| {
+            in_parallel(self.budget.threads, jobs, |job| {
                 self.entries.view().specialise(|entries| match pushed {
                     Some(sources) => self.push(entries, due[job], sources),
                     None => self.pull(entries, job),
@@ -55,7 +55,7 @@ impl<P: Puzzle + Sync, R: Ranking<Item = P::State> + Sync> Fill<'_, P, R> {
         let is_due = |&nth: &usize| self.pending[nth].load(Relaxed) == self.distance;
         let due: Vec<_> = (0..self.pending.len()).filter(is_due).collect();
         let found = AtomicUsize::new(0);
-        in_parallel(due.len(), |job| {
+        in_parallel(self.budget.threads, due.len(), |job| {
             let indices = block(due[job], self.entries.len());
             found.fetch_add(self.entries.view().count(indices, self.distance), Relaxed);
             self.reset_block(due[job], self.distance + 1)

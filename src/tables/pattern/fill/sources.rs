@@ -5,12 +5,13 @@ use std::ops::ControlFlow;
 use crate::budget::{Budget, Memory};
 use crate::collections::Id;
 use crate::engine::moves::{Direction, Forward};
-use crate::rank::Ranking;
+use crate::error::Limit;
+use crate::puzzle::{Cost, Puzzle};
 use crate::tables::distance::Graph;
 use crate::tables::pattern::BuildError;
 use crate::tables::pattern::graph::RankedGraph;
 use crate::tables::pattern::jobs::Pacer;
-use crate::{Cost, Limit, Puzzle};
+use crate::tables::rank::Ranking;
 
 /// The most that recorded moves take, which is enough for a grid of 1,900 × 1,900.
 const MAX_RECORDED_BYTES: usize = 256 << 20;

@@ -7,11 +7,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Fill, MovesInto, Outcome, add};
 use crate::engine::moves::Direction;
-use crate::rank::Ranking;
+use crate::puzzle::{Cost, Puzzle};
 use crate::tables::pattern::BuildError;
 use crate::tables::pattern::entries::{UNREACHED, View};
 use crate::tables::pattern::jobs::{Pacer, block};
-use crate::{Cost, Puzzle};
+use crate::tables::rank::Ranking;
 
 /// A window holds one entry for so many words of the table, which is an eighth of its size.
 const WORDS_PER_ITEM: usize = 16;

@@ -1,8 +1,27 @@
-//! The ways from the states seen to some of them.
+//! What exploring notes of the states: what the puzzle said of each, and their ways to some others.
 
 use crate::budget::{Budget, Stop};
-use crate::collections::{Arena, Id};
+use crate::collections::{Arena, Id, hash};
+use crate::puzzle::{Cost, Puzzle};
 use crate::tables::distance::{GoalDistances, Graph};
+
+/// A hash of what the puzzle said of a state, which takes far less memory than the answers would.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Answers(u32);
+
+impl Answers {
+    pub(super) fn new(is_goal: bool) -> Self {
+        Self(is_goal.into())
+    }
+
+    /// The order of the moves counts, unless they are the successors of closures.
+    pub(super) fn add<P: Puzzle>(&mut self, mv: &P::Move, child: &P::State, cost: Cost) {
+        self.0 = match P::as_successor(mv) {
+            Some(_) => self.0.wrapping_add(hash(&(child, cost))),
+            None => hash(&(self.0, child, cost)),
+        };
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Ways {
