@@ -35,28 +35,23 @@ pub(crate) trait Begin<P: Puzzle> {
         Ok(())
     }
 
-    /// Sets up a search from `starts` that are valid. Only a depth-first one has a use for the `pruning`.
-    fn begin(
-        self,
-        puzzle: &P,
-        starts: &[P::State],
-        pruning: &Pruning,
-        budget: &mut Budget,
-    ) -> Result<Self::Run, Stop>;
-}
+    /// Sets up a search from `starts` that are valid.
+    fn begin(self, puzzle: &P, starts: &[P::State], budget: &mut Budget)
+    -> Result<Self::Run, Stop>;
 
-/// A route to a goal, and what is proved of it.
-pub(crate) type Found<M> = (Route<M>, Guarantee);
+    /// Tells a search that has just begun which moves to try, if it goes depth-first.
+    fn prune(_: &mut Self::Run, _: &Pruning) {}
+}
 
 /// A search for one solution that is under way.
 pub(crate) trait Run<P: Puzzle> {
-    /// Searches on until it has a solution or is stopped. After a [pause](Stop::Paused) it is called again.
+    /// Searches on until it has a route to a goal, with what is proved of that, or is stopped. After a [pause](Stop::Paused) it is called again.
     fn step(
         &mut self,
         puzzle: &P,
         starts: &[P::State],
         budget: &mut Budget,
-    ) -> Result<Found<P::Move>, Stop>;
+    ) -> Result<(Route<P::Move>, Guarantee), Stop>;
 
     /// What no solution is below: a number of moves for the breadth-first searches, else a cost.
     fn lower_bound(&self) -> Cost;
@@ -67,7 +62,7 @@ pub(crate) trait Run<P: Puzzle> {
     }
 
     /// The best solution so far, if the algorithm finds any before its last.
-    fn best(&self, _: &P, _starts: &[P::State]) -> Option<Found<P::Move>> {
+    fn best(&self, _: &P, _starts: &[P::State]) -> Option<(Route<P::Move>, Guarantee)> {
         None
     }
 
@@ -165,8 +160,9 @@ impl<P: Puzzle, A: Begin<P>> Driver<P, A> {
             return Err(budget.error(Stop::Exhausted));
         }
         budget.counts.iterations = 1;
-        let run = algorithm.begin(puzzle, &self.starts, &self.pruning, budget);
-        self.run = Some(run.map_err(|stop| budget.error(stop))?);
+        let run = algorithm.begin(puzzle, &self.starts, budget);
+        let run = self.run.insert(run.map_err(|stop| budget.error(stop))?);
+        A::prune(run, &self.pruning);
         Ok(())
     }
 }

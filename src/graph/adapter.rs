@@ -7,7 +7,6 @@ use super::cost::{EdgeCost, estimate_key, move_key, overflow};
 use crate::budget::{Budget, Limits, Stop};
 use crate::closures::{from_fn, from_unit_fn};
 use crate::collections::{Id, NO_ID};
-use crate::engine::moves::Forward;
 use crate::engine::tree::Labelled;
 use crate::puzzle::{Cost, Puzzle};
 use crate::search::astar::BestFirst;
@@ -135,7 +134,7 @@ pub(super) fn found_by_cost<C: EdgeCost, T, P: Puzzle>(
 pub(super) fn reaches_goal<P: Puzzle>(puzzle: &P, starts: &[P::State]) -> bool {
     let budget = &mut unlimited();
     let search = BreadthFirst::new(puzzle, starts, budget);
-    found(search.and_then(|mut search| search.find_goal(puzzle, Forward, budget))).is_some()
+    found(search.and_then(|mut search| search.find_goal(puzzle, budget))).is_some()
 }
 
 /// With no limits and no heuristic to refuse, only memory can stop a search.

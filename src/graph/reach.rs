@@ -10,7 +10,6 @@ use super::cost::{EdgeCost, answer, cost_of_key, overflow};
 use super::models::Exact;
 use crate::collections::Id;
 use crate::engine::guide::{Guide, Zero};
-use crate::engine::moves::Forward;
 use crate::search::astar::BestFirst;
 use crate::search::bfs::BreadthFirst;
 
@@ -74,7 +73,7 @@ where
         let search = self.search.as_mut()?;
         while self.given == search.seen.len() {
             let puzzle = &unpriced(&mut self.successors, |_| false);
-            found(search.find_new(puzzle, Forward, &mut self.budget.0, |_| true))?;
+            found(search.find_new(puzzle, &mut self.budget.0, |_| true))?;
         }
         self.given += 1;
         Some(search.seen.state(self.given - 1).clone())

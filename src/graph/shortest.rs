@@ -13,8 +13,6 @@ use crate::budget::Stop;
 use crate::closures::{from_fn, from_unit_fn};
 use crate::engine::bounds::Bounds;
 use crate::engine::guide::{CostModel, Guide, Zero};
-use crate::engine::moves::Forward;
-use crate::engine::pruning::Pruning;
 use crate::puzzle::{Cost, Puzzle};
 use crate::search::astar::BestFirst;
 use crate::search::bfs::BreadthFirst;
@@ -41,7 +39,7 @@ where
     let puzzle = &unpriced(successors, is_goal);
     let budget = &mut unlimited();
     let mut search = found(BreadthFirst::new(puzzle, &start.into(), budget))?;
-    let goal = found(search.find_goal(puzzle, Forward, budget))?;
+    let goal = found(search.find_goal(puzzle, budget))?;
     Some(owned(search.seen.path_to(goal)))
 }
 
@@ -70,7 +68,7 @@ where
     let budget = &mut unlimited();
     let roots = first_moves.iter().map(|(_, to)| to);
     let mut search = found(BreadthFirst::new(puzzle, roots, budget))?;
-    let goal = found(search.find_goal(puzzle, Forward, budget))?;
+    let goal = found(search.find_goal(puzzle, budget))?;
     let rest = search.seen.path_to(goal);
     let &(start, _) = first_moves.iter().find(|(_, to)| to == rest[0])?;
     Some(iter::once(start).chain(rest).cloned().collect())
@@ -247,7 +245,7 @@ where
         g: Some(0),
     }];
     let budget = &mut unlimited();
-    let mut search = IdaStarRun::new(&estimate, Bounds::default(), Pruning::Off, budget);
+    let mut search = IdaStarRun::new(&estimate, Bounds::default(), budget);
     let path = found(search.find_goal(puzzle, starts, budget))?.stages;
     let cost = path.last()?.state.g.map_or_else(|| overflow::<C>(), answer);
     Some((

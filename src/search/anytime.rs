@@ -6,13 +6,12 @@ use std::{fmt, iter::FusedIterator, ops::Deref};
 use super::Search;
 use super::weighted::{WeightedAStar, WeightedRun};
 use crate::budget::{Budget, Stop};
-use crate::engine::driver::{Begin, Driver, Found, Run};
-use crate::engine::pruning::Pruning;
+use crate::engine::driver::{Begin, Driver, Run};
 use crate::engine::route::Route;
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::puzzle::{Cost, Puzzle};
-use crate::solution::Solution;
+use crate::solution::{Guarantee, Solution};
 use crate::weight::Weight;
 
 impl<'a, P: Puzzle> Search<'a, P> {
@@ -95,7 +94,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AnytimeRun<P, H> {
         puzzle: &P,
         starts: &[P::State],
         budget: &mut Budget,
-    ) -> Result<Found<P::Move>, Stop> {
+    ) -> Result<(Route<P::Move>, Guarantee), Stop> {
         match self.improve(puzzle, starts, |_| false, budget) {
             Ok(()) => self.best(puzzle, starts).ok_or(Stop::Exhausted),
             Err(stop @ Stop::Limit(_)) => self.best(puzzle, starts).ok_or(stop),
@@ -111,7 +110,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AnytimeRun<P, H> {
         self.0.nearest(puzzle, starts)
     }
 
-    fn best(&self, puzzle: &P, starts: &[P::State]) -> Option<Found<P::Move>> {
+    fn best(&self, puzzle: &P, starts: &[P::State]) -> Option<(Route<P::Move>, Guarantee)> {
         self.0.best(puzzle, starts)
     }
 }
@@ -127,12 +126,9 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for Anytime<H> {
         self,
         puzzle: &P,
         starts: &[P::State],
-        pruning: &Pruning,
         budget: &mut Budget,
     ) -> Result<Self::Run, Stop> {
-        self.0
-            .begin(puzzle, starts, pruning, budget)
-            .map(AnytimeRun)
+        self.0.begin(puzzle, starts, budget).map(AnytimeRun)
     }
 }
 

@@ -8,17 +8,16 @@ use std::{hash::Hash, ops::Deref};
 use super::Search;
 use crate::budget::{Budget, Stop};
 use crate::collections::{Id, Queue};
-use crate::engine::driver::{Begin, Found, Run, least_cost_unless, validate_heuristic};
+use crate::engine::driver::{Begin, Run, least_cost_unless, validate_heuristic};
 use crate::engine::guide::{CostModel, Guide, MemoOf, Zero};
 use crate::engine::moves::Forward;
-use crate::engine::pruning::Pruning;
 use crate::engine::route::Route;
 use crate::engine::tree::{Opened, Tree};
 use crate::error::{Limit, SearchError};
 use crate::heuristic::Heuristic;
 use crate::metric::Metric;
 use crate::puzzle::{Cost, Puzzle};
-use crate::solution::Solution;
+use crate::solution::{Guarantee, Solution};
 
 impl<P: Puzzle> Search<'_, P> {
     /// Dijkstra's algorithm, which is A\* with no heuristic: a solution of least cost.
@@ -203,7 +202,6 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for AStar<H> {
         self,
         puzzle: &P,
         starts: &[P::State],
-        _: &Pruning,
         budget: &mut Budget,
     ) -> Result<Self::Run, Stop> {
         Ok(AStarRun {
@@ -219,7 +217,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AStarRun<P, H> {
         puzzle: &P,
         starts: &[P::State],
         budget: &mut Budget,
-    ) -> Result<Found<P::Move>, Stop> {
+    ) -> Result<(Route<P::Move>, Guarantee), Stop> {
         let search = &mut self.search;
         let goal = search.find_goal(Guide::new(puzzle, &*self.heuristic), budget)?;
         let route = Route::through(puzzle, starts, &search.tree.path_to(goal), Metric::Cost)?;
@@ -250,11 +248,10 @@ impl<P: Puzzle> Begin<P> for Dijkstra {
         self,
         puzzle: &P,
         starts: &[P::State],
-        pruning: &Pruning,
         budget: &mut Budget,
     ) -> Result<Self::Run, Stop> {
         // Without estimates, no state is nearer to a goal than another.
         budget.wants_nearest = false;
-        AStar(&Zero).begin(puzzle, starts, pruning, budget)
+        AStar(&Zero).begin(puzzle, starts, budget)
     }
 }

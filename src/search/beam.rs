@@ -7,10 +7,9 @@ use std::{mem, ops::Deref};
 use super::Search;
 use crate::budget::{Budget, Stop, owned_bytes};
 use crate::collections::{Id, NO_ID, Store, prefetch};
-use crate::engine::driver::{Begin, Found, Run, validate_heuristic};
+use crate::engine::driver::{Begin, Run, validate_heuristic};
 use crate::engine::guide::MemoOf;
 use crate::engine::moves::{cost_of, stored_form, try_each};
-use crate::engine::pruning::Pruning;
 use crate::engine::route::Route;
 use crate::error::{Limit, SearchError};
 use crate::heuristic::Heuristic;
@@ -141,7 +140,6 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for Beam<H> {
         self,
         puzzle: &P,
         starts: &[P::State],
-        _: &Pruning,
         budget: &mut Budget,
     ) -> Result<Self::Run, Stop> {
         let mut children = Candidates {
@@ -186,7 +184,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for BeamRun<P, H> {
         puzzle: &P,
         starts: &[P::State],
         budget: &mut Budget,
-    ) -> Result<Found<P::Move>, Stop> {
+    ) -> Result<(Route<P::Move>, Guarantee), Stop> {
         loop {
             self.expand_layer(puzzle, budget)?;
             if let Some((.., goal)) = self.children.goal {

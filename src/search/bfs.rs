@@ -8,9 +8,8 @@ use std::{hash::Hash, ops::Range};
 use super::Search;
 use crate::budget::{Budget, Stop};
 use crate::collections::Id;
-use crate::engine::driver::{Begin, Found, Run};
-use crate::engine::moves::{Direction, Forward};
-use crate::engine::pruning::Pruning;
+use crate::engine::driver::{Begin, Run};
+use crate::engine::moves::Forward;
 use crate::engine::route::Route;
 use crate::engine::seen::Seen;
 use crate::error::SearchError;
@@ -77,13 +76,12 @@ impl<S: Clone + Eq + Hash> BreadthFirst<S> {
     pub(crate) fn find_goal<P: Puzzle<State = S>>(
         &mut self,
         puzzle: &P,
-        direction: impl Direction<P>,
         budget: &mut Budget,
     ) -> Result<Id, Stop> {
         if let Some(start) = self.solved {
             return Ok(start);
         }
-        self.find_new(puzzle, direction, budget, |state| puzzle.is_goal(state))
+        self.find_new(puzzle, budget, |state| puzzle.is_goal(state))
     }
 
     /// The main loop: expands layer after layer, until a new state `is_wanted`. It can be called again for the
@@ -92,7 +90,6 @@ impl<S: Clone + Eq + Hash> BreadthFirst<S> {
     pub(crate) fn find_new<P: Puzzle<State = S>>(
         &mut self,
         puzzle: &P,
-        direction: impl Direction<P>,
         budget: &mut Budget,
         is_wanted: impl Fn(&S) -> bool,
     ) -> Result<Id, Stop> {
@@ -105,11 +102,11 @@ impl<S: Clone + Eq + Hash> BreadthFirst<S> {
                 self.depth = budget.deepen(self.depth)?;
             }
             let test = |new: Option<&S>, _| new.is_some_and(&is_wanted);
-            if let Some([_, found]) =
-                self.seen
-                    .expand(puzzle, direction, &mut self.layer, budget, test)?
-            {
-                return Ok(found);
+            let found = self
+                .seen
+                .expand(puzzle, Forward, &mut self.layer, budget, test)?;
+            if let Some([_parent, state]) = found {
+                return Ok(state);
             }
         }
     }
@@ -122,7 +119,6 @@ impl<P: Puzzle> Begin<P> for Bfs {
         self,
         puzzle: &P,
         starts: &[P::State],
-        _: &Pruning,
         budget: &mut Budget,
     ) -> Result<Self::Run, Stop> {
         BreadthFirst::new(puzzle, starts, budget)
@@ -135,8 +131,8 @@ impl<P: Puzzle> Run<P> for BreadthFirst<P::State> {
         puzzle: &P,
         starts: &[P::State],
         budget: &mut Budget,
-    ) -> Result<Found<P::Move>, Stop> {
-        let goal = self.find_goal(puzzle, Forward, budget)?;
+    ) -> Result<(Route<P::Move>, Guarantee), Stop> {
+        let goal = self.find_goal(puzzle, budget)?;
         let route = Route::through(puzzle, starts, &self.seen.path_to(goal), Metric::Moves)?;
         Ok((route, Guarantee::FewestMoves))
     }

@@ -16,10 +16,9 @@ use super::Search;
 use super::undirected::Doubting;
 use crate::budget::{Budget, Stop};
 use crate::collections::{Id, Queue, Store};
-use crate::engine::driver::{Begin, Found, Run, validate_heuristic};
+use crate::engine::driver::{Begin, Run, validate_heuristic};
 use crate::engine::guide::{CostModel, Guide, MemoOf, WholeCosts, any_on_route};
 use crate::engine::moves::{Side, stored_form};
-use crate::engine::pruning::Pruning;
 use crate::engine::route::Route;
 use crate::engine::tree::{Label, Opened, Tree};
 use crate::error::{Limit, SearchError};
@@ -325,7 +324,12 @@ where
     }
 
     /// The best solution so far, with what follows for it from this lower `bound`.
-    fn found(&self, puzzle: &P, starts: &[P::State], bound: Cost) -> Result<Found<P::Move>, Stop> {
+    fn found(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        bound: Cost,
+    ) -> Result<(Route<P::Move>, Guarantee), Stop> {
         let (path, _) = self.best_path().ok_or(Stop::Exhausted)?;
         let route = Route::through(puzzle, starts, &path, Metric::Cost)?;
         let to_start = Guide::new(puzzle, &*self.heuristics.1);
@@ -413,7 +417,7 @@ where
         puzzle: &P,
         starts: &[P::State],
         budget: &mut Budget,
-    ) -> Result<Found<P::Move>, Stop> {
+    ) -> Result<(Route<P::Move>, Guarantee), Stop> {
         self.search(puzzle, budget)?;
         self.found(puzzle, starts, Cost::MAX)
     }
@@ -428,7 +432,7 @@ where
         Route::through(puzzle, starts, &path, Metric::Cost).ok()
     }
 
-    fn best(&self, puzzle: &P, starts: &[P::State]) -> Option<Found<P::Move>> {
+    fn best(&self, puzzle: &P, starts: &[P::State]) -> Option<(Route<P::Move>, Guarantee)> {
         self.found(puzzle, starts, self.proved).ok()
     }
 }
@@ -449,7 +453,6 @@ where
         self,
         puzzle: &P,
         starts: &[P::State],
-        _: &Pruning,
         budget: &mut Budget,
     ) -> Result<Self::Run, Stop> {
         BidirectionalRun::new(self, WholeCosts, puzzle, starts, budget).map(Doubting::new)

@@ -10,9 +10,8 @@ use super::Search;
 use super::undirected::Doubting;
 use crate::budget::{Budget, Stop};
 use crate::collections::Id;
-use crate::engine::driver::{Begin, Found, Run};
+use crate::engine::driver::{Begin, Run};
 use crate::engine::moves::Side;
-use crate::engine::pruning::Pruning;
 use crate::engine::route::Route;
 use crate::engine::seen::Seen;
 use crate::error::SearchError;
@@ -152,7 +151,6 @@ impl<P: Reversible> Begin<P> for BidirectionalBfs {
         self,
         puzzle: &P,
         starts: &[P::State],
-        _: &Pruning,
         budget: &mut Budget,
     ) -> Result<Self::Run, Stop> {
         BothEnds::new(puzzle, starts, budget).map(Doubting::new)
@@ -165,7 +163,7 @@ impl<P: Reversible> Run<P> for BothEnds<P::State> {
         puzzle: &P,
         starts: &[P::State],
         budget: &mut Budget,
-    ) -> Result<Found<P::Move>, Stop> {
+    ) -> Result<(Route<P::Move>, Guarantee), Stop> {
         let path = self.find_path(puzzle, budget)?;
         let route = Route::through(puzzle, starts, &path, Metric::Moves)?;
         Ok((route, Guarantee::FewestMoves))

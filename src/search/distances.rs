@@ -10,7 +10,6 @@ use crate::engine::batch::has_missed_any;
 use crate::engine::driver::{Begin, Driver};
 use crate::engine::guide::{CostModel, Guide, Zero};
 use crate::engine::moves::{Forward, child_of, stored_form};
-use crate::engine::pruning::Pruning;
 use crate::engine::route::{Route, move_towards};
 use crate::engine::tree::Tree;
 use crate::error::SearchError;
@@ -68,7 +67,6 @@ impl<P: Puzzle> Begin<P> for Outwards {
         self,
         puzzle: &P,
         starts: &[P::State],
-        _: &Pruning,
         budget: &mut Budget,
     ) -> Result<Self::Run, Stop> {
         Ok(BestFirst::new(

@@ -26,7 +26,7 @@ use std::ops::Deref;
 use super::Search;
 use crate::budget::{Budget, Stop};
 use crate::engine::bounds::{Bounds, Iteration};
-use crate::engine::driver::{Begin, Found, Run, least_cost_unless, validate_heuristic};
+use crate::engine::driver::{Begin, Run, least_cost_unless, validate_heuristic};
 use crate::engine::guide::{CostModel, Guide, MemoOf};
 use crate::engine::node::Path;
 use crate::engine::pruning::Pruning;
@@ -36,7 +36,7 @@ use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::metric::Metric;
 use crate::puzzle::{Cost, Puzzle};
-use crate::solution::Solution;
+use crate::solution::{Guarantee, Solution};
 
 impl<P: Puzzle> Search<'_, P> {
     /// IDA\*: of the solutions of least cost that repeat no state, the first in move order,
@@ -207,8 +207,8 @@ pub(crate) struct IdaStarRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
 
 impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> IdaStarRun<P, H> {
     /// A search that goes on from what `bounds` has proved.
-    pub(crate) fn new(heuristic: H, bounds: Bounds, pruning: Pruning, budget: &mut Budget) -> Self {
-        let mut walk = Walk::new(pruning);
+    pub(crate) fn new(heuristic: H, bounds: Bounds, budget: &mut Budget) -> Self {
+        let mut walk = Walk::new(Pruning::ByPuzzle);
         if budget.wants_nearest {
             walk.stack.track_nearest();
         }
@@ -259,7 +259,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> IdaStarRun<P, H> {
         puzzle: &P,
         starts: &[P::State],
         route: Route<P::Move>,
-    ) -> Found<P::Move> {
+    ) -> (Route<P::Move>, Guarantee) {
         let guide = Guide::new(puzzle, &*self.heuristic);
         // Each node of the route was within the bound, so only a bound above its cost can hide an overestimate.
         let has_overestimated = self.bounds.proved() > route.cost
@@ -275,19 +275,12 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for IdaStar<H> {
         validate_heuristic(puzzle, &*self.0)
     }
 
-    fn begin(
-        self,
-        _: &P,
-        _: &[P::State],
-        pruning: &Pruning,
-        budget: &mut Budget,
-    ) -> Result<Self::Run, Stop> {
-        Ok(IdaStarRun::new(
-            self.0,
-            Bounds::default(),
-            pruning.clone(),
-            budget,
-        ))
+    fn begin(self, _: &P, _: &[P::State], budget: &mut Budget) -> Result<Self::Run, Stop> {
+        Ok(IdaStarRun::new(self.0, Bounds::default(), budget))
+    }
+
+    fn prune(run: &mut Self::Run, pruning: &Pruning) {
+        run.walk.stack.pruning = pruning.clone();
     }
 }
 
@@ -297,7 +290,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for IdaStarRun<P, H> {
         puzzle: &P,
         starts: &[P::State],
         budget: &mut Budget,
-    ) -> Result<Found<P::Move>, Stop> {
+    ) -> Result<(Route<P::Move>, Guarantee), Stop> {
         let path = self.find_goal(puzzle, starts, budget)?;
         Ok(self.judge(puzzle, starts, path.route(puzzle, Metric::Cost)?))
     }

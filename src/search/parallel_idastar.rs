@@ -9,7 +9,7 @@ use std::{ops::Deref, sync::Mutex};
 use super::idastar::{Ending, IdaStarRun, Walk, deepen};
 use crate::budget::{Budget, Stop};
 use crate::engine::bounds::{Bounds, Iteration, least};
-use crate::engine::driver::{Begin, Found, Run, validate_heuristic};
+use crate::engine::driver::{Begin, Run, validate_heuristic};
 use crate::engine::guide::Guide;
 use crate::engine::node::Path;
 use crate::engine::pruning::Pruning;
@@ -18,6 +18,7 @@ use crate::error::{Limit, SearchError};
 use crate::heuristic::Heuristic;
 use crate::metric::Metric;
 use crate::puzzle::{Cost, Puzzle};
+use crate::solution::Guarantee;
 use crate::threads::{Threads, lock};
 
 /// After an iteration of fewer expansions, threads would cost more than they save.
@@ -95,17 +96,15 @@ where
         validate_heuristic(puzzle, &*self.0)
     }
 
-    fn begin(
-        self,
-        _: &P,
-        _: &[P::State],
-        pruning: &Pruning,
-        budget: &mut Budget,
-    ) -> Result<Self::Run, Stop> {
+    fn begin(self, _: &P, _: &[P::State], budget: &mut Budget) -> Result<Self::Run, Stop> {
         Ok(ParallelRun {
-            serial: IdaStarRun::new(self.0, Bounds::default(), pruning.clone(), budget),
+            serial: IdaStarRun::new(self.0, Bounds::default(), budget),
             saved_bounds: None,
         })
+    }
+
+    fn prune(run: &mut Self::Run, pruning: &Pruning) {
+        run.serial.walk.stack.pruning = pruning.clone();
     }
 }
 
@@ -128,16 +127,10 @@ where
         validate_heuristic(puzzle, &*self.heuristic)
     }
 
-    fn begin(
-        self,
-        _: &P,
-        _: &[P::State],
-        pruning: &Pruning,
-        budget: &mut Budget,
-    ) -> Result<Self::Run, Stop> {
+    fn begin(self, _: &P, _: &[P::State], budget: &mut Budget) -> Result<Self::Run, Stop> {
         budget.threads = self.threads;
         Ok(ParallelRun {
-            serial: IdaStarRun::new(self.heuristic, self.bounds.clone(), pruning.clone(), budget),
+            serial: IdaStarRun::new(self.heuristic, self.bounds.clone(), budget),
             saved_bounds: Some(self.bounds),
         })
     }
@@ -159,7 +152,7 @@ where
         puzzle: &P,
         starts: &[P::State],
         budget: &mut Budget,
-    ) -> Result<Found<P::Move>, Stop> {
+    ) -> Result<(Route<P::Move>, Guarantee), Stop> {
         let run = &mut self.serial;
         budget.pause_after(u64::MAX);
         run.add_roots(puzzle, starts, budget)?;

@@ -11,10 +11,9 @@ use std::ops::Deref;
 use super::Search;
 use crate::budget::{Budget, Stop};
 use crate::collections::{Id, Queue};
-use crate::engine::driver::{Begin, Found, Run, validate_heuristic};
+use crate::engine::driver::{Begin, Run, validate_heuristic};
 use crate::engine::guide::{Guide, MemoOf};
 use crate::engine::moves::Forward;
-use crate::engine::pruning::Pruning;
 use crate::engine::route::Route;
 use crate::engine::tree::{Opened, Tree};
 use crate::error::{Limit, SearchError};
@@ -94,7 +93,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for WeightedRun<P, H> {
         puzzle: &P,
         starts: &[P::State],
         budget: &mut Budget,
-    ) -> Result<Found<P::Move>, Stop> {
+    ) -> Result<(Route<P::Move>, Guarantee), Stop> {
         let weight = self.open.weight;
         while self
             .best_cost()
@@ -122,7 +121,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for WeightedRun<P, H> {
         Route::through(puzzle, starts, &self.tree.path_to_nearest()?, Metric::Cost).ok()
     }
 
-    fn best(&self, _: &P, _: &[P::State]) -> Option<Found<P::Move>> {
+    fn best(&self, _: &P, _: &[P::State]) -> Option<(Route<P::Move>, Guarantee)> {
         let route = self.best.clone()?;
         let guarantee = if self.has_overestimated {
             Guarantee::Unproved
@@ -258,7 +257,6 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for WeightedAStar<H> {
         self,
         puzzle: &P,
         starts: &[P::State],
-        _: &Pruning,
         budget: &mut Budget,
     ) -> Result<Self::Run, Stop> {
         let mut tree = Tree::new(puzzle, budget);

@@ -27,7 +27,7 @@ pub(crate) use shells::Shells;
 use super::bidirectional_bfs::BothEnds;
 use super::undirected::Doubting;
 use crate::budget::{Budget, Stop};
-use crate::engine::driver::{Begin, Found, Run};
+use crate::engine::driver::{Begin, Run};
 use crate::engine::pruning::Pruning;
 use crate::engine::route::Route;
 use crate::error::{Limit, SearchError};
@@ -87,14 +87,12 @@ pub struct Perimeter;
 impl<P: Reversible> Begin<P> for Perimeter {
     type Run = Doubting<PerimeterRun<P, Alone>, P::State>;
 
-    fn begin(
-        self,
-        _: &P,
-        _: &[P::State],
-        pruning: &Pruning,
-        budget: &mut Budget,
-    ) -> Result<Self::Run, Stop> {
-        PerimeterRun::new(Alone::new(pruning), Shells::default(), budget).map(Doubting::new)
+    fn begin(self, _: &P, _: &[P::State], budget: &mut Budget) -> Result<Self::Run, Stop> {
+        PerimeterRun::new(Alone::new(&Pruning::Off), Shells::default(), budget).map(Doubting::new)
+    }
+
+    fn prune(doubting: &mut Self::Run, pruning: &Pruning) {
+        doubting.run.crew = Alone::new(pruning);
     }
 }
 
@@ -104,13 +102,7 @@ where
 {
     type Run = PerimeterRun<P, Self>;
 
-    fn begin(
-        self,
-        _: &P,
-        _: &[P::State],
-        _: &Pruning,
-        budget: &mut Budget,
-    ) -> Result<Self::Run, Stop> {
+    fn begin(self, _: &P, _: &[P::State], budget: &mut Budget) -> Result<Self::Run, Stop> {
         budget.threads = self.threads;
         let shells = lock(self.shells).clone();
         PerimeterRun::new(self, shells, budget)
@@ -207,7 +199,7 @@ impl<P: Reversible, C: Crew<P>> Run<P> for PerimeterRun<P, C> {
         puzzle: &P,
         starts: &[P::State],
         budget: &mut Budget,
-    ) -> Result<Found<P::Move>, Stop> {
+    ) -> Result<(Route<P::Move>, Guarantee), Stop> {
         loop {
             let (found, next) = match self.method {
                 Method::BfsTrial => (

@@ -10,7 +10,7 @@ use std::ops::Deref;
 use crate::budget::{Budget, Stop};
 use crate::collections::{Id, Store};
 use crate::engine::bounds::{Bounds, Iteration};
-use crate::engine::driver::{Found, least_cost_unless};
+use crate::engine::driver::least_cost_unless;
 use crate::engine::guide::{Guide, MemoOf};
 use crate::engine::moves::{cost_of, stored_form};
 use crate::engine::node::Path;
@@ -22,6 +22,7 @@ use crate::metric::Metric;
 use crate::puzzle::{Cost, Puzzle};
 use crate::search::astar::AStarRun;
 use crate::search::idastar::{Ending, Walk, deepen};
+use crate::solution::Guarantee;
 
 /// A goal, as the number of a stored state and the path from there.
 type Goal<S> = (Id, Path<S>);
@@ -57,7 +58,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Frontier<P, H> {
         starts: &[P::State],
         bounds: &mut Bounds,
         budget: &mut Budget,
-    ) -> Result<Found<P::Move>, Stop> {
+    ) -> Result<(Route<P::Move>, Guarantee), Stop> {
         let AStarRun { heuristic, search } = &mut self.astar;
         while self.queued < search.tree.store.len() {
             budget.pause()?;

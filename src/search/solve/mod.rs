@@ -10,7 +10,7 @@ use super::astar::{AStarRun, BestFirst};
 use super::idastar::IdaStarRun;
 use crate::budget::{Budget, Stop};
 use crate::engine::bounds::Bounds;
-use crate::engine::driver::{Begin, Found, Run, validate_heuristic};
+use crate::engine::driver::{Begin, Run, validate_heuristic};
 use crate::engine::guide::Guide;
 use crate::engine::pruning::Pruning;
 use crate::engine::route::Route;
@@ -18,7 +18,7 @@ use crate::error::{Limit, SearchError};
 use crate::heuristic::Heuristic;
 use crate::puzzle::{Cost, Puzzle};
 use crate::search::Search;
-use crate::solution::Solution;
+use crate::solution::{Guarantee, Solution};
 
 /// A* leaves one part in so many of the memory for the walks.
 const RESERVE_PARTS: usize = 16;
@@ -99,7 +99,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for SolveRun<P, H> {
         puzzle: &P,
         starts: &[P::State],
         budget: &mut Budget,
-    ) -> Result<Found<P::Move>, Stop> {
+    ) -> Result<(Route<P::Move>, Guarantee), Stop> {
         loop {
             let outcome = match &mut self.phase {
                 Phase::AStar(astar) => astar.step(puzzle, starts, budget),
@@ -165,7 +165,8 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> SolveRun<P, H> {
         let bounds = self.go_depth_first(budget);
         budget.memory.refund(usize::MAX);
         let iterations = budget.counts.iterations;
-        let idastar = IdaStarRun::new(heuristic, bounds, self.pruning.clone(), budget);
+        let mut idastar = IdaStarRun::new(heuristic, bounds, budget);
+        idastar.walk.stack.pruning = self.pruning.clone();
         budget.counts.iterations = iterations;
         Phase::IdaStar(idastar)
     }
@@ -182,7 +183,6 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for Solve<H> {
         self,
         puzzle: &P,
         starts: &[P::State],
-        pruning: &Pruning,
         budget: &mut Budget,
     ) -> Result<Self::Run, Stop> {
         let memory_limit = budget.memory.limit_or_default();
@@ -191,7 +191,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for Solve<H> {
             .set_limit(memory_limit - memory_limit / RESERVE_PARTS);
         let mut run = SolveRun {
             phase: Phase::Failed,
-            pruning: pruning.clone(),
+            pruning: Pruning::ByPuzzle,
             memory_limit,
             proved: 0,
         };
@@ -202,5 +202,12 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for Solve<H> {
             Err(limit) => return Err(limit.into()),
         };
         Ok(run)
+    }
+
+    fn prune(run: &mut Self::Run, pruning: &Pruning) {
+        run.pruning = pruning.clone();
+        if let Phase::IdaStar(idastar) = &mut run.phase {
+            idastar.walk.stack.pruning = pruning.clone();
+        }
     }
 }

@@ -19,7 +19,6 @@ use super::puzzle::SlidingPuzzle;
 use super::size::Size;
 use crate::budget::{Budget, Stop};
 use crate::engine::driver::{Begin, Run};
-use crate::engine::pruning::Pruning;
 use crate::error::Limit;
 use crate::heuristic::Heuristic;
 use crate::puzzle::Puzzle;
@@ -189,7 +188,7 @@ impl Pass {
         budget: &mut Budget,
     ) -> Result<Option<Vec<Direction>>, Limit> {
         let starts = std::slice::from_ref(start);
-        let begun = Beam::new(score, self.max_width).begin(puzzle, starts, &Pruning::Off, budget);
+        let begun = Beam::new(score, self.max_width).begin(puzzle, starts, budget);
         let outcome = begun.and_then(|mut beam| {
             while beam.depth() <= max_depth {
                 budget.pause_after(STEP);

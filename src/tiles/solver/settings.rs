@@ -35,7 +35,7 @@ type Notice = dyn Fn(&PatternDbError) + Send + Sync;
 /// A random 5×5 board takes from seconds to hours, and larger ones are out of reach.
 /// [`solve_best_effort`](Self::solve_best_effort) gives a short solution for any board in time.
 ///
-/// It starts no thread and touches no file unless [`threads`](Self::threads) or
+/// Hard boards, batches and tables use all cores unless [`threads`](Self::threads) says otherwise. It touches no file unless
 /// [`table_folder`](Self::table_folder) says so.
 ///
 /// ```
