@@ -118,7 +118,7 @@ impl<'a> Budget<'a> {
 
     /// The depth after this one in a breadth-first search, unless that is past the cost limit.
     #[inline]
-    pub(crate) fn deepen(&mut self, depth: Cost) -> Result<Cost, Stop> {
+    pub(crate) fn next_depth(&mut self, depth: Cost) -> Result<Cost, Stop> {
         self.bound = self.ceiling.add(depth, 1).ok_or(Stop::Exhausted)?;
         Ok(self.bound)
     }

@@ -40,7 +40,7 @@ pub(crate) trait Begin<P: Puzzle> {
     -> Result<Self::Run, Stop>;
 
     /// Tells a search that has just begun which moves to try, if it goes depth-first.
-    fn prune(_: &mut Self::Run, _: &Pruning) {}
+    fn set_pruning(_: &mut Self::Run, _: &Pruning) {}
 }
 
 /// A search for one solution that is under way.
@@ -162,7 +162,7 @@ impl<P: Puzzle, A: Begin<P>> Driver<P, A> {
         budget.counts.iterations = 1;
         let run = algorithm.begin(puzzle, &self.starts, budget);
         let run = self.run.insert(run.map_err(|stop| budget.error(stop))?);
-        A::prune(run, &self.pruning);
+        A::set_pruning(run, &self.pruning);
         Ok(())
     }
 }

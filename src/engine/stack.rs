@@ -180,7 +180,7 @@ impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
         } in &path.stages[1..]
         {
             // The bound may have fallen since the path was taken.
-            if self.backtrack(guide, budget)?.is_none() {
+            if self.go_to_next(guide, budget)?.is_none() {
                 break;
             }
             let mut children = self.expand(guide, 1, budget)?;
@@ -199,7 +199,7 @@ impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
 impl<P: Puzzle, Memo: Copy> Stack<P, Memo> {
     /// Goes to the next node that is not on its own path, and gives its depth. It pauses if the step is over.
     #[inline]
-    pub(crate) fn backtrack(
+    pub(crate) fn go_to_next(
         &mut self,
         guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
         budget: &mut Budget,

@@ -149,7 +149,7 @@ impl<S: Clone + Eq + Hash, Memo: Copy> Tree<S, Memo> {
 
     /// Pauses if the step is over, and else makes room for the children of another state.
     #[inline]
-    pub(crate) fn get_ready(
+    pub(crate) fn pause_or_make_room(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
         budget: &mut Budget,

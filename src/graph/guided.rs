@@ -111,7 +111,7 @@ fn pass_on<N: Clone + Eq + Hash, C: EdgeCost>(
     budget: &mut Budget,
 ) -> Result<(), Stop> {
     if let Some(id) = id {
-        search.tree.get_ready(guide.puzzle, budget)?;
+        search.tree.pause_or_make_room(guide.puzzle, budget)?;
         if search.tree.close(id).is_some() {
             search.expand(guide, id, budget)?;
         }

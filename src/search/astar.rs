@@ -1,6 +1,16 @@
 //! A*, of which Dijkstra's algorithm is a special case. It expands the open state with the lowest
 //! `f = g + h`, until that is a goal. `g` is the cost of the way to a state, and `h` the estimate of the rest.
 //!
+//! ```text
+//! open = [start]
+//! repeat:                                                  find_goal
+//!     pop the state with the lowest f, and close it        close_best
+//!     if it is a goal, return the way to it
+//!     for each child:                                      expand
+//!         if it is new, or its g is lower by this way:     Tree::expand
+//!             note g and the parent, and push it           enqueue
+//! ```
+//!
 //! A state that is reached more cheaply is opened again, so the heuristic need not be consistent.
 
 use std::{hash::Hash, ops::Deref};
@@ -75,7 +85,7 @@ pub(crate) struct BestFirst<S, Memo: Copy> {
     pub tree: Tree<S, Memo>,
     /// The open states, by `f`.
     pub open: Queue,
-    /// The highest `f` that has come first. No solution is below it.
+    /// The highest `f` that has been popped. No solution is below it.
     pub lower_bound: Cost,
 }
 
@@ -96,7 +106,7 @@ impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
         Ok(search)
     }
 
-    /// The main loop: expands states until a goal comes first.
+    /// The main loop: expands states until a goal is popped.
     pub(crate) fn find_goal<P: Puzzle<State = S>>(
         &mut self,
         guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
@@ -111,7 +121,8 @@ impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
         }
     }
 
-    /// Takes the open state with the lowest `f`, and closes it.
+    /// Takes the open state with the lowest `f`, and closes it. With none left, the search is
+    /// [exhausted](Stop::Exhausted). This is the only place where A* pauses, so no closed state is left unexpanded.
     #[inline(always)]
     pub(crate) fn close_best(
         &mut self,
@@ -119,10 +130,11 @@ impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
         budget: &mut Budget,
     ) -> Result<Id, Stop> {
         loop {
-            self.tree.get_ready(puzzle, budget)?;
+            self.tree.pause_or_make_room(puzzle, budget)?;
             let (f, id) = self.open.pop(budget)?;
             if let Some(g) = self.tree.close(id) {
                 self.lower_bound = self.lower_bound.max(f);
+                // The progress callback is told the highest `g`.
                 budget.bound = budget.bound.max(g);
                 return Ok(id);
             }
@@ -139,19 +151,21 @@ impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
         id: Id,
         budget: &mut Budget,
     ) -> Result<(), Stop> {
+        // In a large search, the children of tied states are looked up together. That is only for speed.
         let plan = self.tree.plan(&self.open, budget);
         let open = &mut self.open;
-        let reached = self.lower_bound;
+        let lower_bound = self.lower_bound;
         self.tree.expand(
             guide,
             Forward,
             (id, plan),
             budget,
             #[inline(always)]
-            move |_, child, budget| enqueue(open, guide.costs, child, reached, budget),
+            move |_, child, budget| enqueue(open, guide.costs, child, lower_bound, budget),
         )
     }
 
+    /// Opens the `starts`. The first one's estimate tells the queue what priorities to expect.
     pub(crate) fn open_starts<P: Puzzle<State = S>>(
         &mut self,
         guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
@@ -168,20 +182,20 @@ impl<S: Clone + Eq + Hash, Memo: Copy> BestFirst<S, Memo> {
     }
 }
 
-/// Queues a state by its `f`, unless it is a dead end or past the cost limit. The highest `f` that has come first
-/// is `reached`.
+/// Queues a state by its `f`, unless it is a dead end or past the cost limit. The lower `h` wins a tie. A float
+/// that is within rounding of the `lower_bound` ties with it.
 #[inline(always)]
 pub(crate) fn enqueue(
     open: &mut Queue,
     costs: impl CostModel,
     Opened { id, g, h, .. }: Opened,
-    reached: Cost,
+    lower_bound: Cost,
     budget: &mut Budget,
 ) -> Result<(), Limit> {
     let Some(f) = costs.f(g, h, &mut budget.ceiling) else {
         return Ok(());
     };
-    let (priority, tie) = costs.rank(f, h, reached);
+    let (priority, tie) = costs.rank(f, h, lower_bound);
     open.push(priority, tie, id, &mut budget.memory)
 }
 
@@ -221,7 +235,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Run<P> for AStarRun<P, H> {
         let search = &mut self.search;
         let goal = search.find_goal(Guide::new(puzzle, &*self.heuristic), budget)?;
         let route = Route::through(puzzle, starts, &search.tree.path_to(goal), Metric::Cost)?;
-        // Each state of the route has come first, so an overestimate on it shows in the highest `f`.
+        // Each state of the route has been popped, so an overestimate on it shows in the highest `f`.
         let guarantee = least_cost_unless(search.lower_bound > route.cost);
         Ok((route, guarantee))
     }

@@ -99,14 +99,15 @@ impl<S: Clone + Eq + Hash> BreadthFirst<S> {
                 if self.layer.is_empty() {
                     return Err(Stop::Exhausted);
                 }
-                self.depth = budget.deepen(self.depth)?;
+                self.depth = budget.next_depth(self.depth)?;
             }
+            // A child that was seen before is shown as `None`. Limits and pauses come from this call.
             let test = |new: Option<&S>, _| new.is_some_and(&is_wanted);
             let found = self
                 .seen
                 .expand(puzzle, Forward, &mut self.layer, budget, test)?;
-            if let Some([_parent, state]) = found {
-                return Ok(state);
+            if let Some([_parent, child]) = found {
+                return Ok(child);
             }
         }
     }

@@ -213,7 +213,7 @@ where
             if open.queue.is_empty() {
                 return Ok(());
             }
-            tree.get_ready(puzzle, budget)?;
+            tree.pause_or_make_room(puzzle, budget)?;
             let (priority, id) = open.queue.pop(budget)?;
             open.lowest = priority;
 

@@ -132,7 +132,7 @@ impl<S: Clone + Eq + Hash> BothEnds<S> {
         if self.layer.is_empty() {
             return Err(Stop::Exhausted);
         }
-        self.depth = budget.deepen(self.depth)?;
+        self.depth = budget.next_depth(self.depth)?;
         Ok(())
     }
 

@@ -84,7 +84,7 @@ pub(crate) enum Ending<T> {
     Reached(T),
     /// There is no goal within the bound, and this is the least `f` beyond it.
     Beyond(Option<Cost>),
-    GivenUp,
+    Abandoned,
 }
 
 /// The outer loop: raises the bound until `iterate` reaches a goal, or nothing lies beyond.
@@ -99,7 +99,7 @@ pub(super) fn deepen<T>(
             Ending::Reached(goal) => return Ok(goal),
             Ending::Beyond(Some(next_bound)) => bounds.raise(next_bound, budget),
             Ending::Beyond(None) => return Err(Stop::Exhausted),
-            Ending::GivenUp => bounds.retreat(iteration.bound),
+            Ending::Abandoned => bounds.retreat(iteration.bound),
         }
     }
 }
@@ -131,9 +131,9 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
         budget: &mut Budget,
     ) -> Result<Ending<Path<P::State>>, Stop> {
         let stack = &mut self.stack;
-        while let Some(depth) = stack.backtrack(guide, budget)? {
+        while let Some(depth) = stack.go_to_next(guide, budget)? {
             if budget.counts.expanded >= self.iteration.give_up_at {
-                return Ok(Ending::GivenUp);
+                return Ok(Ending::Abandoned);
             }
             let before_goal = stack
                 .next_batch()
@@ -166,7 +166,7 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
                 }
                 // It was pushed before the bound fell.
                 Ending::Reached(_) => {}
-                Ending::GivenUp => return Ok(Ending::GivenUp),
+                Ending::Abandoned => return Ok(Ending::Abandoned),
                 beyond @ Ending::Beyond(_) => {
                     return Ok(self.best.take().map_or(beyond, Ending::Reached));
                 }
@@ -279,7 +279,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for IdaStar<H> {
         Ok(IdaStarRun::new(self.0, Bounds::default(), budget))
     }
 
-    fn prune(run: &mut Self::Run, pruning: &Pruning) {
+    fn set_pruning(run: &mut Self::Run, pruning: &Pruning) {
         run.walk.stack.pruning = pruning.clone();
     }
 }

@@ -97,7 +97,7 @@ fn next_goal<P: Puzzle, H: Heuristic<P> + ?Sized>(
     }
     Ok(match walk.cheapest_goal(guide, budget)? {
         Ending::Reached(goal) => Some(goal),
-        Ending::Beyond(_) | Ending::GivenUp => None,
+        Ending::Beyond(_) | Ending::Abandoned => None,
     })
 }
 

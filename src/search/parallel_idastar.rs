@@ -103,7 +103,7 @@ where
         })
     }
 
-    fn prune(run: &mut Self::Run, pruning: &Pruning) {
+    fn set_pruning(run: &mut Self::Run, pruning: &Pruning) {
         run.serial.walk.stack.pruning = pruning.clone();
     }
 }
@@ -184,7 +184,7 @@ impl<S: Clone + Eq> Ending<Path<S>> {
         Ok(match self {
             Self::Reached(path) => Ending::Reached(path.route(puzzle, metric)?),
             Self::Beyond(next_bound) => Ending::Beyond(next_bound),
-            Self::GivenUp => Ending::GivenUp,
+            Self::Abandoned => Ending::Abandoned,
         })
     }
 }
@@ -323,7 +323,7 @@ where
                 ending => return ending?.into_route(puzzle, Metric::Cost),
             }
         }
-        Ok(Ending::GivenUp)
+        Ok(Ending::Abandoned)
     }
 }
 
@@ -380,7 +380,7 @@ impl<M> Team<M> {
                 self.end = place;
                 self.ending = Some(ending);
             }
-            Ending::GivenUp => {
+            Ending::Abandoned => {
                 self.end = 0;
                 self.ending = Some(ending);
             }

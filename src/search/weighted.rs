@@ -166,7 +166,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> WeightedRun<P, H> {
     #[inline]
     fn close_next(&mut self, puzzle: &P, budget: &mut Budget) -> Result<Option<Id>, Stop> {
         loop {
-            self.tree.get_ready(puzzle, budget)?;
+            self.tree.pause_or_make_room(puzzle, budget)?;
             self.is_greedy_turn &= !self.open.greedy.is_empty();
             let id = if self.is_greedy_turn {
                 self.open.greedy.pop(budget)?.1

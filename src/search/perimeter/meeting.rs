@@ -225,7 +225,7 @@ impl<P: Reversible> Meeting<P> {
             Ending::Reached(route) => Ok(Some(route)),
             Ending::Beyond(Some(_)) => Ok(None),
             Ending::Beyond(None) => Err(Stop::Exhausted),
-            Ending::GivenUp => unreachable!("the iteration has no such limit"),
+            Ending::Abandoned => unreachable!("the iteration has no such limit"),
         }
     }
 }

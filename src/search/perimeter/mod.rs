@@ -91,7 +91,7 @@ impl<P: Reversible> Begin<P> for Perimeter {
         PerimeterRun::new(Alone::new(&Pruning::Off), Shells::default(), budget).map(Doubting::new)
     }
 
-    fn prune(doubting: &mut Self::Run, pruning: &Pruning) {
+    fn set_pruning(doubting: &mut Self::Run, pruning: &Pruning) {
         doubting.run.crew = Alone::new(pruning);
     }
 }

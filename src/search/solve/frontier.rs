@@ -149,9 +149,9 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Frontier<P, H> {
                 Ending::Reached(goal) => self.best = Some((id, goal)),
                 Ending::Beyond(Some(beyond)) => requeue(beyond, budget)?,
                 Ending::Beyond(None) => {}
-                Ending::GivenUp => {
+                Ending::Abandoned => {
                     requeue(priority, budget)?;
-                    return Ok(Ending::GivenUp);
+                    return Ok(Ending::Abandoned);
                 }
             }
         }

@@ -204,7 +204,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> Begin<P> for Solve<H> {
         Ok(run)
     }
 
-    fn prune(run: &mut Self::Run, pruning: &Pruning) {
+    fn set_pruning(run: &mut Self::Run, pruning: &Pruning) {
         run.pruning = pruning.clone();
         if let Phase::IdaStar(idastar) = &mut run.phase {
             idastar.walk.stack.pruning = pruning.clone();
