@@ -1,6 +1,7 @@
 //! Walls, bad costs, overflow and rounding.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 use fewest::graph::{self, EdgeCost};
 use ordered_float::OrderedFloat;
@@ -25,19 +26,21 @@ fn along<C: EdgeCost>(steps: &[C], estimate: C) -> Vec<Result<Option<C>, String>
             3 => graph::dijkstra(&0, next, is_end).map(|found| found.1),
             4 => graph::dijkstra_bidirectional(&0, &end, next, before).map(|found| found.1),
             5 => graph::dijkstra_all(&0, next).get(&end).map(|found| found.1),
+            6 => graph::flow_field([end], before).distance(&0),
+            7 => graph::yen(&0, next, is_end, 2).pop().map(|found| found.1),
             _ => graph::dijkstra_reach(&0, next)
                 .nth(end)
                 .map(|item| item.total_cost),
         }
     };
     let outcome = |which| catch_unwind(AssertUnwindSafe(|| call(which)));
-    (0..7)
+    (0..9)
         .map(|which| outcome(which).map_err(|text| *text.downcast::<String>().unwrap()))
         .collect()
 }
 
 fn gives<C: EdgeCost>(steps: &[C], estimate: C, cost: Option<C>) {
-    assert_eq!(along(steps, estimate), vec![Ok(cost); 7], "{steps:?}");
+    assert_eq!(along(steps, estimate), vec![Ok(cost); 9], "{steps:?}");
 }
 
 fn panics<C: EdgeCost>(outcomes: &[Result<Option<C>, String>], words: &str) {
@@ -114,6 +117,68 @@ fn a_negative_or_nan_cost_or_estimate_panics() {
     panics(&along(&[f64::NEG_INFINITY], 0.0), "cost of a move is -inf");
     panics(&along(&[1], -2)[..3], "estimate is -2");
     panics(&along(&[1.0], f32::NAN)[..3], "estimate is NaN");
+}
+
+#[test]
+fn wide_costs_are_exact_up_to_64_bits() {
+    let most = u128::from(u64::MAX);
+    gives(&[most - 1, 1], 0, Some(most));
+    gives(&[0, most], most, Some(most));
+    gives(&[1, u128::MAX], 0, None);
+    gives(&[1_i128 << 63, 1], i128::MAX, Some((1 << 63) + 1));
+    let century = Duration::from_secs(100 * 365 * 86_400);
+    let tick = Duration::from_nanos(1);
+    gives(&[century, tick], tick, Some(century + tick));
+    gives(&[Duration::MAX], tick, None);
+
+    panics(&along(&[most + 1], 0), "cannot hold exactly");
+    panics(&along(&[1], most + 1)[..3], "cannot hold exactly");
+    panics(&along(&[most, 1], 0), "cannot hold it exactly");
+    panics(&along(&[century * 6], tick), "cannot hold exactly");
+    panics(&along(&[century; 6], tick), "cannot hold it exactly");
+    panics(&along(&[-1_i128], 0), "must not be negative");
+}
+
+#[test]
+fn a_type_of_the_users_is_never_rounded() {
+    /// Not every cost fits its number, nor every number a cost.
+    #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+    struct Metres(f32);
+
+    #[expect(
+        clippy::cast_possible_truncation,
+        clippy::cast_precision_loss,
+        clippy::cast_sign_loss,
+        reason = "the search should notice"
+    )]
+    impl EdgeCost for Metres {
+        type Number = u32;
+        fn to_number(self) -> u32 {
+            self.0 as u32
+        }
+        fn from_number(number: u32) -> Self {
+            Self(number as f32)
+        }
+    }
+
+    let zero = Metres(0.0);
+    gives(&[Metres(2.0), Metres(3.0)], Metres(1.0), Some(Metres(5.0)));
+    for inexact in [2.5, -1.0, 1e20] {
+        panics(&along(&[Metres(inexact)], zero), "does not hold exactly");
+    }
+    let steps = [Metres(16_777_216.0), Metres(1.0)];
+    panics(&along(&steps, zero), "does not fit the cost type");
+}
+
+#[cfg(feature = "ordered-float")]
+#[test]
+fn wrapped_floats_are_costs() {
+    let steps = [0.5_f32, 1.25].map(OrderedFloat);
+    gives(&steps, steps[0], Some(OrderedFloat(1.75)));
+    gives(&[OrderedFloat(f32::INFINITY)], steps[0], None);
+    panics(&along(&[OrderedFloat(f32::NAN)], steps[0]), "NaN");
+    let [a, b, sum] = [0.5, 1.25, 1.75_f64].map(|cost| ordered_float::NotNan::new(cost).unwrap());
+    gives(&[a, b], a, Some(sum));
 }
 
 #[test]

@@ -165,6 +165,9 @@ fn so_they_do_with_every_cost_type() {
     agree(i64::from, 60);
     agree(isize::from, 60);
     agree(f64::from, 60);
+    agree(u128::from, 60);
+    agree(i128::from, 60);
+    agree(|cost| std::time::Duration::from_millis(cost.into()), 60);
 }
 
 #[test]
