@@ -9,7 +9,6 @@ use crate::closures::{from_fn, from_unit_fn};
 use crate::collections::{Id, NO_ID};
 use crate::engine::tree::Labelled;
 use crate::puzzle::{Cost, Puzzle};
-use crate::search::astar::BestFirst;
 use crate::search::bfs::BreadthFirst;
 
 /// A closure that the engine can call through a shared reference. It never calls one from inside another.
@@ -94,14 +93,6 @@ impl Clone for Unlimited {
     }
 }
 
-/// Makes a search forget its states, and keeps its memory for the next one.
-#[inline]
-pub(super) fn reuse<N: Clone + Eq + Hash>(search: &mut BestFirst<N, ()>, budget: &mut Budget) {
-    search.tree.reuse(budget);
-    search.open.reuse();
-    search.lower_bound = 0;
-}
-
 /// What some work has found, or `None` if there is no path.
 #[inline]
 pub(super) fn found<T>(outcome: Result<T, impl Into<Stop>>) -> Option<T> {
@@ -131,7 +122,7 @@ pub(super) fn found_by_cost<C: EdgeCost, T, P: Puzzle>(
 }
 
 #[cold]
-pub(super) fn reaches_goal<P: Puzzle>(puzzle: &P, starts: &[P::State]) -> bool {
+fn reaches_goal<P: Puzzle>(puzzle: &P, starts: &[P::State]) -> bool {
     let budget = &mut unlimited();
     let search = BreadthFirst::new(puzzle, starts, budget);
     found(search.and_then(|mut search| search.find_goal(puzzle, budget))).is_some()

@@ -2,8 +2,9 @@
 
 use std::{fmt, hash::Hash, iter::FusedIterator};
 
-use super::adapter::{Unlimited, out_of_memory, owned};
-use crate::collections::{Added, Id, NO_ID, Store};
+use super::adapter::owned;
+use super::states::States;
+use crate::collections::{Added, Id, NO_ID};
 
 /// Depth-first search: some path from `start` to a state that `is_goal`, which need not be a short one.
 /// It tries the successors in their order, and enters no state twice.
@@ -26,7 +27,7 @@ where
         let id = search.enter_next()?;
         let store = &search.states.store;
         if is_goal(store.state(id)) {
-            return Some(owned(store.path_to(id, |visit| visit.parent)));
+            return Some(owned(store.path_to(id, |&parent| parent)));
         }
         search.push_children(id, successors(store.state(id)));
     }
@@ -165,27 +166,15 @@ fn cannot_count(reason: &str) -> ! {
 /// A depth-first search under way.
 #[derive(Clone)]
 struct DepthFirst<N> {
-    states: States<N, Visit>,
-    /// The states to enter, the next one last. One that is found again is pushed again, and its
-    /// older entry stays behind.
-    stack: Vec<Id>,
+    /// Each with the state from which it was entered, or else `WAITING`.
+    states: States<N, Id>,
+    /// The states to enter, the next one last, each with the one that found it. One that is found again is
+    /// pushed again, and its older entry stays behind.
+    stack: Vec<[Id; 2]>,
 }
 
-#[derive(Clone, Copy)]
-struct Visit {
-    /// The state that found this one last, before it was entered.
-    parent: Id,
-    is_entered: bool,
-}
-
-impl Visit {
-    const fn from(parent: Id) -> Self {
-        Self {
-            parent,
-            is_entered: false,
-        }
-    }
-}
+/// The label of a state that has not been entered. No number is as high.
+const WAITING: Id = Id::MAX;
 
 impl<N: Eq + Hash> DepthFirst<N> {
     fn new(start: N) -> Self {
@@ -193,17 +182,17 @@ impl<N: Eq + Hash> DepthFirst<N> {
         const FIRST_STACK: usize = 64;
         let mut states = States::new();
         let mut stack = Vec::with_capacity(FIRST_STACK);
-        stack.push(states.add(start, Visit::from(NO_ID)).id);
+        stack.push([states.add(start, WAITING).id, NO_ID]);
         Self { states, stack }
     }
 
     #[inline]
     fn enter_next(&mut self) -> Option<Id> {
         loop {
-            let id = self.stack.pop()?;
-            let visit = self.states.store.label_mut(id);
-            if !visit.is_entered {
-                visit.is_entered = true;
+            let [id, parent] = self.stack.pop()?;
+            let label = self.states.store.label_mut(id);
+            if *label == WAITING {
+                *label = parent;
                 return Some(id);
             }
         }
@@ -213,36 +202,13 @@ impl<N: Eq + Hash> DepthFirst<N> {
     fn push_children(&mut self, parent: Id, children: impl IntoIterator<Item = N>) {
         let first = self.stack.len();
         for child in children {
-            let id = self.states.add(child, Visit::from(parent)).id;
-            let visit = self.states.store.label_mut(id);
-            if !visit.is_entered {
-                visit.parent = parent;
-                self.stack.push(id);
-            }
+            let id = self.states.add(child, WAITING).id;
+            let is_entered = *self.states.store.label(id) != WAITING;
+            self.stack.push([id, parent]);
+            // No processor predicts which children have been entered, so this takes no branch on that.
+            self.stack
+                .truncate(self.stack.len() - usize::from(is_entered));
         }
         self.stack[first..].reverse();
-    }
-}
-
-/// Numbered states with labels, and no limit on their memory.
-#[derive(Clone)]
-struct States<N, L> {
-    store: Store<N, L>,
-    budget: Unlimited,
-}
-
-impl<N: Eq + Hash, L> States<N, L> {
-    fn new() -> Self {
-        Self {
-            store: Store::hashed(),
-            budget: Unlimited::new(),
-        }
-    }
-
-    #[inline(always)] // It runs for each child.
-    fn add(&mut self, state: N, label: L) -> Added {
-        let memory = &mut self.budget.0.memory;
-        let added = self.store.add_hashed(state, label, memory);
-        added.unwrap_or_else(|| out_of_memory())
     }
 }

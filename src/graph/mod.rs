@@ -66,6 +66,7 @@ mod number;
 mod paused;
 mod reach;
 mod shortest;
+mod states;
 
 pub use best::{AstarSolution, astar_bag, astar_bag_collect};
 pub use cost::EdgeCost;

@@ -2,7 +2,7 @@
 
 use std::{fmt, hash::Hash, marker::PhantomData, mem, slice, task::Poll};
 
-use super::adapter::{found_by_cost, heuristic, owned, priced, reuse, unlimited};
+use super::adapter::{found_by_cost, heuristic, owned, priced, unlimited};
 use super::cost::EdgeCost;
 use super::guided::path_and_cost;
 use super::models::Tolerant;
@@ -89,7 +89,9 @@ impl<N: Clone + Eq + Hash, C: EdgeCost> PausedAstar<N, C> {
         self.start = start;
         self.budget = watched();
         if let Some(search) = &mut self.search {
-            reuse(search, &mut self.budget);
+            search.tree.reuse(&mut self.budget);
+            search.open.reuse();
+            search.lower_bound = 0;
         }
         self.has_begun = false;
         self.goal = None;

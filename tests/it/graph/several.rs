@@ -193,10 +193,25 @@ fn yen_takes_a_path_of_a_million_states() {
     assert_eq!(found, [(END + 1, 1_000_000), (END, 1_000_001)]);
 }
 
-/// The costs of the `k` best paths, where the second overflows.
+#[test]
+fn yen_explores_an_endless_graph_only_as_far_as_it_must() {
+    let mut expanded = BTreeSet::new();
+    let steps = |&(x, y): &(i32, i32)| {
+        assert!(expanded.insert((x, y)) && expanded.len() < 1000);
+        let far = ((x, y) == (0, 0)).then_some(((3, 2), 1_000_000));
+        let around = [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)];
+        around.map(|to| (to, 1)).into_iter().chain(far)
+    };
+    // There are 5!/(3! 2!) ways of five steps, and none of six.
+    let found = graph::yen(&(0, 0), steps, |&at| at == (3, 2), 12);
+    let costs: Vec<_> = found.iter().map(|found| found.1).collect();
+    assert_eq!(costs, [&[5; 10][..], &[7; 2]].concat());
+}
+
+/// The costs of the `k` best paths, where the third overflows.
 fn cheap_and_dear(k: usize) -> Vec<u64> {
     let next: Priced<u64> = &mut |&at| match at {
-        0 => vec![(1, 1), (2, u64::MAX - 1)],
+        0 => vec![(1, 1), (2, u64::MAX - 1), (4, u64::MAX - 5)],
         _ => vec![(3, 5)],
     };
     let is_end: Ask<_> = &mut |&at| at == 3;
@@ -207,10 +222,10 @@ fn cheap_and_dear(k: usize) -> Vec<u64> {
 #[test]
 #[should_panic = "does not fit the cost type `u64`"]
 fn yen_does_not_leave_out_a_path_that_overflows() {
-    cheap_and_dear(2);
+    cheap_and_dear(3);
 }
 
 #[test]
 fn but_needs_none_past_the_kth() {
-    assert_eq!(cheap_and_dear(1), [6]);
+    assert_eq!(cheap_and_dear(2), [6, u64::MAX]);
 }
