@@ -29,9 +29,9 @@ where
     let estimates: [&dyn Fn([u8; 2]) -> C; 3] = [&octile, &beeline, &|_| C::from(0)];
     let moves_of = |at| {
         let around = (0..SIDE * SIDE).filter(move |&to| apart(at, to)[0] == 1);
-        Vec::from_iter(around.map(|to| (to, octile(apart(at, to)))))
+        around.map(|to| (to, octile(apart(at, to)))).collect()
     };
-    let moves: Vec<_> = (0..SIDE * SIDE).map(moves_of).collect();
+    let moves: Vec<Vec<_>> = (0..SIDE * SIDE).map(moves_of).collect();
     for target in 0..SIDE * SIDE {
         for estimate in estimates {
             let next: Priced<C> = &mut |&at| moves[at].clone();
@@ -42,7 +42,7 @@ where
             let [long, short] = apart(0, target);
             let count = binomial(long, short);
             assert_eq!(paths.len(), count, "{long}, {short}");
-            assert_eq!(HashSet::<_>::from_iter(&paths).len(), count);
+            assert_eq!(paths.iter().collect::<HashSet<_>>().len(), count);
             assert!(paths.iter().all(|path| path.len() == usize::from(long) + 1));
             let right = octile([long, short]).into();
             assert!((cost.into() - right).abs() <= right * 1e-6);
