@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use fewest::permutation::{Definition, PermutationPuzzle, PermutationSolver, Position};
-use fewest::{DistanceTable, Limit, Metric, Search, SearchError, check};
+use fewest::{DistanceTable, Limit, Metric, Puzzle, Search, SearchError, check};
 
 use super::puzzles::{cube, top_spin};
 
@@ -254,4 +254,29 @@ fn the_group_keeps_to_the_limits() {
         .unwrap_err();
     assert!(matches!(error, SearchError::Stopped { .. }), "{error}");
     assert!(error.stats().peak_bytes() <= 1 << 20);
+}
+
+#[test]
+fn a_bandaged_cube_takes_as_many_moves_depth_first_as_by_bfs() {
+    let (mut rules, edges, corners) = cube("UDRLFB");
+    rules.glue([(edges, 0), (corners, 0)]).unwrap();
+    rules.forbid(corners, 6, [1, 2]).unwrap();
+    let puzzle = rules.build().unwrap();
+    let solver = PermutationSolver::new(&puzzle);
+    let mut depth_first = 0;
+    for stride in 5..15 {
+        let position = (1..=9).fold(puzzle.solved(), |position, step| {
+            let legal = Vec::from_iter(puzzle.moves(&position));
+            puzzle.apply(&position, legal[step * stride % legal.len()])
+        });
+        let found = solver.solve(&position).unwrap();
+        let by_bfs = Search::new(&puzzle).bidirectional_bfs(&position).unwrap();
+        assert_eq!(found.cost(), by_bfs.cost());
+        assert_eq!(
+            puzzle.play(&position, &puzzle.format(found.moves())),
+            Ok(puzzle.solved())
+        );
+        depth_first += u32::from(found.stats().iterations() > 1);
+    }
+    assert!(depth_first >= 3, "{depth_first}");
 }

@@ -333,7 +333,15 @@ fn lengths_and_lists_of_solutions_agree_with_plain_bfs() {
             let places = *solvable[below(random, solvable.len())];
             let position = arrange(&puzzle, set, &places);
             let found: Result<Vec<_>, _> = solver.optimal_solutions(&position).collect();
-            if distances[&places] > MAX_COST {
+            if let Err(SearchError::Stopped {
+                limit: Limit::Memory,
+                ..
+            }) = found
+            {
+                // With many moves, not even one path fits.
+                assert!(bytes < 1 << 30, "{seed}");
+                continue;
+            } else if distances[&places] > MAX_COST {
                 assert!(
                     matches!(
                         found,
