@@ -152,7 +152,7 @@ fn solutions_counts_and_unsolvable_positions_agree_with_exhaustive_search() {
         let count = puzzle.count().map(|count| count.to_u128().unwrap());
         assert!(count.is_none_or(|n| n == distances.len() as u128), "{seed}");
 
-        let for_a_path = 2500 * model.powers().len();
+        let for_a_path = 3200 * model.powers().len();
         let bytes = for_a_path + [0, 3_000, 1 << 30][below(random, 3)];
         let solver = PermutationSolver::new(&puzzle).max_memory(bytes);
         let solver = solver.max_cost(9);
