@@ -6,6 +6,7 @@ use super::cycles::Cycles;
 use super::effect::{Action, Effect};
 use super::error::PermutationError;
 use super::legality::{Ban, Restrictions};
+use super::mechanism::Mechanism;
 use super::notation::{Named, Notebook, Power};
 use super::pieces::{Kind, MAX_MODULUS, MAX_PIECES, Set, Stock};
 use super::puzzle::PermutationPuzzle;
@@ -271,13 +272,8 @@ impl Definition {
         let turns = notebook.turns(&chosen, self.is_quarter_turns);
         let turns = turns.map_err(PermutationError::definition)?;
         let stocks = self.stocks.clone();
-        Ok(PermutationPuzzle::new(
-            stocks,
-            notebook,
-            chosen,
-            turns,
-            restrictions,
-        ))
+        let mechanism = Mechanism::new(stocks, notebook, chosen, turns, restrictions);
+        Ok(PermutationPuzzle(mechanism.into()))
     }
 
     /// The place of `set` among the stocks, and the kinds of the `pieces`.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use super::puzzle::{Mechanism, Turn};
+use super::mechanism::{Mechanism, Turn};
 use super::vector::{Blocks, VectorShuffle};
 use crate::budget::Budget;
 use crate::error::Limit;

@@ -1,28 +1,17 @@
 //! [`PermutationPuzzle`] and its positions: the rules, as every solver takes them.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::count::Count;
-use super::effect::Action;
 use super::error::PermutationError;
 use super::group::Meter;
-use super::invariants::Invariants;
-use super::legality::Restrictions;
-use super::notation::{Notebook, Power};
-use super::pieces::{Piece, Set, Stock, solved_bytes};
+use super::mechanism::{Mechanism, Turn};
+use super::pieces::{Piece, Set, Stock};
 use super::shuffle::Shuffle;
 use crate::budget::{Budget, Limits};
-use crate::error::Limit;
 use crate::puzzle::{Puzzle, Reversible};
-
-/// What [`Puzzle::is_unsolvable`], which knows no limits, may spend on the group: some hundredths of a
-/// second, and a mebibyte.
-pub(super) const QUICK_STEPS: u64 = 1 << 24;
-const QUICK_BYTES: usize = 1 << 20;
 
 /// Which piece is in each place of a [`PermutationPuzzle`], and how it is twisted. The puzzle makes
 /// positions and [reads](PermutationPuzzle::pieces) them. Only it and its clones take them.
@@ -51,17 +40,6 @@ impl Hash for Position {
     }
 }
 
-/// A move of a [`PermutationPuzzle`], which can [name](PermutationPuzzle::name) it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Turn(pub(super) u16);
-
-impl Turn {
-    #[inline]
-    pub(super) fn index(self) -> usize {
-        self.0.into()
-    }
-}
-
 /// A puzzle whose moves permute and twist pieces, built by a [`Definition`](super::Definition).
 ///
 /// Every solver of [`Search`](crate::Search) works on it, and a
@@ -69,113 +47,7 @@ impl Turn {
 #[derive(Clone)]
 pub struct PermutationPuzzle(pub(super) Arc<Mechanism>);
 
-pub(super) struct Mechanism {
-    pub stocks: Vec<Stock>,
-    pub solved: Box<[u8]>,
-    /// A position whose pieces all differ. Sequences that agree there have one effect, and so agree on
-    /// every position, whichever pieces look alike.
-    pub distinct: Box<[u8]>,
-    /// For each turn, in move order: what it does, its inverse and its name.
-    pub shuffles: Vec<Shuffle>,
-    pub inverses: Vec<Turn>,
-    names: Vec<String>,
-    /// The same for the `restrictions`. Empty if every move is always legal.
-    pub actions: Vec<Action>,
-    restrictions: Restrictions,
-    /// A number that no other puzzle has.
-    serial: usize,
-    notebook: Notebook,
-    /// The moves whose powers the turns are.
-    chosen: Vec<Power>,
-    pub invariants: OnceLock<Invariants>,
-    /// Set once the invariants have had their quick try.
-    has_tried: OnceLock<()>,
-}
-
-impl Mechanism {
-    #[inline]
-    pub(super) fn turns(&self) -> impl Iterator<Item = Turn> + use<> {
-        (0..).map(Turn).take(self.shuffles.len())
-    }
-
-    /// Whether moves can be illegal.
-    pub(super) fn is_restricted(&self) -> bool {
-        !self.actions.is_empty()
-    }
-
-    #[inline]
-    pub(super) fn is_legal(&self, position: &[u8], turn: Turn) -> bool {
-        let action = self.actions.get(turn.index());
-        action.is_none_or(|action| self.restrictions.allow(position, action))
-    }
-
-    /// Whether two turns in a row can always trade places. Where moves can be illegal, the position
-    /// between them matters, and is sure to be legal only if they touch no place in common.
-    pub(super) fn commute(&self, a: Turn, b: Turn) -> bool {
-        if let [Some(a), Some(b)] = [a, b].map(|turn| self.actions.get(turn.index())) {
-            return !(0..a.spins.len()).any(|place| a.touches(place) && b.touches(place));
-        }
-        let [a, b] = [a, b].map(|turn| &self.shuffles[turn.index()]);
-        b.child(&a.child(&self.distinct)) == a.child(&b.child(&self.distinct))
-    }
-
-    /// Whether the group's order is the number of positions.
-    pub(super) fn is_countable(&self) -> bool {
-        let is_plain = |stock: &Stock| stock.all_differ() && stock.is_oriented();
-        self.restrictions.is_empty() && self.stocks.iter().all(is_plain)
-    }
-
-    /// Works out the invariants, unless they are known.
-    pub(super) fn find_invariants(&self, meter: &mut Meter) -> Result<&Invariants, Limit> {
-        if let Some(known) = self.invariants.get() {
-            return Ok(known);
-        }
-        let moves = self
-            .chosen
-            .iter()
-            .map(|&power| self.notebook.action(power).effect);
-        let found = Invariants::new(&self.stocks, moves, meter)?;
-        Ok(self.invariants.get_or_init(|| found))
-    }
-}
-
 impl PermutationPuzzle {
-    /// The inverse of each of the `turns` is one of them.
-    pub(super) fn new(
-        stocks: Vec<Stock>,
-        notebook: Notebook,
-        chosen: Vec<Power>,
-        turns: Vec<(String, Action)>,
-        restrictions: Restrictions,
-    ) -> Self {
-        static BUILT: AtomicUsize = AtomicUsize::new(0);
-        let (names, actions): (Vec<_>, Vec<_>) = turns.into_iter().unzip();
-        let numbers: HashMap<_, _> = actions.iter().zip((0..).map(Turn)).collect();
-        let sets = || stocks.iter().map(|stock| stock.set);
-        let shuffle = |action: &Action| Shuffle::new(sets(), &action.effect);
-        let inverse = |action: &Action| numbers[&action.power(-1)];
-        let distinct: Vec<_> = sets().map(|set| Stock::new(set, "")).collect();
-        Self(Arc::new(Mechanism {
-            solved: solved_bytes(&stocks),
-            distinct: solved_bytes(&distinct),
-            shuffles: actions.iter().map(shuffle).collect(),
-            inverses: actions.iter().map(inverse).collect(),
-            names,
-            actions: if restrictions.is_empty() {
-                Vec::new()
-            } else {
-                actions
-            },
-            restrictions,
-            serial: BUILT.fetch_add(1, Relaxed),
-            notebook,
-            chosen,
-            stocks,
-            invariants: OnceLock::new(),
-            has_tried: OnceLock::new(),
-        }))
-    }
-
     /// The solved position.
     #[must_use]
     pub fn solved(&self) -> Position {
@@ -362,21 +234,9 @@ impl Puzzle for PermutationPuzzle {
     }
 
     fn is_unsolvable(&self, position: &Position) -> bool {
-        if position.is_scrambled || self.validate(position).is_err() {
-            return false;
-        }
-        let mut budget = Budget::new(&Limits::NONE);
-        budget.memory.set_limit(QUICK_BYTES);
-        self.0.has_tried.get_or_init(|| {
-            // If they take longer, every position stays in doubt.
-            let _ = self
-                .0
-                .find_invariants(&mut Meter::new(&mut budget, QUICK_STEPS));
-        });
-        let meter = &mut Meter::new(&mut budget, QUICK_STEPS);
-        let invariants = self.0.invariants.get();
-        invariants
-            .is_some_and(|known| known.allow(&self.0.stocks, &position.bytes, meter) == Ok(false))
+        !position.is_scrambled
+            && self.validate(position).is_ok()
+            && self.0.is_quickly_refused(&position.bytes)
     }
 
     #[inline]

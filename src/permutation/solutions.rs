@@ -9,7 +9,8 @@
 
 use std::{fmt, iter::FusedIterator};
 
-use super::puzzle::{Mechanism, Position, Turn};
+use super::mechanism::{Mechanism, Turn};
+use super::puzzle::Position;
 use super::solver::{Call, PermutationSolver};
 use crate::error::{Limit, SearchError};
 use crate::puzzle::Cost;

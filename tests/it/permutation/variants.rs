@@ -128,9 +128,11 @@ impl Model {
     }
 
     fn child(&self, places: Places, power: Power) -> Option<Places> {
-        let touched = places.iter().zip(self.touched(power));
-        let moved = touched.filter(|&(piece, is)| is && self.glued.contains(&piece.0));
-        let is_whole = [0, self.glued.len()].contains(&moved.count());
+        let is_whole = self.glued.is_empty() || {
+            let touched = places.iter().zip(self.touched(power));
+            let moved = touched.filter(|&(piece, is)| is && self.glued.contains(&piece.0));
+            [0, self.glued.len()].contains(&moved.count())
+        };
         Some(self.apply(places, power)).filter(|child| is_whole && self.is_allowed(child))
     }
 
