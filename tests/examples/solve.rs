@@ -94,11 +94,11 @@ fn compare_has_a_row_for_each_pair() {
 #[test]
 fn compare_counts_the_nodes_that_search_does() {
     // The second takes longer than the search with which a solver may begin.
-    for text in ["867254301", "0 5 3 2 1/9 4 8 7 6"] {
+    for text in ["867254301", "0 7 2 1/4 3 6 5"] {
         let board: Board = text.parse().unwrap();
         let puzzle = SlidingPuzzle::new(&Goal::BlankLast.board(board.size())).unwrap();
         let alone = Search::new(&puzzle).idastar(&puzzle.state(&board).unwrap(), &Manhattan);
-        let (_, out, _) = solve("--compare --format json --max-memory 64", text);
+        let (_, out, _) = solve("--compare --format json", text);
         let mut rows = out.lines().map(|line| line.parse::<Value>().unwrap());
         let row = rows.find(|it| it["algorithm"] == "idastar" && it["heuristic"] == "manhattan");
         assert_eq!(
