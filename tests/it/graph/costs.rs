@@ -126,7 +126,7 @@ fn wide_costs_are_exact_up_to_64_bits() {
     gives(&[0, most], most, Some(most));
     gives(&[1, u128::MAX], 0, None);
     gives(&[1_i128 << 63, 1], i128::MAX, Some((1 << 63) + 1));
-    let century = Duration::from_secs(100 * 365 * 86_400);
+    let century = Duration::from_secs(3_155_692_597);
     let tick = Duration::from_nanos(1);
     gives(&[century, tick], tick, Some(century + tick));
     gives(&[Duration::MAX], tick, None);
