@@ -282,19 +282,13 @@ impl<'a, P: Puzzle> FixedMoves<'a, P> {
 
     /// The successors of closures differ from state to state, so those need only keep their order.
     fn test_moves(&self, state: &P::State) -> Result<(), LearnError> {
-        let listed: Vec<_> = priced_moves(self.puzzle, state).collect();
-        let is_same = if self
-            .moves
-            .iter()
-            .any(|(mv, _)| P::as_successor(mv).is_some())
-        {
-            let has_same_costs = listed
-                .iter()
-                .map(|mv| mv.1)
-                .eq(self.moves.iter().map(|mv| mv.1));
-            has_same_costs && priced_moves(self.puzzle, state).eq(listed)
+        let listed = || priced_moves(self.puzzle, state);
+        let mut known = self.moves.iter();
+        let is_same = if known.any(|(mv, _)| P::as_successor(mv).is_some()) {
+            let costs = self.moves.iter().map(|mv| mv.1);
+            listed().map(|mv| mv.1).eq(costs) && listed().eq(listed())
         } else {
-            listed == self.moves
+            listed().eq(self.moves.iter().cloned())
         };
         is_same.then_some(()).ok_or(LearnError::MovesDiffer)
     }

@@ -84,23 +84,30 @@ impl<P: Reversible> Sweeper<P> {
             }
             let depth = spot.depth + 1;
             let is_inner = depth < self.radius;
-            each_outward(puzzle, pruning, &spot, |state, history| {
-                let key = key(puzzle, &state);
-                filter.prefetch(key);
-                filter.insert(std::mem::replace(&mut waiting[count % WAITING], key));
-                count += 1;
-                // No shortest way stays where it is, or steps back.
-                let is_here = |spot: &Spot<_>| spot.state == state;
-                if is_inner && !is_here(&spot) && !self.path.last().is_some_and(is_here) {
-                    let next = Spot {
-                        state,
-                        depth,
-                        history,
-                    };
-                    push(puzzle, &mut self.stack, next, &mut budget.memory)?;
-                }
-                Ok(())
-            })?;
+            each_outward(
+                puzzle,
+                pruning,
+                &spot,
+                // It has several callers there, and a call for each state slows the sweep down.
+                #[inline(always)]
+                |state, history| {
+                    let key = key(puzzle, &state);
+                    filter.prefetch(key);
+                    filter.insert(std::mem::replace(&mut waiting[count % WAITING], key));
+                    count += 1;
+                    // No shortest way stays where it is, or steps back.
+                    let is_here = |spot: &Spot<_>| spot.state == state;
+                    if is_inner && !is_here(&spot) && !self.path.last().is_some_and(is_here) {
+                        let next = Spot {
+                            state,
+                            depth,
+                            history,
+                        };
+                        push(puzzle, &mut self.stack, next, &mut budget.memory)?;
+                    }
+                    Ok(())
+                },
+            )?;
             budget.memory.push(&mut self.path, spot)?;
         }
         for &key in waiting.iter().take(count) {
