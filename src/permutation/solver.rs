@@ -19,12 +19,12 @@ use crate::solution::{Guarantee, Solution};
 use crate::stats::Progress;
 use crate::threads::{Threads, lock};
 
-/// The search and the group take turns. These are the steps of the first, a few milliseconds' worth,
+/// The search and the group take turns. These are the steps of the first, about a millisecond's worth,
 /// and the factor by which each is longer than the last, whose work it mostly repeats.
-const FIRST_STEPS: u64 = 1 << 21;
+const FIRST_STEPS: u64 = 1 << 20;
 const GROWTH: u64 = 4;
 /// What a search spends on a child, in steps of the group, beside one for each byte.
-const CHILD_STEPS: usize = 16;
+const CHILD_STEPS: usize = 256;
 /// However large the puzzle, the first turn finds a solution of a move or two.
 const MIN_EXPANSIONS: u64 = 16;
 

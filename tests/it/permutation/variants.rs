@@ -371,7 +371,7 @@ fn lengths_and_lists_of_solutions_agree_with_plain_bfs() {
         }
     }
     assert!(
-        depth_first > cases / 4 && lists > cases,
+        depth_first > cases / 16 && lists > cases,
         "{depth_first} {lists}"
     );
 }
