@@ -148,7 +148,7 @@ fn solutions_counts_and_unsolvable_positions_agree_with_exhaustive_search() {
         let random = &mut Pcg32::new(seed, 0);
         let model = Model::new(random);
         let distances = model.distances();
-        let (padding, for_a_move) = [(1, 2500), (13, 2500), (40, 3000)][below(random, 3)];
+        let (padding, for_a_move) = [(1, 2500), (13, 2500), (40, 3200)][below(random, 3)];
         let (puzzle, sets) = model.build(padding);
         let count = puzzle.count().map(|count| count.to_u128().unwrap());
         assert!(count.is_none_or(|n| n == distances.len() as u128), "{seed}");
