@@ -3,7 +3,7 @@
 use std::{array, fmt::Debug};
 
 use fewest::rank::{
-    Combinations, Digits, PartialPermutations, Permutations, Product, RankError, Ranking,
+    Combinations, Digits, Integers, PartialPermutations, Permutations, Product, RankError, Ranking,
 };
 
 fn numbers_in_order<R: Ranking<Item: Debug + Eq>>(
@@ -113,4 +113,19 @@ fn what_cannot_be_numbered_is_refused() {
             matches!(error, RankError::TooManyValues { values, most, .. } if values == most + 1)
         );
     }
+}
+
+#[test]
+fn integers_are_their_own_ranks_if_their_type_holds_them() {
+    numbers_in_order(&Integers::new(256).unwrap(), 0..=u8::MAX);
+    numbers_in_order(&Integers::new(1000).unwrap(), 0..1000_u64);
+    assert_eq!(Integers::<u32>::new(0), Err(RankError::Empty));
+    assert!(matches!(
+        Integers::<u8>::new(257),
+        Err(RankError::TooManyValues {
+            values: 257,
+            most: 256,
+            ..
+        })
+    ));
 }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::{RankError, Ranking, check_values, product};
 
-/// The types that [`Digits`] can hold: `u8`, `u16`, `u32` and `usize`.
+/// The types that [`Digits`] and [`Integers`](super::Integers) can hold: `u8`, `u16`, `u32`, `u64` and `usize`.
 pub trait Digit: sealed::Digit {}
 
 pub(super) mod sealed {
@@ -39,7 +39,7 @@ macro_rules! digits {
 
 #[expect(clippy::cast_possible_truncation, reason = "radices are checked")]
 const _: () = {
-    digits!(u8, u16, u32, usize);
+    digits!(u8, u16, u32, u64, usize);
 };
 
 /// How many values a digit has.

@@ -2,6 +2,7 @@
 //!
 //! | Ranking | Item | Count |
 //! |---|---|---|
+//! | [`Integers`] | an unsigned integer below `n` | n |
 //! | [`Permutations`] | `[u8; N]`, each of `0..N` once | N! |
 //! | [`PartialPermutations`] | `[u8; K]`, different values below `n` | n! / (n − K)! |
 //! | [`Combinations`] | `u64`, with `k` of its lowest `n` bits set | n! / (k! (n − k)!) |
@@ -28,13 +29,13 @@
 
 mod combinations;
 mod digits;
+mod integers;
 mod permutations;
 
 pub use combinations::Combinations;
 pub use digits::{Digit, Digits, Product};
+pub use integers::Integers;
 pub use permutations::{PartialPermutations, Permutations};
-
-use std::{error::Error, fmt};
 
 /// A numbering of items from 0 up, without gaps.
 ///
@@ -75,14 +76,17 @@ impl<R: Ranking + ?Sized> Ranking for &R {
 }
 
 /// Why a ranking cannot be made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RankError {
     /// The number of items does not fit a `usize`.
+    #[error("there are too many items to number in {} bits", usize::BITS)]
     Overflow,
-    /// There are no items: more pieces than places, or a radix of 0.
+    /// There are no items: more pieces than places, or a radix or a count of 0.
+    #[error("there is nothing to number: a piece or a digit has no value left to take")]
     Empty,
     /// The item's type cannot hold so many values.
+    #[error("{values} values are more than the {most} that the item's type can hold")]
     #[non_exhaustive]
     TooManyValues {
         /// How many were asked for.
@@ -91,27 +95,6 @@ pub enum RankError {
         most: usize,
     },
 }
-
-impl fmt::Display for RankError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Overflow => write!(
-                f,
-                "there are too many items to number in {} bits",
-                usize::BITS
-            ),
-            Self::Empty => f.write_str(
-                "there is nothing to number: a piece or a digit has no value left to take",
-            ),
-            Self::TooManyValues { values, most } => write!(
-                f,
-                "{values} values are more than the {most} that the item's type can hold"
-            ),
-        }
-    }
-}
-
-impl Error for RankError {}
 
 /// How many ways there are to make one choice after another.
 fn product(choices: impl IntoIterator<Item = usize>) -> Result<usize, RankError> {
