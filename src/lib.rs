@@ -56,6 +56,7 @@
 //! | choose a solver | the [table of solvers](manual::solvers) |
 //! | search a little in each frame of a game | [`graph::PausedAstar`] or [`Stepper`] |
 //! | get the distances from a start | [`Search::distances`] |
+//! | count the positions at each depth | [`Search::layers`] |
 //! | store symmetric states once | [`Puzzle::canonical`] or [`FromFn::with_canonical`] |
 //! | lead many agents to the same goals | [`graph::flow_field`] |
 //! | get hints, or levels of a chosen difficulty | [`DistanceTable`], whole or [`within`](DistanceTable::within) a radius |
@@ -70,8 +71,8 @@
 //! # Features
 //!
 //! - `tiles` (default) and `permutation` (default): the modules of those names.
-//! - `parallel` (default): `Search::parallel_idastar`, and pattern tables, batches of
-//!   boards and permutation puzzles, on [several threads](Search::threads).
+//! - `parallel` (default): `Search::parallel_idastar`, and [several threads](Search::threads) for
+//!   `parallel_bfs`, `layers`, pattern tables, batches of boards and permutation puzzles.
 //! - `files` (default): saving and loading a [`PatternTable`](pattern::PatternTable). `tiles` and `serde`
 //!   turn it on.
 //! - `serde`: `Serialize` and `Deserialize` for boards, tile states, directions, solutions and
@@ -130,6 +131,7 @@ pub use replay::{Replay, ReplayError, replay};
 pub use search::anytime::Improvements;
 pub use search::best_paths::BestPaths;
 pub use search::distances::Distances;
+pub use search::layers::{Layer, Layers};
 pub use search::optimal_solutions::OptimalSolutions;
 pub use search::stepper::Stepper;
 pub use search::{Search, algorithms};

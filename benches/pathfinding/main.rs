@@ -1,4 +1,4 @@
-//! `fewest` beside the `pathfinding` crate, on one thread. Both get the same states, moves and
+//! `fewest` beside the `pathfinding` crate, on one thread except in `layers`. Both get the same states, moves and
 //! heuristic, and must give the same answers.
 
 #![expect(
@@ -14,6 +14,7 @@ mod classics;
 #[path = "../common/mod.rs"]
 mod common;
 mod everyday;
+mod layers;
 #[expect(dead_code, reason = "each benchmark takes some of the puzzles")]
 #[path = "../../tests/it/support/puzzles/mod.rs"]
 mod puzzles;
@@ -30,4 +31,5 @@ fn races(criterion: &mut Criterion) {
     calls::run(&mut Races::new(criterion, "calls", sides));
     everyday::run(&mut Races::new(criterion, "everyday", sides));
     classics::run(&mut Races::new(criterion, "classics", sides));
+    layers::run(&mut Races::new(criterion, "layers", sides));
 }

@@ -8,6 +8,7 @@
 mod best_effort;
 mod file;
 mod memory;
+mod sweep;
 #[path = "../../benches/solvers/workloads.rs"]
 mod workloads;
 
@@ -24,6 +25,8 @@ enum Figures {
     Perimeter,
     /// Expansions of `solve` on Hanoi, in shares of the memory of A*
     Hanoi,
+    /// Time and memory of counting all 3×4 boards by depth, on all cores
+    Sweep,
     /// Lengths of best-effort solutions of random boards, on all cores
     BestEffort(best_effort::Options),
     /// The time of the searches alone on a file of boards, such as a published set
@@ -35,6 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         Figures::Bytes => memory::bytes_a_state(),
         Figures::Perimeter => memory::perimeter()?,
         Figures::Hanoi => memory::solve_hanoi()?,
+        Figures::Sweep => sweep::run()?,
         Figures::BestEffort(options) => best_effort::run(&options)?,
         Figures::File(options) => file::run(&options)?,
     }

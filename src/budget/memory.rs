@@ -80,6 +80,12 @@ impl Memory {
         Self::within(self.is_limited.then(|| self.left() / parts))
     }
 
+    /// Counts `new` bytes that others hold in place of `old` ones. What is left stays the same.
+    pub(super) fn rebase(&mut self, old: usize, new: usize) {
+        let shift = |bytes: usize| bytes.saturating_add(new).saturating_sub(old);
+        [self.limit, self.held, self.peak] = [self.limit, self.held, self.peak].map(shift);
+    }
+
     /// Notes that these `parts` were held at once, beside what is held here.
     pub(super) fn note_parts<'p>(&mut self, parts: impl Iterator<Item = &'p Self>) {
         let mut held = self.held;

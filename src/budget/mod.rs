@@ -11,12 +11,14 @@ mod shared;
 mod watch;
 
 use std::sync::{Arc, Mutex};
+use std::{iter, mem};
 
 pub(crate) use limits::{Callback, Ceiling, DEFAULT_MEMORY, Limits, Stop};
 pub(crate) use memory::Memory;
 pub(crate) use owned::owned_bytes;
 pub(crate) use pages::Block;
 use shared::{Share, Shared};
+use watch::MAX_STRIDE;
 pub(crate) use watch::Watch;
 
 use crate::error::{Limit, SearchError};
@@ -229,6 +231,38 @@ impl<'a> Budget<'a> {
             self.ceiling.drop_path();
         }
         stop.map_or(Ok(()), Err)
+    }
+
+    /// Calls `work` on each of the `jobs`, [on so many `threads`](Self::on_threads). What it allocates and
+    /// frees stays in this budget's account.
+    pub(crate) fn share_out<T>(
+        &mut self,
+        threads: usize,
+        jobs: impl Iterator<Item = T> + Send,
+        work: impl Fn(T, &mut Budget) -> Result<(), Stop> + Sync,
+    ) -> Result<(), Stop> {
+        let jobs = Mutex::new(jobs);
+        let before = self.memory.held();
+        let after = Mutex::new(before);
+        let all = mem::replace(&mut self.threads, Threads::new(threads));
+        let outcome = self.on_threads(&|own| {
+            own.memory.rebase(0, before);
+            let outcome = iter::from_fn(|| lock(&jobs).next()).try_for_each(|job| work(job, own));
+            let mut after = lock(&after);
+            *after = *after + own.memory.held() - before;
+            own.memory.rebase(before, 0);
+            outcome
+        });
+        self.threads = all;
+        self.memory.exchange(before, *lock(&after));
+        outcome
+    }
+
+    /// The expansions that so many `threads` can make before the node limit may stop one of them.
+    pub(crate) fn expansions_for(&self, threads: usize) -> usize {
+        let drawn_ahead = threads as u64 * MAX_STRIDE;
+        let sure = self.expansions_left().saturating_sub(drawn_ahead);
+        sure.try_into().unwrap_or(usize::MAX)
     }
 
     /// The expansions of the whole search so far, as far as its threads have handed them in.

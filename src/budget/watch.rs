@@ -15,7 +15,7 @@ const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown")
 /// looks adapts, so that slow puzzles stop in time and fast ones do not pay for the clock.
 const PERIOD: Duration = Duration::from_millis(1);
 /// The most expansions between two calls of the callback, as `Search::on_progress` promises.
-const MAX_STRIDE: u64 = 1 << 11;
+pub(super) const MAX_STRIDE: u64 = 1 << 11;
 /// A timeout is overrun by less than itself even if expansions suddenly take this long each...
 const SLOW_EXPANSION: Duration = Duration::from_millis(20);
 /// ...or by at most this many of them. Reading the clock more often would slow fast puzzles down.

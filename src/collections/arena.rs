@@ -5,7 +5,7 @@
 
 use std::{mem, ops};
 
-use super::prefetch::prefetch;
+use super::prefetch::{prefetch, prefetch_before};
 use crate::budget::{Block, Memory};
 use crate::error::Limit;
 
@@ -26,15 +26,23 @@ pub(crate) struct Arena<T> {
     full: Vec<Block<T>>,
     shift: u32,
     earlier: usize,
+    /// How many arenas grow side by side. They divide the first block and the memory limit between them.
+    peers: u8,
 }
 
 impl<T> Arena<T> {
     pub(crate) const fn new() -> Self {
+        Self::one_of(1)
+    }
+
+    /// One of so many `peers` that grow side by side.
+    pub(crate) const fn one_of(peers: u8) -> Self {
         Self {
             last: Block::EMPTY,
             full: Vec::new(),
             shift: 0,
             earlier: 0,
+            peers,
         }
     }
 
@@ -105,6 +113,14 @@ impl<T> Arena<T> {
         prefetch(chunk, place);
     }
 
+    /// [`prefetch`](Self::prefetch), which also fetches the end of an item that lies across cache lines.
+    #[inline]
+    pub(crate) fn prefetch_whole(&self, index: usize) {
+        let (chunk, place) = self.locate(index);
+        prefetch(chunk, place);
+        prefetch_before(chunk, place + 1);
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
         self.full
             .iter()
@@ -138,7 +154,7 @@ impl<T> Arena<T> {
     fn grow(&mut self, memory: &mut Memory) -> Result<(), Limit> {
         let len = self.last.len();
         if self.full.is_empty()
-            && let Some(capacity) = larger_chunk(len, size_of::<T>(), memory)
+            && let Some(capacity) = larger_chunk(len, size_of::<T>(), self.peers.into(), memory)
         {
             return memory.enlarge(&mut self.last, capacity);
         }
@@ -174,15 +190,11 @@ impl<T> Arena<T> {
 }
 
 /// The next capacity of an arena's only chunk, unless that is as long as a chunk may be.
-fn larger_chunk(len: usize, item_bytes: usize, memory: &Memory) -> Option<usize> {
+fn larger_chunk(len: usize, item_bytes: usize, peers: usize, memory: &Memory) -> Option<usize> {
     let item_bytes = item_bytes.max(1);
-    let most = CHUNK_BYTES.min(memory.limit() / CHUNKS_PER_LIMIT) / item_bytes;
-    let first = 1
-        << (FIRST_BYTES / item_bytes)
-            .min(FIRST_ITEMS)
-            .min(most)
-            .max(1)
-            .ilog2();
+    let most = CHUNK_BYTES.min(memory.limit() / CHUNKS_PER_LIMIT / peers) / item_bytes;
+    let first = (FIRST_BYTES / peers / item_bytes).min(FIRST_ITEMS);
+    let first: usize = 1 << first.min(most).max(1).ilog2();
     (len == 0 || 2 * len <= most).then_some(first.max(2 * len))
 }
 

@@ -1,4 +1,4 @@
-//! The hashes of a state. They are the same on every run, and no order comes from one.
+//! The hashes of a state. They are the same on every run. Only the order within a layer of a sweep comes from one.
 
 use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
 

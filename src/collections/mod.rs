@@ -2,6 +2,7 @@
 
 mod ancestors;
 mod arena;
+mod buckets;
 mod hash;
 mod heap;
 mod pool;
@@ -12,7 +13,8 @@ mod table;
 
 pub(crate) use ancestors::Ancestors;
 pub(crate) use arena::Arena;
-pub(crate) use hash::{FastHash, fingerprint, hash};
+pub(crate) use buckets::Buckets;
+pub(crate) use hash::{FastHash, fingerprint, hash, local_hash};
 pub(crate) use prefetch::prefetch;
 pub(crate) use queue::Queue;
 pub(crate) use store::{Added, Entry, Store};

@@ -4,7 +4,17 @@
 /// index may be out of range.
 #[inline]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
+    fetch(items.as_ptr().wrapping_add(index));
+}
+
+/// The same for the last byte before `items[index]`.
+#[inline]
+pub(super) fn prefetch_before<T>(items: &[T], index: usize) {
+    fetch(items.as_ptr().wrapping_add(index).wrapping_byte_sub(1));
+}
+
+#[inline]
+fn fetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     #[expect(unsafe_code, reason = "there is no safe prefetch on stable Rust")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads a value nor faults,

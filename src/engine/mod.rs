@@ -1,6 +1,6 @@
 //! What the algorithms share: the driver that runs each of them, the states that they keep, and routes.
 //!
-//! Breadth-first searches keep their states in a [`seen::Seen`], best-first ones in a [`tree::Tree`], and
+//! Breadth-first searches keep their states in a [`seen::Seen`], or on several threads in a [`sweep::Sweep`], best-first ones in a [`tree::Tree`], and
 //! depth-first ones on a [`stack::Stack`].
 //!
 //! What runs for each child, here and in the store and the queue, is `inline(always)`. Left to itself, the
@@ -17,4 +17,5 @@ pub(crate) mod pruning;
 pub(crate) mod route;
 pub(crate) mod seen;
 pub(crate) mod stack;
+pub(crate) mod sweep;
 pub(crate) mod tree;

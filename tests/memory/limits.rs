@@ -59,12 +59,14 @@ enum Way {
     Solve,
     TableFromGoals,
     TableFromStart,
+    ParallelBfs,
     BfsOnWords,
+    ParallelBfsOnWords,
     IdaStarOnWords,
 }
 
 /// Those whose large blocks are the search's own, and whose memory grows for ever.
-const STORING: [Way; 9] = [
+const STORING: [Way; 11] = [
     Way::Bfs,
     Way::BidirectionalBfs,
     Way::AStar,
@@ -73,7 +75,9 @@ const STORING: [Way; 9] = [
     Way::Beam,
     Way::TableFromGoals,
     Way::TableFromStart,
+    Way::ParallelBfs,
     Way::BfsOnWords,
+    Way::ParallelBfsOnWords,
 ];
 
 /// Runs a search that cannot end within `bytes`. Returns the most that it held.
@@ -103,6 +107,8 @@ fn exhaust(way: Way, bytes: usize) -> usize {
         Way::Solve => tiles.max_expanded(nodes).solve(&start, &Manhattan).err(),
         Way::TableFromGoals => DistanceTable::from_goals(&tiles, Metric::Moves).err(),
         Way::TableFromStart => DistanceTable::from_start(&tiles, &start, Metric::Cost).err(),
+        Way::ParallelBfs => tiles.parallel_bfs(&start).err(),
+        Way::ParallelBfsOnWords => words.parallel_bfs(&word).err(),
         Way::BfsOnWords => words.bfs(&word).err(),
         Way::IdaStarOnWords => words
             .idastar(&word, &|word: &String| (1 << 40) - word.len() as u64)
@@ -162,6 +168,7 @@ fn many_large_children_are_counted_as_they_come() {
                 let table = DistanceTable::from_start(&search, &start, Metric::Moves).err();
                 [
                     search.bfs(&start).err(),
+                    search.parallel_bfs(&start).err(),
                     search.dijkstra(&start).err(),
                     table,
                 ]

@@ -11,6 +11,7 @@ mod effort;
 mod endless;
 mod idastar_starts;
 mod large_graphs;
+mod layers;
 mod limits;
 mod long_paths;
 mod one_way;
