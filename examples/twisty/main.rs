@@ -9,6 +9,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod ksolve;
+mod layers;
 mod options;
 mod rules;
 mod scrambles;
@@ -40,6 +41,11 @@ fn run(options: &Options) -> Result<Status> {
     options.narrow(&mut rules)?;
     let variant =
         Variant::new(&rules, options.quarter_turns).map_err(|error| in_file(error.into()))?;
+    if options.layers {
+        let console = Console::default();
+        let solver = new_solver(options, &variant.puzzle, console.clone());
+        return layers::run(&variant.puzzle, &solver, &console);
+    }
     solve_all(options, &rules, variant)
 }
 

@@ -22,6 +22,10 @@ pub(crate) struct Options {
     #[arg(long)]
     pub all: bool,
 
+    /// Read no scrambles, but count the positions at each depth and show one of the farthest
+    #[arg(long, conflicts_with = "all")]
+    pub layers: bool,
+
     /// Solve with only these moves and their powers, as in R,U or U,D,R2,F2
     #[arg(long, value_name = "MOVES", value_delimiter = ',')]
     moves: Vec<String>,

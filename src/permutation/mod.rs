@@ -48,7 +48,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`PermutationSolver::optimal_solutions`] lists every shortest solution.
+//! [`PermutationSolver::optimal_solutions`] lists every shortest solution, and
+//! [`count_by_depth`](PermutationSolver::count_by_depth) counts the positions that need each number of moves.
 //!
 //! # Some moves and some pieces
 //!
@@ -127,6 +128,7 @@
 mod count;
 mod cycles;
 mod definition;
+mod depths;
 mod effect;
 mod error;
 mod group;

@@ -37,10 +37,10 @@ const MIN_EXPANSIONS: u64 = 16;
 /// Which of several shortest solutions it gives may depend on its limits and on earlier positions.
 #[must_use = "a solver does nothing until it is given positions"]
 pub struct PermutationSolver {
-    puzzle: PermutationPuzzle,
-    limits: Limits<'static>,
-    memory: usize,
-    threads: Threads,
+    pub(super) puzzle: PermutationPuzzle,
+    pub(super) limits: Limits<'static>,
+    pub(super) memory: usize,
+    pub(super) threads: Threads,
     menus: OnceLock<Menus>,
     shells: Mutex<Shells>,
     /// What the puzzle's group takes of the memory, if this solver worked it out; 0 if it did not fit.

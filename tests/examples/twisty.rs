@@ -265,3 +265,17 @@ fn a_timeout_leaves_a_line_for_its_scramble() {
         "{errors}"
     );
 }
+
+#[test]
+fn layers_are_counted_and_a_farthest_position_is_shown() {
+    let (code, out, _) = run("twisty", &[FLOPPY, "--layers"], "");
+    let (counts, scramble) = out.split_once("farthest: ").unwrap();
+    // The published counts of the floppy cube.
+    let published = "0 1\n1 4\n2 10\n3 24\n4 53\n5 64\n6 31\n7 4\n8 1\ntotal: 192\n";
+    assert_eq!((code, counts), (0, published));
+    assert_eq!(lengths(&run("twisty", &[FLOPPY], scramble).1), ["8"]);
+
+    let (code, out, _) = run("twisty", &[FLOPPY, "--layers", "--timeout", "1e-9"], "");
+    assert!(code == 3 && published.starts_with(&out) && !out.contains("total"));
+    leaves_quietly_when_stdout_closes(start("twisty", &[FLOPPY, "--layers"]), "");
+}
