@@ -280,3 +280,39 @@ fn a_bandaged_cube_takes_as_many_moves_depth_first_as_by_bfs() {
     }
     assert!(depth_first >= 3, "{depth_first}");
 }
+
+#[test]
+fn moves_that_commute_keep_both_orders_where_one_may_be_illegal() {
+    let mut rules = Definition::new();
+    let ring = rules.set("ring", 61, 1).unwrap();
+    let dial = rules.set("dial", 1, 101).unwrap();
+    rules
+        .turn("A", [ring.cycle(0..61), dial.cycle([0]).twist([1])])
+        .unwrap();
+    for (name, moves) in [("B", "A13"), ("C", "A150"), ("D", "A1702")] {
+        rules.sequence(name, moves).unwrap();
+    }
+    for place in (3..61).step_by(3) {
+        rules.forbid(ring, place, [0]).unwrap();
+    }
+    rules.quarter_turns();
+    let puzzle = rules.build().unwrap();
+    let solver = PermutationSolver::new(&puzzle)
+        .max_memory(20_000)
+        .max_cost(9);
+    let mut depth_first = 0;
+    for times in (1..6000).step_by(97).filter(|times| times % 61 % 3 > 0) {
+        let position = puzzle.scramble(&format!("A{times}")).unwrap();
+        let found = solver.solve(&position).ok();
+        let by_bfs = Search::new(&puzzle)
+            .max_cost(9)
+            .bidirectional_bfs(&position)
+            .ok();
+        let costs = [&found, &by_bfs].map(|found| found.as_ref().map(fewest::Solution::cost));
+        assert_eq!(costs[0], costs[1], "{times}");
+        depth_first += u32::from(found.is_some_and(|found| found.stats().iterations() > 1));
+    }
+    assert!(depth_first > 5, "{depth_first}");
+    let both = solver.optimal_solutions(&puzzle.scramble("A B").unwrap());
+    assert_eq!(both.map(Result::unwrap).count(), 2);
+}
