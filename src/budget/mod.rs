@@ -206,9 +206,11 @@ impl<'a> Budget<'a> {
             self.max_expanded,
         );
         let left = Mutex::new(Vec::new());
-        self.threads.run(|_| {
+        // The default depends on the thread that asks.
+        let count = self.threads.count();
+        Threads::new(count).run(|_| {
             let mut own = Budget {
-                memory: self.memory.part(self.threads.count()),
+                memory: self.memory.part(count),
                 ceiling: self.ceiling.clone(),
                 watch: self.watch.without_callback(),
                 share: Some(shared.join()),

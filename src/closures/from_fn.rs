@@ -164,7 +164,8 @@ impl<S, F: Neighbours<S>, G, B, C, X> FromFn<S, F, G, B, C, X> {
     ///
     /// A search or a table that meets a move with no way back gives
     /// [`BrokenRule`](crate::SearchError::BrokenRule), and [`check`](crate::check()) says which move it is. A
-    /// step off a cell that cannot be entered is one.
+    /// step off a cell that cannot be entered is one. The claim cannot be tested where no search goes, so if some
+    /// moves may be one-way, use [`with_predecessors`](Self::with_predecessors).
     pub fn undirected(
         mut self,
         goals: impl IntoIterator<Item = S>,

@@ -3,7 +3,7 @@
 //! The textbook takes the least `f` that the last iteration cut off. That is right as long as
 //! the work multiplies by itself. Where costs take many values each such bound adds only a few nodes,
 //! so the bound then *leads* the proved one by enough to double the work. An iteration that leads
-//! too far is given up, and the lead is halved, as in budgeted tree search (Helmert et al., 2019).
+//! too far is abandoned, and the lead is halved, as in budgeted tree search (Helmert et al., 2019).
 
 use crate::budget::Budget;
 use crate::puzzle::Cost;
@@ -14,7 +14,7 @@ const MIN_WORK: u64 = 64;
 const LEAST_GROWTH: u64 = 2;
 /// At this factor the lead is halved.
 const AMPLE_GROWTH: u64 = 4;
-/// At this factor an iteration that leads is given up.
+/// At this factor an iteration that leads is abandoned.
 const MOST_GROWTH: u64 = 8;
 
 /// What an iteration is told.
@@ -24,7 +24,7 @@ pub(crate) struct Iteration {
     pub bound: Cost,
     /// No solution costs less, so one that costs this much ends the search.
     pub proved: Cost,
-    /// The count of expansions at which it is given up.
+    /// The count of expansions at which it is abandoned.
     pub give_up_at: u64,
     /// How many nodes the one before expanded.
     pub last_work: u64,
@@ -33,7 +33,7 @@ pub(crate) struct Iteration {
 }
 
 impl Iteration {
-    /// The same, but never given up.
+    /// The same, but never abandoned.
     pub(crate) fn to_the_end(self) -> Self {
         Self {
             give_up_at: u64::MAX,
@@ -122,7 +122,7 @@ impl Bounds {
         self.last_work = work;
     }
 
-    /// The iteration with this `bound` was given up.
+    /// The iteration with this `bound` was abandoned.
     pub(crate) fn retreat(&mut self, bound: Cost) {
         self.began_at = None;
         self.too_far = Some(bound);

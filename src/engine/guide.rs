@@ -141,7 +141,7 @@ pub(crate) trait CostModel: Copy {
     }
 
     /// The priority in the queue for `f = g + h`, and what breaks ties there. The highest priority that
-    /// has come first is `reached`.
+    /// has been popped is `reached`.
     #[inline]
     fn rank(self, f: Cost, h: Cost, _reached: Cost) -> (Cost, Cost) {
         (f, h)

@@ -169,6 +169,16 @@ impl<S: Clone + Eq> Path<S> {
         self.stages.last().map_or(0, |stage| stage.g)
     }
 
+    /// Whether it is the same way as an `other`, however each was pruned.
+    pub(crate) fn has_moves_of(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|path| {
+            path.stages
+                .iter()
+                .map(|stage| (&stage.state, stage.g, stage.twins))
+        });
+        ours.eq(theirs)
+    }
+
     /// The memory that it owns.
     pub(crate) fn bytes(&self, puzzle: &impl Puzzle<State = S>) -> usize {
         let owned = self

@@ -108,9 +108,10 @@ impl<S: Clone + Eq + Hash> Seen<S> {
             }
         };
         while layer.start < layer.end && found.get().is_none() {
-            // What was found counts even if a later state had no room.
-            if let Err(stop) = self.expand_some(puzzle, direction, layer, budget, insert) {
-                return found.get().map(Some).ok_or(stop);
+            match self.expand_some(puzzle, direction, layer, budget, insert) {
+                // What was found counts even if a later state had no room.
+                Err(Stop::Limit(_)) if found.get().is_some() => {}
+                expanded => expanded?,
             }
         }
         Ok(found.get())

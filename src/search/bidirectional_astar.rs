@@ -223,7 +223,12 @@ where
             } else {
                 forward.min(backward)
             };
-            self.proved = self.proved.max(bound);
+            // Paths past the cost limit are not queued, so the queues prove nothing beyond it.
+            let past_limit = budget
+                .ceiling
+                .limit()
+                .map_or(Cost::MAX, |limit| limit.saturating_add(1));
+            self.proved = self.proved.max(bound.min(past_limit));
             let is_optimal = self.best.is_some_and(|(cost, _)| cost <= self.proved);
             if is_optimal || budget.ceiling.add(self.proved, 0).is_none() {
                 return Ok(());

@@ -46,7 +46,7 @@ pub struct BidirectionalBfs;
 /// Bidirectional BFS under way.
 pub(crate) struct BothEnds<S> {
     seen: Seen<S>,
-    /// The last layer of each side, forward and backward.
+    /// The last layer of each side, forward and backward. One that is being made gets its end when it is whole.
     frontiers: [Range<Id>; 2],
     /// The side that is making a new layer, and what is left to expand of the one before.
     side: Side,
@@ -81,6 +81,7 @@ impl<S: Clone + Eq + Hash> BothEnds<S> {
         Ok(Self {
             frontiers: [0..first_goal, first_goal..seen.len()],
             seen,
+            // The goals are the layer that was made last.
             side: Side::Backward,
             layer: 0..0,
             depth: 0,
@@ -101,11 +102,12 @@ impl<S: Clone + Eq + Hash> BothEnds<S> {
             if self.layer.is_empty() {
                 self.begin_layer(budget)?;
             }
-            // Only the other side's frontier can be met: its inner layers have been expanded, and would
-            // have found this side then.
+            // Only the other side's frontier can be met. A move to one of its inner layers would have made the
+            // sides meet earlier, when that layer was expanded.
             let Range { start, end } = self.frontiers[self.side.other() as usize];
-            // This is `contains` in one comparison, which is nearly always false and so is predicted.
+            // The same as `contains(&id)`, with one branch that is easy to predict in place of two.
             let is_theirs = |_: Option<&S>, id: Id| id.wrapping_sub(start) < end - start;
+            // Limits and pauses come from this call.
             let meeting =
                 self.seen
                     .expand(puzzle, self.side, &mut self.layer, budget, is_theirs)?;

@@ -15,11 +15,11 @@
 //!
 //! It departs from the textbook in two ways:
 //!
-//! - Several nodes are expanded at once, up to the first that is a goal. So goals are still reached in move
-//!   order.
+//! - A *batch* of nodes is expanded at once: the next few at one depth, in move order, up to the first that is a
+//!   goal. Their children are visited before the rest of that depth, so goals are still reached in move order.
 //! - Where costs take many values, the bound may rise by more than the least step. The first goal within it
 //!   need not be the cheapest then, so the walk goes on under a lower bound. If such a bound makes far too
-//!   much work, its iteration is given up.
+//!   much work, its iteration is abandoned.
 
 use std::ops::Deref;
 
@@ -81,9 +81,11 @@ impl<H> IdaStar<H> {
 
 /// How an iteration ends.
 pub(crate) enum Ending<T> {
+    /// At a goal, with the way there.
     Reached(T),
-    /// There is no goal within the bound, and this is the least `f` beyond it.
+    /// There is no goal within the bound, and this is the least `f` beyond it. `None` if no node was cut off.
     Beyond(Option<Cost>),
+    /// The bound had risen by more than the least step, and made too much work.
     Abandoned,
 }
 
@@ -123,7 +125,8 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
         }
     }
 
-    /// The inner loop: walks on to the next node within the bound that is a goal, or is at `max_depth`.
+    /// The inner loop: walks on to the next node within the bound that is a goal. Parallel IDA* also has it
+    /// stop at each node at `max_depth`, to cut the tree there.
     pub(super) fn depth_first(
         &mut self,
         guide: Guide<P, impl Heuristic<P, Memo = Memo> + ?Sized, impl CostModel>,
@@ -131,6 +134,7 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
         budget: &mut Budget,
     ) -> Result<Ending<Path<P::State>>, Stop> {
         let stack = &mut self.stack;
+        // This is where it pauses.
         while let Some(depth) = stack.go_to_next(guide, budget)? {
             if budget.counts.expanded >= self.iteration.give_up_at {
                 return Ok(Ending::Abandoned);
@@ -139,11 +143,12 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
                 .next_batch()
                 .take_while(|state| !guide.puzzle.is_goal(state))
                 .count();
-            if before_goal == 0 || depth == max_depth {
+            let next_is_goal = before_goal == 0;
+            if next_is_goal || depth == max_depth {
                 return Ok(Ending::Reached(stack.pop_path()));
             }
-            let parents = budget.expand_up_to(before_goal)?;
-            let children = stack.expand(guide, parents, budget)?;
+            let count = budget.expand_up_to(before_goal)?;
+            let children = stack.expand(guide, count, budget)?;
             stack.push_within_bound(guide, children, budget)?;
         }
         Ok(Ending::Beyond(stack.next_bound))
@@ -157,9 +162,11 @@ impl<P: Puzzle, Memo: Copy> Walk<P, Memo> {
     ) -> Result<Ending<Path<P::State>>, Stop> {
         loop {
             match self.depth_first(guide, usize::MAX, budget)? {
+                // Earlier iterations have proved that no solution costs less.
                 Ending::Reached(goal) if goal.cost() <= self.iteration.proved => {
                     return Ok(Ending::Reached(goal));
                 }
+                // A cheaper one may follow, so the walk goes on below this one's cost.
                 Ending::Reached(goal) if goal.cost() <= self.stack.bound => {
                     self.stack.bound = goal.cost() - 1;
                     self.best = Some(goal);
@@ -212,7 +219,7 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> IdaStarRun<P, H> {
         if budget.wants_nearest {
             walk.stack.track_nearest();
         }
-        // Each bound counts as an iteration.
+        // The driver has counted one iteration, but here each bound counts its own.
         budget.counts.iterations = 0;
         Self {
             heuristic,
@@ -261,9 +268,12 @@ impl<P: Puzzle, H: Deref<Target: Heuristic<P>>> IdaStarRun<P, H> {
         route: Route<P::Move>,
     ) -> (Route<P::Move>, Guarantee) {
         let guide = Guide::new(puzzle, &*self.heuristic);
-        // Each node of the route was within the bound, so only a bound above its cost can hide an overestimate.
-        let has_overestimated = self.bounds.proved() > route.cost
-            || self.walk.iteration.bound > route.cost && guide.overestimates(starts, &route);
+        // Only an overestimate can "prove" more than a solution costs.
+        let has_proved_too_much = self.bounds.proved() > route.cost;
+        // Each node of the route was within the bound, so one can hide there only if that is above the cost.
+        let may_hide_one = self.walk.iteration.bound > route.cost;
+        let has_overestimated =
+            has_proved_too_much || may_hide_one && guide.overestimates(starts, &route);
         (route, least_cost_unless(has_overestimated))
     }
 }

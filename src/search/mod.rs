@@ -95,7 +95,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
         self
     }
 
-    /// Gives up after `time` spent working. The time between the steps of a [`Stepper`], or between
+    /// Gives up after `time` spent working. The time between the steps of a [`Stepper`](crate::Stepper), or between
     /// the items of an iterator, does not count. A solution that has been found is still written out, which lists the
     /// moves of each of its states.
     ///

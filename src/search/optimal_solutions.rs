@@ -13,7 +13,7 @@ use crate::engine::pruning::Pruning;
 use crate::error::SearchError;
 use crate::heuristic::Heuristic;
 use crate::metric::Metric;
-use crate::puzzle::{Cost, Puzzle};
+use crate::puzzle::Puzzle;
 use crate::solution::{Guarantee, Solution};
 
 impl<'a, P: Puzzle> Search<'a, P> {
@@ -71,34 +71,37 @@ pub struct OptimalSolutions<'a, P: Puzzle, H: Heuristic<P> + ?Sized> {
     /// `None` once the list has ended.
     driver: Option<Box<Driver<P, IdaStar<&'a H>>>>,
     budget: Budget<'a>,
-    /// The cost of the first solution, and what is proved of all so far.
-    first: Option<(Cost, Guarantee)>,
+    /// The first solution, and what is proved of all so far.
+    first: Option<(Path<P::State>, Guarantee)>,
 }
 
-/// The goal after the last one of a `run`, whose first cost so much.
+/// The goal after the last one of a `run`, other than its `first`.
 fn next_goal<P: Puzzle, H: Heuristic<P> + ?Sized>(
     run: &mut IdaStarRun<P, &H>,
     puzzle: &P,
-    cost: Cost,
+    first: &Path<P::State>,
     budget: &mut Budget,
 ) -> Result<Option<Path<P::State>>, Stop> {
     let walk = &mut run.walk;
     let guide = Guide::new(puzzle, run.heuristic);
     // An iteration whose bound was higher has gone past the first solution, and one that was pruned has
-    // left others out. Either is done again, up to the first.
+    // left others out. Either is done again.
     if walk.iteration.bound != walk.iteration.proved || walk.stack.pruning.learned().is_some() {
         let exact = Iteration {
-            bound: cost,
-            proved: cost,
+            bound: first.cost(),
+            proved: first.cost(),
             ..walk.iteration.to_the_end()
         };
         walk.stack.pruning = Pruning::Off;
-        walk.iterate(guide, exact, budget)?;
+        walk.restart(puzzle, exact, budget);
     }
-    Ok(match walk.cheapest_goal(guide, budget)? {
-        Ending::Reached(goal) => Some(goal),
-        Ending::Beyond(_) | Ending::Abandoned => None,
-    })
+    loop {
+        match walk.cheapest_goal(guide, budget)? {
+            Ending::Reached(goal) if goal.has_moves_of(first) => {}
+            Ending::Reached(goal) => return Ok(Some(goal)),
+            Ending::Beyond(_) | Ending::Abandoned => return Ok(None),
+        }
+    }
 }
 
 impl<P: Puzzle, H: Heuristic<P> + ?Sized> Iterator for OptimalSolutions<'_, P, H> {
@@ -110,15 +113,15 @@ impl<P: Puzzle, H: Heuristic<P> + ?Sized> Iterator for OptimalSolutions<'_, P, H
             .driver
             .as_mut()?
             .search(puzzle, &mut self.budget, |run, starts, budget| {
-                let path = match self.first {
+                let path = match &self.first {
                     None => run.find_goal(puzzle, starts, budget)?,
-                    Some((cost, _)) => match next_goal(run, puzzle, cost, budget)? {
+                    Some((first, _)) => match next_goal(run, puzzle, first, budget)? {
                         Some(path) => path,
                         None => return Ok(None),
                     },
                 };
                 let (route, own) = run.judge(puzzle, starts, path.route(puzzle, Metric::Cost)?);
-                let (_, guarantee) = self.first.get_or_insert((route.cost, own));
+                let (_, guarantee) = self.first.get_or_insert((path, own));
                 if own == Guarantee::Unproved {
                     *guarantee = own;
                 }

@@ -71,7 +71,7 @@ pub(crate) struct WeightedRun<P: Puzzle, H: Deref<Target: Heuristic<P>>> {
     /// The best solution so far. The tree would not keep it: a new parent can make a way dearer.
     best: Option<Route<P::Move>>,
     is_greedy_turn: bool,
-    /// The highest `f` that has come first in the proving order.
+    /// The highest `f` that has been popped in the proving order.
     proved: Cost,
     /// Whether the heuristic has been seen to overestimate, so that nothing is proved after all.
     has_overestimated: bool,

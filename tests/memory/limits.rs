@@ -261,6 +261,17 @@ fn states_on_the_heap_keep_the_limit_with_no_hook() {
                 |n| format!("{n:0len$}"),
             );
             assert_kept(|pairs: &Vec<(u8, u64)>| pairs[0].1, |n| vec![(0, n); len]);
+            let bits = |rows: &Vec<Vec<bool>>| {
+                rows[..4]
+                    .iter()
+                    .flatten()
+                    .rev()
+                    .fold(0, |n, &bit| 2 * n + u64::from(bit))
+            };
+            assert_kept(bits, |n| {
+                let row = |y| (0..6).map(|x| y < 4 && n >> (6 * y + x) & 1 == 1).collect();
+                (0..len).map(row).collect()
+            });
             assert_kept(|rows: &Vec<Vec<u64>>| rows[0][0], |n| vec![vec![n; 5]; len]);
         }
     });

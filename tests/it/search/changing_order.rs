@@ -69,3 +69,38 @@ fn no_pruning_is_learned_by_places_that_change() {
         Some(LearnError::MovesDiffer)
     );
 }
+
+#[test]
+fn each_optimal_solution_comes_once() {
+    // Costs of many values make IDA* do its last iteration twice. Three ways tie at the end.
+    let steps = |&(x, y): &(u64, u64)| -> HashSet<_> {
+        match (x, y) {
+            (5, 5) => (0..3).map(|lane| ((6, lane), 1)).collect(),
+            (6, _) => HashSet::from([((7, 0), 1)]),
+            _ => {
+                let inside = [(x + 1, y), (x, y + 1)]
+                    .into_iter()
+                    .filter(|&(x, y)| x < 6 && y < 6);
+                inside
+                    .map(|(u, v)| ((u, v), 100 + (u * u * 37 + v * v * v * 11 + x * y * 7) % 97))
+                    .collect()
+            }
+        }
+    };
+    let puzzle = from_fn(steps, |&at| at == (7, 0));
+    let search = Search::new(&puzzle);
+    let zero = |_: &(u64, u64)| 0;
+    let best = search.best_paths([(0, 0)], &zero).unwrap();
+    let wanted: HashSet<_> = best
+        .solutions()
+        .map(|found| found.unwrap().1.into_moves())
+        .collect();
+    for _ in 0..30 {
+        let found = search
+            .optimal_solutions(&(0, 0), &zero)
+            .map(|found| found.unwrap().into_moves());
+        let found: Vec<_> = found.collect();
+        assert_eq!(found.len(), wanted.len());
+        assert_eq!(HashSet::from_iter(found), wanted);
+    }
+}

@@ -76,7 +76,7 @@ fn assert_no_false_answer(puzzle: &impl Reversible<State = usize>, graph: &Graph
 
 #[test]
 fn hills_get_no_false_proof_and_no_false_distance() {
-    for seed in 0..600 {
+    for seed in 0..1500 {
         let graph = hills(seed);
         let next = |&at: &usize| {
             graph
@@ -149,4 +149,13 @@ fn a_pattern_table_does_without_the_way_back() {
             graph.distance(at.into(), |cost| cost)
         );
     }
+}
+
+#[test]
+fn a_one_way_move_is_seen_where_the_state_has_new_children_too() {
+    let next: [&[usize]; 5] = [&[1, 2], &[0], &[0, 3], &[4], &[3]];
+    let puzzle = from_unit_fn(|&at: &usize| next[at].to_vec(), |&at| at == 4).undirected([4]);
+    assert!(is_blamed(
+        &Search::new(&puzzle).bidirectional_bfs(&0).unwrap_err()
+    ));
 }

@@ -57,7 +57,7 @@ proptest! {
                 Ok(found) if solver.counts_moves() => best == Some(found.moves().len() as u128) && best <= Some(limit.into()),
                 Ok(found) => best == Some(found.cost().into()) && found.cost() <= limit,
                 Err(SearchError::Unsolvable { .. }) => best.is_none(),
-                Err(SearchError::Stopped { limit: Limit::Cost, .. }) => best.is_none_or(|best| best > limit.into()),
+                Err(SearchError::Stopped { limit: Limit::Cost, lower_bound, .. }) => best.is_none_or(|best| best > limit.into() && best >= lower_bound.into()),
                 Err(_) => false,
             };
             prop_assert!(is_right, "{:?}", solver);
