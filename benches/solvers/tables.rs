@@ -125,13 +125,13 @@ fn distance_tables(group: &mut Group) {
     }
 }
 
-/// Ten positions of Top Spin with 16 tokens, each the end of a seeded walk of 18 moves.
+/// Ten positions of Top Spin with 16 tokens, each the end of a seeded walk of 13 moves.
 fn pruning(races: &mut Races) {
     let puzzle = TopSpin::<16>(16);
     let solved = TopSpin::solved();
     let mut random = Pcg32::seed_from_u64(1);
     let mut step = |at, _| puzzle.apply(&at, random.next_u32().to_le_bytes()[0] % 16);
-    let starts = [(); 10].map(|()| (0..18).fold(solved, &mut step));
+    let starts = [(); 10].map(|()| (0..13).fold(solved, &mut step));
 
     let tables = LazyCell::new(|| puzzle.tables::<5, 4>());
     let learned = Search::new(&puzzle).learn_pruning(&solved, 4).unwrap();
