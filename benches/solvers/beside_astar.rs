@@ -41,8 +41,8 @@ fn heavy_tiles(races: &mut Races) {
     );
 }
 
-/// Fourteen pancakes and the plate.
-type Stack = [u8; 15];
+/// Eleven pancakes and the plate.
+type Stack = [u8; 12];
 
 struct Pancakes;
 
@@ -51,7 +51,7 @@ impl Puzzle for Pancakes {
     type Move = usize;
 
     fn moves(&self, _: &Stack) -> impl IntoIterator<Item = usize> {
-        2..=14
+        2..=11
     }
     fn apply(&self, &(mut stack): &Stack, count: usize) -> Stack {
         stack[..count].reverse();
@@ -62,14 +62,14 @@ impl Puzzle for Pancakes {
     }
 }
 
-const SORTED: Stack = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14];
+const SORTED: Stack = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11];
 
 impl Reversible for Pancakes {
     fn goals(&self) -> impl IntoIterator<Item = Stack> {
         [SORTED]
     }
     fn predecessors(&self, stack: &Stack) -> impl IntoIterator<Item = (Stack, usize)> {
-        (2..=14).map(|count| (self.apply(stack, count), count))
+        (2..=11).map(|count| (self.apply(stack, count), count))
     }
 }
 
@@ -86,13 +86,13 @@ fn gaps_to(end: Stack) -> impl Fn(&Stack) -> Cost {
 fn pancakes(races: &mut Races) {
     let mut random = Pcg32::seed_from_u64(14);
     let stacks = [SORTED; 10].map(|mut stack| {
-        stack[..14].sort_by_cached_key(|_| random.next_u32());
+        stack[..11].sort_by_cached_key(|_| random.next_u32());
         stack
     });
     let search = Search::new(&Pancakes);
     let to_goal = gaps_to(SORTED);
     races.run(
-        "ten stacks of 14 pancakes",
+        "ten stacks of 11 pancakes",
         &stacks,
         |stack| {
             Some(

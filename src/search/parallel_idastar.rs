@@ -12,6 +12,7 @@ use crate::engine::bounds::{Bounds, Iteration, least};
 use crate::engine::driver::{Begin, Run, validate_heuristic};
 use crate::engine::guide::Guide;
 use crate::engine::node::Path;
+#[cfg(feature = "parallel")]
 use crate::engine::pruning::Pruning;
 use crate::engine::route::Route;
 use crate::error::{Limit, SearchError};
