@@ -1,9 +1,9 @@
 //! The table that leads from a hash to a state's number in one shard of a sweep.
 //!
 //! A bucket is one cache line of slots, which are compared all at once, without a branch. So it can be filled
-//! to three quarters, and still one fetch nearly always tells which state to fetch next. For long lists of
-//! children that is 1.4 times as fast as a [`Table`](super::table::Table), which does less work for a
-//! look-up in the cache.
+//! to three quarters, and still one fetch nearly always tells which state to fetch next. That makes a
+//! sweep of wide layers up to 1.4 times as fast as with a [`Table`](super::table::Table), which does less work for
+//! a look-up in the cache.
 
 use std::hint::select_unpredictable;
 use std::mem;
