@@ -40,6 +40,7 @@ fn program(name: &str) -> PathBuf {
         let features = [
             ("default", cfg!(feature = "default")),
             ("files", cfg!(feature = "files")),
+            ("ordered-float", cfg!(feature = "ordered-float")),
             ("parallel", cfg!(feature = "parallel")),
             ("permutation", cfg!(feature = "permutation")),
             ("serde", cfg!(feature = "serde")),
