@@ -53,23 +53,25 @@ fn report<M>(
     Ok(())
 }
 
-/// Ten discs, with a table of the largest eight.
+/// Ten discs, with a strong table and with a weak one.
 pub(crate) fn solve_hanoi() -> Result<(), Box<dyn Error>> {
+    solve_hanoi_with_table_of::<8>()?;
+    solve_hanoi_with_table_of::<4>()
+}
+
+/// The table is of the largest `DISCS`.
+fn solve_hanoi_with_table_of<const DISCS: u32>() -> Result<(), Box<dyn Error>> {
     let puzzle = hanoi::<10>();
-    let part = hanoi::<8>();
+    let part = hanoi::<DISCS>();
     let table = DistanceTable::from_goals(&Search::new(&part), Metric::Cost)?;
     let largest = |&pegs: &u32| {
         table
-            .distance(&(pegs >> 4))
+            .distance(&(pegs >> (2 * (10 - DISCS))))
             .expect("every state is solvable")
     };
-    let needed = usize::try_from(
-        Search::new(&puzzle)
-            .astar(&0, &largest)?
-            .stats()
-            .peak_bytes(),
-    )?;
-    for percent in [200, 50, 25, 10] {
+    let astar = Search::new(&puzzle).astar(&0, &largest)?;
+    let needed = usize::try_from(astar.stats().peak_bytes())?;
+    for percent in [200, 85, 50, 25, 10] {
         let search = Search::new(&puzzle)
             .max_expanded(20_000_000)
             .max_memory(needed * percent / 100);
@@ -80,7 +82,7 @@ pub(crate) fn solve_hanoi() -> Result<(), Box<dyn Error>> {
             }
             Err(error) => error.to_string(),
         };
-        println!("{percent:>3}% of the memory of A*: {outcome}");
+        println!("table of {DISCS} discs, {percent:>3}% of the memory of A*: {outcome}");
     }
     Ok(())
 }
