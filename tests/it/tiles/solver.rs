@@ -275,7 +275,8 @@ fn only_boards_of_the_same_size_bring_a_table_forward() {
     let work = |first: &Board, waiting: &Board, count: usize| {
         let mut boards = vec![waiting.clone(); count + 1];
         boards[0] = first.clone();
-        let answer = Solver::new(Goal::BlankFirst).solve_all(&boards).next();
+        let solver = Solver::new(Goal::BlankFirst).threads(1);
+        let answer = solver.solve_all(&boards).next();
         answer.unwrap().unwrap().stats().expanded()
     };
     let first = board("13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6");
