@@ -154,22 +154,15 @@ impl<S: Eq + Hash, L> Store<S, L> {
         self.key(puzzle, state)
     }
 
-    /// Once a key's first slot has come, this starts to fetch the others that a look-up will read.
-    #[inline]
-    pub(crate) fn prefetch_more_slots(&self, key: Key) {
-        self.table.prefetch_past_collision(key);
-    }
-
-    /// Once a key's slots have come, this starts to fetch the state to compare with.
+    /// Once a key's slot has come, this starts to fetch the state to compare with.
     #[inline]
     pub(crate) fn prefetch_match(&self, key: Key) {
-        let fetch = |id| (id < self.len()).then(|| self.prefetch(id));
-        self.table.probe(key, fetch);
+        self.prefetch(self.table.guess(key));
     }
 
     #[inline]
     pub(crate) fn prefetch(&self, id: Id) {
-        self.nodes.prefetch_whole(id.min(self.len()) as usize);
+        self.nodes.prefetch(id.min(self.len()) as usize);
     }
 
     /// The number of a state. The store must not be [marking](Self::marking).

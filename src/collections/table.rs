@@ -91,15 +91,17 @@ impl Table {
         prefetch(&self.words, place as usize);
     }
 
-    /// If a key's slot is another state's, this starts to fetch the next two.
+    /// The number that a look-up will compare with first, which is too high if there is none. If the
+    /// slot is another state's, this prefetches the next two.
     #[inline]
-    pub(super) fn prefetch_past_collision(&self, key: Key) {
+    pub(super) fn guess(&self, key: Key) -> Id {
         let at = (key & self.mask) as usize;
         let slot = self.words.get(at).copied().unwrap_or(EMPTY);
         let id = slot ^ key & !self.mask;
         let is_taken = slot != EMPTY && id > self.mask;
         prefetch(&self.words, at + usize::from(is_taken) * STRIDE);
         prefetch(&self.words, at + usize::from(is_taken) * 2 * STRIDE);
+        id
     }
 
     /// Looks for the number under `key` that `get` accepts. Where the hash differs, `get` is shown a
@@ -248,7 +250,7 @@ impl Table {
         if self.words.len() >= LARGE_SLOTS && self.kind == Kind::Hashed {
             // For what this fetches where keys collide.
             for &key in keys {
-                self.prefetch_past_collision(key);
+                self.guess(key);
             }
         }
         for &key in keys {

@@ -15,7 +15,7 @@ use crate::metric::Metric;
 use crate::puzzle::{Cost, Puzzle};
 
 /// The most states whose children wait together. More would overlap no more misses.
-pub(crate) const MAX_PARENTS: usize = 32;
+pub(crate) const MAX_PARENTS: usize = 16;
 /// A batch has one parent for so many states stored, so that little is wasted past the goal.
 const STORED_PER_PARENT: usize = 64;
 /// With fewer states than this, look-ups seldom wait for memory. Batches were no faster there, however wide the
@@ -234,9 +234,6 @@ impl<S: Clone + Eq + Hash, W> Batch<S, W> {
             && store.len() as usize > CACHED_BYTES / size_of::<(S, L)>().max(1)
             && !store.has_marks(puzzle)
         {
-            for child in &self.children {
-                store.prefetch_more_slots(child.key);
-            }
             for child in &self.children {
                 store.prefetch_match(child.key);
             }
