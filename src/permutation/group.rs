@@ -9,7 +9,7 @@ use rand_pcg::{Pcg32, rand_core::Rng};
 
 use super::count::Count;
 use super::effect::{Effect, Point};
-use crate::budget::Budget;
+use super::meter::Meter;
 use crate::error::Limit;
 
 /// Proving a chain complete takes the fifth power of the places, which is too long for more.
@@ -18,62 +18,6 @@ const MAX_PROVED: usize = 64;
 const WITNESSES: usize = 100;
 /// Random effects are products of at least so many others, which are themselves stirred.
 const MIN_STIRRED: usize = 10;
-/// So many steps take about as long as an expansion of a search.
-const STEPS_PER_UPKEEP: u64 = 512;
-
-/// Keeps the work on a group to the limits of a `budget`, and to a number of steps. A step moves one
-/// point, in a nanosecond or two.
-pub(super) struct Meter<'m, 'b> {
-    budget: &'m mut Budget<'b>,
-    steps_left: u64,
-}
-
-impl<'m, 'b> Meter<'m, 'b> {
-    pub(super) fn new(budget: &'m mut Budget<'b>, steps: u64) -> Self {
-        Self {
-            budget,
-            steps_left: steps,
-        }
-    }
-
-    /// Gives [`Limit::Expanded`] once the steps are used up.
-    #[inline]
-    fn spend(&mut self, steps: usize) -> Result<(), Limit> {
-        let before = self.steps_left;
-        self.steps_left = before.checked_sub(steps as u64).ok_or(Limit::Expanded)?;
-        if before / STEPS_PER_UPKEEP != self.steps_left / STEPS_PER_UPKEEP {
-            self.budget.upkeep()?;
-        }
-        Ok(())
-    }
-
-    fn product(&mut self, first: &Effect, next: &Effect) -> Result<Effect, Limit> {
-        self.spend(next.0.len())?;
-        Ok(first.then(next))
-    }
-
-    /// Adds a copy of `effect` to the `effects`.
-    pub(super) fn keep(&mut self, effects: &mut Vec<Effect>, effect: &Effect) -> Result<(), Limit> {
-        self.spend(effect.0.len())?;
-        let mut points = Vec::new();
-        self.budget.memory.reserve(&mut points, effect.0.len())?;
-        points.extend_from_slice(&effect.0);
-        self.budget.memory.push(effects, Effect(points))
-    }
-
-    /// Drops `effects` that were [kept](Self::keep).
-    pub(super) fn free(&mut self, mut effects: Vec<Effect>) {
-        for effect in effects.drain(..) {
-            self.budget.memory.free(effect.0);
-        }
-        self.budget.memory.free(effects);
-    }
-
-    pub(super) fn list<T: Clone>(&mut self, value: T, len: usize) -> Result<Vec<T>, Limit> {
-        self.spend(len)?;
-        self.budget.memory.repeated(value, len)
-    }
-}
 
 /// The points that some effects lead to from a root, which is in the first of their places.
 pub(super) struct Orbit {
@@ -376,8 +320,8 @@ impl Chain {
 
 #[cfg(test)]
 mod tests {
-    use super::{Budget, Chain, Effect, Meter, Point};
-    use crate::budget::Limits;
+    use super::{Chain, Effect, Meter, Point};
+    use crate::budget::{Budget, Limits};
 
     /// Random effects nearly always complete a chain, which leaves the proof nothing to show.
     #[test]

@@ -2,7 +2,8 @@
 
 use super::count::Count;
 use super::effect::{Effect, Point};
-use super::group::{Chain, Meter, Orbit};
+use super::group::{Chain, Orbit};
+use super::meter::Meter;
 use super::pieces::{Piece, Stock};
 use crate::error::Limit;
 

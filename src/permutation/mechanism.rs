@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::effect::Action;
-use super::group::Meter;
 use super::invariants::Invariants;
 use super::legality::Restrictions;
+use super::meter::Meter;
 use super::notation::{Notebook, Power};
 use super::pieces::{Stock, solved_bytes};
 use super::shuffle::Shuffle;

@@ -135,6 +135,7 @@ mod group;
 mod invariants;
 mod legality;
 mod mechanism;
+mod meter;
 mod notation;
 mod packed;
 mod pieces;

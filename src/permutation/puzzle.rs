@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::count::Count;
 use super::error::PermutationError;
-use super::group::Meter;
 use super::mechanism::{Mechanism, Turn};
+use super::meter::Meter;
 use super::pieces::{Piece, Set, Stock};
 use super::shuffle::Shuffle;
 use crate::budget::{Budget, Limits};

@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::{fmt, ops::ControlFlow, time::Duration};
 
 use super::count::Count;
-use super::group::Meter;
 use super::invariants::Invariants;
 use super::mechanism::{Mechanism, QUICK_STEPS, Turn};
+use super::meter::Meter;
 use super::packed::{Menus, Packed};
 use super::puzzle::{PermutationPuzzle, Position};
 use super::vector::Blocks;
