@@ -54,6 +54,22 @@ impl<S: Clone + Eq + Hash> Seen<S> {
         self.store.path_to(id, |&parent| parent)
     }
 
+    /// Adds the `starts` as roots, and gives the first that is a goal.
+    pub(crate) fn add_starts<'s>(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        starts: impl IntoIterator<Item = &'s S>,
+        budget: &mut Budget,
+    ) -> Result<Option<Id>, Limit>
+    where
+        S: 's,
+    {
+        for start in starts {
+            self.add_root(puzzle, start, budget)?;
+        }
+        Ok((0..self.len()).find(|&id| puzzle.is_goal(self.state(id))))
+    }
+
     /// Adds a state that has no parent, unless it has been seen.
     pub(crate) fn add_root(
         &mut self,

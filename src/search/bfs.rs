@@ -61,11 +61,9 @@ impl<S: Clone + Eq + Hash> BreadthFirst<S> {
         S: 's,
     {
         let mut seen = Seen::new(puzzle);
-        for start in starts {
-            seen.add_root(puzzle, start, budget)?;
-        }
+        let solved = seen.add_starts(puzzle, starts, budget)?;
         Ok(Self {
-            solved: (0..seen.len()).find(|&id| puzzle.is_goal(seen.state(id))),
+            solved,
             seen,
             layer: 0..0,
             depth: 0,

@@ -68,11 +68,8 @@ impl<S: Clone + Eq + Hash> BothEnds<S> {
         S: 's,
     {
         let mut seen = Seen::for_both_ends(puzzle);
-        for start in starts {
-            seen.add_root(puzzle, start, budget)?;
-        }
+        let solved = seen.add_starts(puzzle, starts, budget)?;
         let first_goal = seen.len();
-        let solved = (0..first_goal).find(|&id| puzzle.is_goal(seen.state(id)));
         if solved.is_none() {
             for goal in puzzle.goals() {
                 seen.add_root(puzzle, &goal, budget)?;
